@@ -1,0 +1,13 @@
+package dev.thresh.cli;
+
+import dev.thresh.BadInputException;
+import dev.thresh.solve.Solver;
+import org.jspecify.annotations.Nullable;
+
+final class CpOptions {
+  @picocli.CommandLine.Spec picocli.CommandLine.Model.CommandSpec spec;
+
+  Solver<?, ?> solver(Method method, int @Nullable [] ranks) {
+    throw new BadInputException("--method " + method + " is not available");
+  }
+}

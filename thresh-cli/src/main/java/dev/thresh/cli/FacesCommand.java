@@ -1,0 +1,6 @@
+package dev.thresh.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(name = "faces", hidden = true)
+final class FacesCommand {}

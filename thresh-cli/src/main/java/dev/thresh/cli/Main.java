@@ -1,0 +1,69 @@
+package dev.thresh.cli;
+
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The {@code thresh} command. */
+@Command(
+    name = "thresh",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    scope = CommandLine.ScopeType.INHERIT,
+    sortOptions = false,
+    usageHelpAutoWidth = true,
+    description = "Splits a tensor into a low-rank part and a sparse part, with no parameter.")
+public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DecomposeCommand.class,
+          RepairCommand.class,
+          ForegroundCommand.class,
+          ProjectCommand.class,
+          ReconstructCommand.class,
+          FacesCommand.class,
+          ConvertCommand.class,
+          InfoCommand.class,
+          DemoCommand.class);
+
+  private Main() {}
+
+  /** Runs a command and exits with its status. */
+  public static void main(String[] args) {
+    System.exit(run(new PrintWriter(System.out, true), new PrintWriter(System.err, true), args));
+  }
+
+  static int run(PrintWriter out, PrintWriter err, String... args) {
+    CommandLine line = commandLine(args.length > 0 ? args[0] : "").setOut(out).setErr(err);
+    var failures = new Failures(err, List.of(args).contains("--debug"));
+    line.setParameterExceptionHandler((e, _) -> failures.usage(e));
+    line.setExecutionExceptionHandler((e, _, _) -> failures.report(e));
+    try {
+      return line.execute(args.length > 0 ? args : new String[] {"--help"});
+    } catch (VirtualMachineError | LinkageError e) {
+      return failures.report(e);
+    }
+  }
+
+  /** Reading a command's options takes milliseconds, so only the one named is read if known. */
+  static CommandLine commandLine(String named) {
+    var line = new CommandLine(new Main());
+    for (Class<?> command : COMMANDS) {
+      if (command.getSimpleName().equalsIgnoreCase(named + "Command")) {
+        line.addSubcommand(command);
+      }
+    }
+    if (line.getSubcommands().isEmpty()) {
+      COMMANDS.forEach(line::addSubcommand);
+    }
+    return line.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"thresh " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

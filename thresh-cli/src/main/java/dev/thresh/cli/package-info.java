@@ -1,0 +1,5 @@
+/** The commands. */
+@NullMarked
+package dev.thresh.cli;
+
+import org.jspecify.annotations.NullMarked;

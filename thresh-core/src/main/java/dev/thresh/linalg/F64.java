@@ -1,0 +1,55 @@
+package dev.thresh.linalg;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+
+/**
+ * The words that kernels are written in. The build copies each {@code SomethingF64} to {@code
+ * SomethingF32}, replacing this class with {@link F32}, so a kernel names no floating-point type
+ * for its arrays and scalars and uses {@code var}.
+ *
+ * <p>The JIT does not vectorise a floating-point comparison, so selections are made with bit masks.
+ */
+final class F64 {
+  static final ValueLayout LAYOUT = ValueLayout.JAVA_DOUBLE;
+  static final String BLAS_PREFIX = "d";
+
+  /** The least positive number. */
+  static final double LEAST = Double.MIN_VALUE;
+
+  /** The empty mask; subtracting masks from it counts them. */
+  static final long NONE = 0;
+
+  private F64() {}
+
+  static double[] array(Buffer buffer) {
+    return buffer.doubles();
+  }
+
+  static double real(double value) {
+    return value;
+  }
+
+  /** All ones if {@code |value| < bound} and zero otherwise, for NaN too. */
+  static long below(double value, double bound) {
+    long magnitude = Double.doubleToRawLongBits(value) & Long.MAX_VALUE;
+    return (magnitude - Double.doubleToRawLongBits(bound)) >> (Long.SIZE - 1);
+  }
+
+  /** All ones unless the value is NaN. */
+  static long known(double value) {
+    long magnitude = Double.doubleToRawLongBits(value) & Long.MAX_VALUE;
+    return (magnitude - 0x7ff0_0000_0000_0001L) >> (Long.SIZE - 1);
+  }
+
+  /** The value where the mask is all ones, and 0 where it is zero. */
+  static double keep(double value, long mask) {
+    return Double.longBitsToDouble(Double.doubleToRawLongBits(value) & mask);
+  }
+
+  static double dot(MethodHandle blas, int count, MemorySegment x, MemorySegment y)
+      throws Throwable {
+    return (double) blas.invokeExact(count, x, 1, y, 1);
+  }
+}

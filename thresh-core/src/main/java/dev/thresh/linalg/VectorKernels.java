@@ -1,0 +1,13 @@
+package dev.thresh.linalg;
+
+/** The loops behind {@link Buffer} and {@link Matrix}. */
+interface VectorKernels {
+  void fill(Buffer target, double value, int count);
+
+  void scale(Buffer target, double factor, int count);
+
+  void add(Buffer target, double factor, Buffer other, int count);
+
+  /** Copies between equal shapes, of which exactly one is a transposed view. */
+  void transpose(Matrix source, Matrix target);
+}

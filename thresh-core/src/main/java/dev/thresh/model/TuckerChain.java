@@ -1,0 +1,120 @@
+package dev.thresh.model;
+
+import dev.thresh.Workers;
+import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+import dev.thresh.sweep.Blocks;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Shape;
+import java.util.List;
+
+/**
+ * The partial products between a Tucker core and the tiles of one block. For this library's
+ * solvers; not stable API. Not thread-safe.
+ *
+ * <p>Stage {@code k} is laid out as [ranks of modes k and later, tile indices of earlier modes].
+ * One gemm contracts its first index and appends mode {@code k}'s, which gives the next stage, so
+ * no mode needs a transposition or a batch of thin products. Stage 0 is the core and the last stage
+ * is the tile. Loops over the modes nest, so nothing is computed twice.
+ */
+public final class TuckerChain {
+  /** A mode's range in a tile is a side of a gemm, which runs poorly below about this. */
+  private static final int LEAST_RANGE = 8;
+
+  private final List<Matrix> factors;
+  private final Shape ranks;
+  private final Buffer[] stages;
+
+  /** A chain from a row-major core to tiles up to a given shape, all in one precision. */
+  public TuckerChain(Buffer core, List<Matrix> factors, Shape tile) {
+    this.factors = factors;
+    int order = factors.size();
+    int[] columns = new int[order];
+    for (int mode = 0; mode < order; mode++) {
+      columns[mode] = factors.get(mode).columns();
+    }
+    ranks = Shape.of(columns);
+    stages = new Buffer[order + 1];
+    stages[0] = core;
+    Precision precision = core.precision();
+    for (int k = 1; k <= order; k++) {
+      stages[k] = Buffer.zeros(precision, ranks.size(k, order) * tile.size(0, k));
+    }
+  }
+
+  /** The shape of the tiles in which to walk a block. */
+  public static Shape tileShape(Box block, int[] ranks) {
+    int order = ranks.length;
+    int[] lengths = new int[order];
+    // Each step in a mode reads its whole stage. A range of one will do only while that stage is
+    // small beside the entries that it yields.
+    long reserved = 1;
+    double stage = 1;
+    for (int mode = order - 1; mode >= 0; mode--) {
+      stage *= ranks[mode] / (mode == order - 1 ? 1.0 : block.length(mode + 1));
+      boolean heavy =
+          stage > 1.0 / LEAST_RANGE && reserved < LEAST_RANGE * LEAST_RANGE * LEAST_RANGE;
+      lengths[mode] = heavy ? Math.min(LEAST_RANGE, block.length(mode)) : 1;
+      reserved *= lengths[mode];
+    }
+    for (int mode = order - 1; mode >= 0; mode--) {
+      reserved /= lengths[mode];
+      lengths[mode] = Math.clamp(Blocks.TILE_ENTRIES / reserved, 1, block.length(mode));
+      reserved *= lengths[mode];
+    }
+    return Shape.of(lengths);
+  }
+
+  /** Computes every tile of a block. */
+  void rebuild(Box box, int mode, Shape tile, Model.TileVisitor visitor) {
+    if (mode == factors.size()) {
+      Workers.checkCancelled();
+      visitor.accept(box, stages[mode]);
+      return;
+    }
+    for (Box part : box.split(mode, tile.length(mode))) {
+      expand(mode, part);
+      rebuild(part, mode + 1, tile, visitor);
+    }
+  }
+
+  /** The storage of a stage. */
+  public Buffer stage(int k) {
+    return stages[k];
+  }
+
+  /** A mode's stage, with one row for each of the mode's ranks. */
+  public Matrix before(int mode, Box box) {
+    return Matrix.of(stages[mode], ranks.length(mode), rest(mode, box));
+  }
+
+  /** The next stage, with one column for each of the box's indices in the mode. */
+  public Matrix after(int mode, Box box) {
+    return Matrix.of(stages[mode + 1], rest(mode, box), box.length(mode));
+  }
+
+  /** Computes the next stage for the box's range in a mode. */
+  public void expand(int mode, Box box) {
+    Blas.gemm(1, before(mode, box).transpose(), rows(mode, box).transpose(), 0, after(mode, box));
+  }
+
+  /** The adjoint of {@link #expand}: projects the next stage back, into or onto the mode's. */
+  public void contract(int mode, Box box, boolean add) {
+    Blas.gemm(
+        1,
+        rows(mode, box).transpose(),
+        after(mode, box).transpose(),
+        add ? 1 : 0,
+        before(mode, box));
+  }
+
+  private Matrix rows(int mode, Box box) {
+    return factors.get(mode).rows(box.start(mode), box.end(mode));
+  }
+
+  private int rest(int mode, Box box) {
+    return (int) (ranks.size(mode + 1, ranks.order()) * box.shape().size(0, mode));
+  }
+}

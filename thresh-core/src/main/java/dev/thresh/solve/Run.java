@@ -1,0 +1,114 @@
+package dev.thresh.solve;
+
+import dev.thresh.BadInputException;
+import dev.thresh.Workers;
+import dev.thresh.linalg.Precision;
+import dev.thresh.model.Diagnostics;
+import dev.thresh.model.Progress;
+import dev.thresh.model.StopReason;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** The bookkeeping of one solve: its settings made definite, its progress and its diagnostics. */
+final class Run {
+  private final long started = System.nanoTime();
+  private final String method;
+  private final Settings settings;
+  private final Precision precision;
+  private final Map<String, Object> parameters = new LinkedHashMap<>();
+  private final List<String> warnings = new ArrayList<>();
+  private final List<Progress> history = new ArrayList<>();
+  private double tolerance;
+  private int maxIterations;
+  private boolean doubtful;
+
+  Run(String method, Settings settings, Shape shape, ElementType type) {
+    if (shape.order() < 2) {
+      throw new BadInputException(
+          "a list of " + shape + " numbers has no low-rank part; give at least two modes");
+    }
+    this.method = method;
+    this.settings = settings;
+    precision = Objects.requireNonNullElse(settings.precision(), type.precision());
+    parameter("precision", precision.name().toLowerCase(Locale.ROOT));
+    parameter("seed", settings.seed());
+  }
+
+  /** Sets the method's own stopping rule, for whatever the user left open; returns this. */
+  Run stoppingAt(double defaultTolerance, int defaultMaxIterations) {
+    tolerance = Objects.requireNonNullElse(settings.tolerance(), defaultTolerance);
+    maxIterations = Objects.requireNonNullElse(settings.maxIterations(), defaultMaxIterations);
+    parameter("tolerance", tolerance);
+    parameter("max_iterations", maxIterations);
+    return this;
+  }
+
+  Precision precision() {
+    return precision;
+  }
+
+  double tolerance() {
+    return tolerance;
+  }
+
+  int iterations() {
+    return history.size();
+  }
+
+  boolean hasIterationsLeft() {
+    return history.size() < maxIterations;
+  }
+
+  /** Ends an iteration: records it, tells the listener and heeds an interrupt. */
+  void iterated(double change, int[] ranks) {
+    history.add(new Progress(history.size() + 1, change, tolerance, boxed(ranks)));
+    settings.listener().accept(history.getLast());
+    Workers.checkCancelled();
+  }
+
+  /** Records a number, a string, a boolean or a list of them, under a snake_case name. */
+  void parameter(String name, Object value) {
+    parameters.put(name, value);
+  }
+
+  void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  /** Marks the result as not to be trusted. */
+  void doubt(String reason) {
+    doubtful = true;
+    warn(reason);
+  }
+
+  Diagnostics finish(StopReason reason, double outlierFraction, double noiseLevel) {
+    if (reason == StopReason.ITERATION_LIMIT) {
+      warn("stopped at the limit of " + maxIterations + " iterations before converging");
+    }
+    double seconds = (double) (System.nanoTime() - started) * 1e-9;
+    return new Diagnostics(
+        method,
+        reason,
+        doubtful,
+        warnings,
+        outlierFraction,
+        noiseLevel,
+        parameters,
+        seconds,
+        history);
+  }
+
+  static List<Integer> boxed(int[] values) {
+    List<Integer> list = new ArrayList<>();
+    for (int value : values) {
+      list.add(value);
+    }
+    return List.copyOf(list);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.thresh.solve;
+
+import dev.thresh.model.Decomposition;
+import dev.thresh.model.Model;
+import dev.thresh.sweep.Sweeper;
+import dev.thresh.tensor.TensorSource;
+
+/**
+ * A solver that keeps nothing of the input's size and sees the data only through sweeps, so that it
+ * runs unchanged on mapped files and on a cluster. Its result is a function of its settings and of
+ * the sweeps' summaries alone.
+ *
+ * @param <M> the kind of model that it fits
+ * @param <S> the solver's own class
+ */
+public abstract class SweepSolver<M extends Model, S extends SweepSolver<M, S>>
+    extends Solver<M, S> {
+  SweepSolver(Settings settings) {
+    super(settings);
+  }
+
+  @Override
+  public final Decomposition<M> decompose(TensorSource data) {
+    return decompose(Sweeper.of(data, settings().workers()));
+  }
+
+  /** Splits a tensor wherever it lives. */
+  public abstract Decomposition<M> decompose(Sweeper data);
+}

@@ -1,0 +1,27 @@
+package dev.thresh.sweep;
+
+import dev.thresh.Workers;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.TensorSource;
+import java.io.Serializable;
+import java.util.List;
+
+/** See {@link Sweeper#of}. */
+record LocalSweeper(TensorSource data, List<Box> blocks, Workers workers) implements Sweeper {
+  @Override
+  public Shape shape() {
+    return data.shape();
+  }
+
+  @Override
+  public ElementType type() {
+    return data.type();
+  }
+
+  @Override
+  public <S extends Serializable> S run(Pass<S> pass) {
+    return workers.reduce(blocks.size(), i -> pass.visit(data, blocks.get(i)), pass::merge);
+  }
+}

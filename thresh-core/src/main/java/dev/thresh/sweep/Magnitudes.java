@@ -1,0 +1,80 @@
+package dev.thresh.sweep;
+
+import dev.thresh.linalg.Buffer;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Shape;
+import java.io.Serializable;
+
+/**
+ * A mergeable histogram of the magnitudes of a sample of entries, on a logarithmic scale with eight
+ * bins to the octave. It gives robust scales without a sort. NaN is left out.
+ */
+public final class Magnitudes implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  /** What is left of a float's bits, its exponent and three digits, is its bin. */
+  private static final int DROPPED_BITS = 20;
+
+  private final int[] counts = new int[1 << (Float.SIZE - 1 - DROPPED_BITS)];
+  private long total;
+
+  /** Adds this tile's share of the {@link Sample} of a tensor. */
+  public void addSample(Shape tensor, Box tile, Buffer values) {
+    for (int position : Sample.positions(tensor, tile)) {
+      add(values.get(position));
+    }
+  }
+
+  /** Adds one value. */
+  public void add(double value) {
+    if (!Double.isNaN(value)) {
+      counts[bin(value)]++;
+      total++;
+    }
+  }
+
+  /** Takes in another histogram; returns this. */
+  public Magnitudes plus(Magnitudes other) {
+    for (int bin = 0; bin < counts.length; bin++) {
+      counts[bin] += other.counts[bin];
+    }
+    total += other.total;
+    return this;
+  }
+
+  /** How many values were added. */
+  public long count() {
+    return total;
+  }
+
+  /** The magnitude below which this share of the values lies; 0 if there are none. */
+  public double quantile(double share) {
+    double remaining = share * (double) total;
+    int bin = 0;
+    while (bin < counts.length && (counts[bin] == 0 || counts[bin] < remaining)) {
+      remaining -= counts[bin++];
+    }
+    if (bin == 0 || bin == counts.length) {
+      return 0;
+    }
+    return edge(bin) + (edge(bin + 1) - edge(bin)) * remaining / counts[bin];
+  }
+
+  /** The share of the values whose magnitude is below a bound. */
+  public double shareBelow(double bound) {
+    int last = bin(bound);
+    double below = counts[last] * Math.min(1, (bound - edge(last)) / (edge(last + 1) - edge(last)));
+    for (int bin = 0; bin < last; bin++) {
+      below += counts[bin];
+    }
+    return below / (double) Math.max(1, total);
+  }
+
+  private static int bin(double value) {
+    return Float.floatToRawIntBits((float) Math.min(Math.abs(value), 0x1p127)) >> DROPPED_BITS;
+  }
+
+  private static double edge(int bin) {
+    return Float.intBitsToFloat(bin << DROPPED_BITS);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.thresh.sweep;
+
+import dev.thresh.Workers;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.TensorSource;
+import java.io.Serializable;
+
+/**
+ * A tensor as a solver sees it: something that passes run over. Memory, a mapped file and a cluster
+ * differ only behind this interface.
+ */
+public interface Sweeper {
+  /** The tensor's shape. */
+  Shape shape();
+
+  /** The type of its stored entries. */
+  ElementType type();
+
+  /** Visits every block once and merges the summaries in a fixed order. */
+  <S extends Serializable> S run(Pass<S> pass);
+
+  /** Sweeps on this machine, with results that do not depend on the number of threads. */
+  static Sweeper of(TensorSource data, Workers workers) {
+    return new LocalSweeper(data, Blocks.of(data.shape()), workers);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.thresh.tensor;
+
+import dev.thresh.linalg.Buffer;
+
+/** See {@link TensorSource#scaled}. */
+record Scaled(TensorSource data, double factor) implements TensorSource {
+  @Override
+  public Shape shape() {
+    return data.shape();
+  }
+
+  @Override
+  public ElementType type() {
+    return ElementType.of(data.type().precision());
+  }
+
+  @Override
+  public void read(long offset, Buffer into, int at, int count) {
+    // Scaling before rounding lets single precision take doubles of any magnitude.
+    Buffer wide = Buffer.wrap(new double[count]);
+    data.read(offset, wide, 0, count);
+    wide.scale(factor, count);
+    wide.copyTo(0, into, at, count);
+  }
+
+  @Override
+  public void read(Box box, Buffer into) {
+    if (into.precision().bytes() < type().bytes()) {
+      TensorSource.super.read(box, into);
+    } else {
+      data.read(box, into);
+      into.scale(factor, box.count());
+    }
+  }
+}

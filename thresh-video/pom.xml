@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+    xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.thresh</groupId>
+    <artifactId>thresh</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>thresh-video</artifactId>
+  <description>Video files as one more format, through FFmpeg.</description>
+
+  <properties>
+    <module.name>dev.thresh.video</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.thresh</groupId>
+      <artifactId>thresh-io</artifactId>
+    </dependency>
+  </dependencies>
+</project>
