@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 final class ConvexOptions {
   @picocli.CommandLine.Spec picocli.CommandLine.Model.CommandSpec spec;
 
+  @SuppressWarnings("DoNotCallSuggester")
   Solver<?, ?> solver(Method method, int @Nullable [] ranks) {
     throw new BadInputException("--method " + method + " is not available");
   }
