@@ -1,0 +1,20 @@
+package dev.thresh.bench;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The {@code bench} command. */
+@Command(
+    name = "bench",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    description = "Runs Thresh's benchmarks and the papers' experiments.",
+    subcommands = {Speed.class, Recovery.class, Table1.class, Poster.class, Curtain.class})
+public final class Bench {
+  private Bench() {}
+
+  /** Runs one benchmark and exits with its status. */
+  public static void main(String[] args) {
+    System.exit(new CommandLine(new Bench()).execute(args));
+  }
+}
