@@ -1,0 +1,31 @@
+package dev.thresh.io;
+
+import dev.thresh.BadInputException;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** One kind of file. Refusals leave out the file's name, which {@link Tensors} adds. */
+interface Format {
+  /** Reads a file that exists. */
+  TensorFile read(Path file, ReadOptions options) throws IOException;
+
+  /** The types that it stores, narrowest first. */
+  default List<ElementType> types() {
+    return List.of(ElementType.values());
+  }
+
+  /** Whether its compression alters even the types that it stores. */
+  default boolean isLossy() {
+    return false;
+  }
+
+  /** Throws {@link BadInputException} if it has no room for a tensor, whatever the values. */
+  default void checkRoom(Shape shape, ElementType type, Metadata metadata) {}
+
+  /** Writes a tensor of one of its types, for which it has room, to a new file. */
+  void write(Path file, Tensor tensor, WriteOptions options) throws IOException;
+}

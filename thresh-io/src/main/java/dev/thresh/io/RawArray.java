@@ -1,0 +1,74 @@
+package dev.thresh.io;
+
+import dev.thresh.Memory;
+import dev.thresh.Workers;
+import dev.thresh.tensor.Allocator;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/** Entries that lie back to back in a file, as its header describes them. */
+record RawArray(Shape shape, ElementType type, ByteOrder byteOrder, boolean columnMajor) {
+  /** Deflate cannot shrink anything by more than this. */
+  static final int MAX_DEFLATION = 1032;
+
+  long bytes() {
+    return shape.size() * type.bytes();
+  }
+
+  /** Refuses a header that promises more bytes than the file can give. */
+  void checkWithin(double available) {
+    if ((double) bytes() > available) {
+      throw Reading.damaged(
+          "it is truncated: its %s %s entries need %s"
+              .formatted(shape, type, Memory.describe((double) bytes())));
+    }
+  }
+
+  /** A view of the file, or a copy if that is column-major. */
+  Tensor map(Path file, long offset, ReadOptions options) throws IOException {
+    try (FileChannel channel = FileChannel.open(file)) {
+      checkWithin((double) (channel.size() - offset));
+      var mode = FileChannel.MapMode.READ_ONLY;
+      return arrange(channel.map(mode, offset, bytes(), Arena.ofAuto()), options);
+    }
+  }
+
+  /** Copies the entries from a stream that can give at most {@code available} bytes. */
+  Tensor read(InputStream in, double available, ReadOptions options) throws IOException {
+    checkWithin(available);
+    options.allocator().require((columnMajor ? 2.0 : 1.0) * bytes(), "reading it");
+    MemorySegment memory = options.allocator().zeros(shape, type).memory();
+    Streams.fill(memory, in);
+    return arrange(memory, options);
+  }
+
+  /** The row-major tensor of entries that lie in memory as they do in the file. */
+  Tensor arrange(MemorySegment memory, ReadOptions options) {
+    if (!columnMajor) {
+      return Tensor.wrap(memory, type, byteOrder, shape);
+    }
+    options.allocator().require((double) bytes(), "reading it");
+    Tensor reversed = Tensor.wrap(memory, type, byteOrder, shape.permute(reversal(shape)));
+    return reverse(reversed, options.allocator(), options.workers());
+  }
+
+  /** A copy with its modes in the opposite order: row-major to column-major, and back. */
+  static Tensor reverse(Tensor tensor, Allocator allocator, Workers workers) {
+    return tensor.permute(reversal(tensor.shape()), allocator, workers);
+  }
+
+  private static int[] reversal(Shape shape) {
+    int[] modes = new int[shape.order()];
+    Arrays.setAll(modes, k -> modes.length - 1 - k);
+    return modes;
+  }
+}

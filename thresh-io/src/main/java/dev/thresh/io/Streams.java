@@ -1,0 +1,49 @@
+package dev.thresh.io;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.thresh.Workers;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
+
+/** Moves bytes between streams and memory of any size. */
+final class Streams {
+  /** Large enough to hide the cost of a call, small enough for the second-level cache. */
+  static final int CHUNK = 1 << 17;
+
+  private Streams() {}
+
+  /** The next bytes, all of which must be there. */
+  static byte[] take(InputStream in, int count) throws IOException {
+    byte[] bytes = in.readNBytes(count);
+    if (bytes.length < count) {
+      throw new EOFException();
+    }
+    return bytes;
+  }
+
+  static void fill(MemorySegment memory, InputStream in) throws IOException {
+    byte[] chunk = new byte[(int) Math.min(CHUNK, memory.byteSize())];
+    for (long at = 0; at < memory.byteSize(); at += CHUNK) {
+      Workers.checkCancelled();
+      int count = (int) Math.min(CHUNK, memory.byteSize() - at);
+      if (in.readNBytes(chunk, 0, count) < count) {
+        throw new EOFException();
+      }
+      MemorySegment.copy(chunk, 0, memory, JAVA_BYTE, at, count);
+    }
+  }
+
+  static void drain(MemorySegment memory, OutputStream out) throws IOException {
+    byte[] chunk = new byte[(int) Math.min(CHUNK, memory.byteSize())];
+    for (long at = 0; at < memory.byteSize(); at += CHUNK) {
+      Workers.checkCancelled();
+      int count = (int) Math.min(CHUNK, memory.byteSize() - at);
+      MemorySegment.copy(memory, JAVA_BYTE, at, chunk, 0, count);
+      out.write(chunk, 0, count);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.thresh.io;
+
+import dev.thresh.tensor.Tensor;
+import java.util.Optional;
+
+/**
+ * What was read from a file.
+ *
+ * @param tensor read-only if it is a mapping of the file
+ * @param endedEarly for a damaged video, why only its first frames are here
+ */
+public record TensorFile(Tensor tensor, Metadata metadata, Optional<String> endedEarly) {
+  /** A file that was read to its end. */
+  public TensorFile(Tensor tensor, Metadata metadata) {
+    this(tensor, metadata, Optional.empty());
+  }
+}

@@ -1,0 +1,92 @@
+package dev.thresh.io;
+
+import dev.thresh.BadInputException;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.TensorSource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Reads and writes tensors; the extension chooses the format. Modes come in the order of the
+ * format's usual Python reader, and entries keep the type that they have in the file.
+ *
+ * <p>A file that is damaged, unsupported or too large for memory, and a write that would alter the
+ * values, are refused with a {@link BadInputException} that names the file and the remedy. A file
+ * appears whole or not at all, and replaces any of the same name.
+ */
+public final class Tensors {
+  private Tensors() {}
+
+  /**
+   * Reads a file, or a folder of images. A row-major {@code .npy} is mapped, not copied: its tensor
+   * is read-only, and may be larger than memory.
+   */
+  public static Tensor read(Path file) throws IOException {
+    TensorFile read = read(file, ReadOptions.defaults());
+    if (read.endedEarly().isPresent()) {
+      throw new BadInputException(read.endedEarly().get());
+    }
+    return read.tensor();
+  }
+
+  /** The same, with what the file says about its entries, and the frames left in a cut video. */
+  public static TensorFile read(Path file, ReadOptions options) throws IOException {
+    String extension = Files.isDirectory(file) ? "" : Formats.extension(file);
+    TensorFile read = Reading.of(file, () -> Formats.of(extension).read(file, options));
+    return new TensorFile(
+        read.tensor(), read.metadata().withExtension(extension), read.endedEarly());
+  }
+
+  /** Writes a tensor exactly. */
+  public static void write(Path file, TensorSource tensor) throws IOException {
+    write(file, tensor, WriteOptions.defaults());
+  }
+
+  /**
+   * Writes a tensor. A format that lacks its type stores it in another that holds the same values,
+   * and alters them only if the options allow.
+   */
+  public static void write(Path file, TensorSource source, WriteOptions options)
+      throws IOException {
+    if (source instanceof Tensor tensor) {
+      new Destination(file, options).write(tensor);
+      return;
+    }
+    try (TensorWriter writer = create(file, source.shape(), source.type(), options)) {
+      Tensor.copy(source, writer, options.workers());
+      writer.finish();
+    }
+  }
+
+  /**
+   * Starts a file that is filled piece by piece. A {@code .npy} goes straight to the disk; other
+   * formats are gathered by the options' allocator.
+   */
+  public static TensorWriter create(Path file, Shape shape, ElementType type, WriteOptions options)
+      throws IOException {
+    if (Formats.extension(file).equals(".npy")) {
+      return new NpyWriter(file, shape, type);
+    }
+    var destination = new Destination(file, options);
+    destination.checkRoom(shape, type);
+    return new GatheringWriter(destination, options.allocator().zeros(shape, type));
+  }
+
+  /** Refuses now, before any work, a file that could not hold every such tensor as asked. */
+  public static void checkWritable(Path file, Shape shape, ElementType type, WriteOptions options) {
+    new Destination(file, options).checkAnyValues(shape, type);
+  }
+
+  /** Whether the format that gave this metadata holds every such tensor exactly. */
+  public static boolean holds(Metadata like, Shape shape, ElementType type) {
+    try {
+      checkWritable(Path.of("any" + like.extension()), shape, type, WriteOptions.like(like));
+      return true;
+    } catch (BadInputException refused) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.thresh.io;
+
+import dev.thresh.BadInputException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * One of the named things in a file that may hold several.
+ *
+ * @param numeric whether it is an array of numbers, rather than text, a cell or the like
+ */
+record Variable(String name, List<Long> lengths, boolean numeric) {
+  /** The name under which a nameless tensor is written. */
+  private static final String DEFAULT_NAME = "data";
+
+  /** More would not make a short message. */
+  private static final int MOST_LISTED = 12;
+
+  Variable(String name, long[] lengths, boolean numeric) {
+    this(name, Arrays.stream(lengths).boxed().toList(), numeric);
+  }
+
+  /**
+   * The name asked for or, if that is empty, of the only candidate. Numbers and vectors, which
+   * usually describe a tensor beside them, are candidates only if there is nothing else.
+   */
+  static String choose(List<Variable> variables, String asked) {
+    List<Variable> arrays = variables.stream().filter(Variable::numeric).toList();
+    if (arrays.isEmpty() && asked.isEmpty()) {
+      throw new BadInputException("it holds no array of numbers; save the data as a plain array");
+    }
+    if (!asked.isEmpty()) {
+      if (variables.stream().noneMatch(variable -> variable.name.equals(asked))) {
+        throw new BadInputException(
+            "it has no array '" + asked + "'; give --variable one of: " + list(arrays));
+      }
+      return asked;
+    }
+    List<Variable> tensors = arrays.stream().filter(Variable::isTensor).toList();
+    List<Variable> candidates = tensors.isEmpty() ? arrays : tensors;
+    if (candidates.size() > 1) {
+      throw new BadInputException(
+          "it holds several arrays; choose one with --variable: " + list(candidates));
+    }
+    return candidates.getFirst().name;
+  }
+
+  /** A name for a tensor that MATLAB, NumPy and HDF5 all accept. */
+  static String nameFor(Metadata metadata) {
+    String name = metadata.variable();
+    String last = name.substring(Math.max(name.lastIndexOf('/'), name.lastIndexOf('.')) + 1);
+    return last.matches("[A-Za-z]\\w{0,62}") ? last : DEFAULT_NAME;
+  }
+
+  private boolean isTensor() {
+    return !lengths.contains(0L) && lengths.stream().filter(length -> length > 1).count() > 1;
+  }
+
+  private static String list(List<Variable> variables) {
+    String listed =
+        variables.stream()
+            .limit(MOST_LISTED)
+            .map(Variable::describe)
+            .collect(Collectors.joining(", "));
+    int more = variables.size() - MOST_LISTED;
+    return more > 0 ? listed + " and " + more + " more" : listed;
+  }
+
+  private String describe() {
+    String shape = lengths.stream().map(String::valueOf).collect(Collectors.joining("x"));
+    return name + " (" + (shape.isEmpty() ? "1" : shape) + ")";
+  }
+}
