@@ -7,8 +7,12 @@ import dev.thresh.sweep.Blocks;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.TensorSink;
+import dev.thresh.tensor.TensorSource;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /** A low-rank tensor in factored form. Immutable. */
 public interface Model extends Serializable {
@@ -31,9 +35,40 @@ public interface Model extends Serializable {
   /** Computes the whole tensor in double precision. */
   default Tensor toTensor() {
     Tensor tensor = Tensor.zeros(shape(), Precision.DOUBLE);
-    List<Box> blocks = Blocks.of(shape());
-    Workers.all()
-        .forEach(blocks.size(), i -> rebuild(blocks.get(i), Precision.DOUBLE, tensor::write));
+    writeTo(Box.whole(shape()), tensor, Precision.DOUBLE, Workers.all());
     return tensor;
+  }
+
+  /**
+   * Splits new samples against this model's fixed factors. A {@link Projector} does the same with
+   * options, and is quicker for repeated calls.
+   *
+   * @param samples a tensor of this model's shape, but of any length in {@code sampleMode}
+   * @throws dev.thresh.BadInputException if the shapes differ, or this is a t-SVD model
+   */
+  default Projection project(TensorSource samples, int sampleMode) {
+    return Projector.of(this, sampleMode).project(samples);
+  }
+
+  /**
+   * Computes a box of the tensor into a sink of the box's shape, holding only a tile at a time.
+   *
+   * @throws IndexOutOfBoundsException if the box reaches outside the tensor
+   */
+  default void writeTo(Box box, TensorSink sink, Precision precision, Workers workers) {
+    int order = shape().order();
+    int[] corner = new int[order];
+    for (int mode = 0; mode < order; mode++) {
+      Objects.checkFromToIndex(box.start(mode), box.end(mode), shape().length(mode));
+      corner[mode] = box.start(mode);
+    }
+    TileVisitor store =
+        (tile, values) -> {
+          int[] start = new int[order];
+          Arrays.setAll(start, mode -> tile.start(mode) - corner[mode]);
+          sink.write(Box.at(start, tile.shape()), values);
+        };
+    List<Box> blocks = Blocks.cut(box, Blocks.of(box.shape()).size());
+    workers.forEach(blocks.size(), i -> rebuild(blocks.get(i), precision, store));
   }
 }

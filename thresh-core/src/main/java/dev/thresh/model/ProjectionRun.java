@@ -1,0 +1,160 @@
+package dev.thresh.model;
+
+import dev.thresh.BadInputException;
+import dev.thresh.Memory;
+import dev.thresh.Workers;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+import dev.thresh.sweep.Sweeper;
+import dev.thresh.tensor.Algebra;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.TensorSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.DoubleConsumer;
+
+/** One call of {@link Projector#project}: reads the samples in batches and judges the result. */
+final class ProjectionRun {
+  /** No fitted model is surely more exact than this, so a smaller residual is no outlier. */
+  private static final double MODEL_RESOLUTION = 1e-5;
+
+  /** What is kept for each sample beside its coefficients. */
+  private static final int SAMPLE_BYTES = 100;
+
+  private final long started = System.nanoTime();
+  private final Projector projector;
+  private final TensorSource samples;
+  private final int mode;
+  private final Precision precision;
+  private final Matrix coefficients;
+  private final SampleFit[] fits;
+  private final int[] iterations;
+  private final AtomicInteger done = new AtomicInteger();
+  private final AtomicInteger unsettled = new AtomicInteger();
+  private final AtomicInteger unexplained = new AtomicInteger();
+
+  ProjectionRun(Projector projector, TensorSource given) {
+    this.projector = projector;
+    samples = new Reshaped(given, projector.axis.shapeOf(given.shape()));
+    mode = projector.axis.mode();
+    precision = given.type().precision();
+    int count = samples.shape().length(mode);
+    int rank = projector.space.coefficientCount();
+    Memory.require(
+        count * (2.0 * rank * Double.BYTES + SAMPLE_BYTES), "fitting " + count + " samples");
+    coefficients = Matrix.zeros(Precision.DOUBLE, count, rank);
+    fits = new SampleFit[count];
+    iterations = new int[count];
+  }
+
+  Projection project(DoubleConsumer listener) {
+    List<Box> batches = Box.whole(samples.shape()).split(mode, Batch.size(projector.space));
+    projector.workers.forEach(
+        batches.size(),
+        i -> {
+          fit(batches.get(i));
+          listener.accept((double) done.addAndGet(batches.get(i).length(mode)) / fits.length);
+        });
+    double[] thresholds = new double[fits.length];
+    Arrays.setAll(thresholds, sample -> fits[sample].threshold());
+    Model model = projector.axis.withFactor(coefficients);
+    var split = new SplitBySample(model, mode, Buffer.wrap(thresholds), precision);
+    Sweeper data = Sweeper.of(samples, projector.workers);
+    return new Projection(new Decomposition<>(model, diagnose(), data, split), mode, List.of(fits));
+  }
+
+  private void fit(Box batch) {
+    Buffer values = Buffer.zeros(precision, batch.count());
+    samples.read(batch, values);
+    Matrix rows =
+        mode == 0
+            ? Matrix.of(values, batch.length(mode), projector.space.entries())
+            : new Algebra(new Workers(1)).unfold(Tensor.wrap(values, batch.shape()), mode);
+    List<Descent> descents = projector.fit(rows);
+    int sample = batch.start(mode);
+    projector.coefficientsOf(descents).copyTo(coefficients.rows(sample, batch.end(mode)));
+    for (Descent descent : descents) {
+      iterations[sample] = descent.iterations();
+      fits[sample++] = descent.describe(Math.max(MODEL_RESOLUTION, Math.sqrt(precision.epsilon())));
+      unsettled.addAndGet(descent.isSettled() ? 0 : 1);
+      unexplained.addAndGet(descent.isUnexplained() ? 1 : 0);
+    }
+  }
+
+  private Diagnostics diagnose() {
+    long observed = 0;
+    long outliers = 0;
+    int undetermined = 0;
+    double[] noise = new double[fits.length];
+    for (int sample = 0; sample < fits.length; sample++) {
+      observed += fits[sample].observed();
+      outliers += fits[sample].outliers();
+      undetermined += fits[sample].determined() ? 0 : 1;
+      noise[sample] = fits[sample].noiseLevel();
+    }
+    if (observed == 0) {
+      throw new BadInputException("every entry is missing, so there is nothing to project");
+    }
+    Arrays.sort(noise);
+    List<String> warnings = new ArrayList<>();
+    note(warnings, undetermined, "too few observed entries to fix every coefficient");
+    // A few strange samples are what the scores are for; most of them mean the wrong model.
+    int foreign = 2 * unexplained.get() > fits.length ? unexplained.get() : 0;
+    note(warnings, foreign, "more noise than the model explains; is it the right model?");
+    note(warnings, unsettled.get(), "not converged at the limit of iterations");
+    Map<String, Object> parameters = new LinkedHashMap<>();
+    parameters.put("sample_mode", mode);
+    parameters.put("max_iterations", projector.maxIterations);
+    return new Diagnostics(
+        "project",
+        unsettled.get() > 0 ? StopReason.ITERATION_LIMIT : StopReason.NOISE_FLOOR,
+        undetermined > 0 || foreign > 0,
+        warnings,
+        (double) outliers / (double) observed,
+        noise[noise.length / 2],
+        parameters,
+        (double) (System.nanoTime() - started) * 1e-9,
+        history());
+  }
+
+  private void note(List<String> warnings, int count, String trouble) {
+    if (count > 0) {
+      warnings.add(count + " of " + fits.length + " samples have " + trouble);
+    }
+  }
+
+  /** The change of an iteration is the share of the samples that took part in it. */
+  private List<Progress> history() {
+    Arrays.sort(iterations);
+    List<Integer> ranks = List.of(projector.space.coefficientCount());
+    List<Progress> history = new ArrayList<>();
+    for (int sample = 0; sample < fits.length; sample++) {
+      while (history.size() < iterations[sample]) {
+        double open = 1 - (double) sample / fits.length;
+        history.add(new Progress(history.size() + 1, open, 1.0 / fits.length, ranks));
+      }
+    }
+    return history;
+  }
+
+  /** The same entries, with a sample mode of length 1 put in where it was left out. */
+  private record Reshaped(TensorSource source, Shape shape) implements TensorSource {
+    @Override
+    public ElementType type() {
+      return source.type();
+    }
+
+    @Override
+    public void read(long offset, Buffer into, int at, int count) {
+      source.read(offset, into, at, count);
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package dev.thresh.model;
+
+import dev.thresh.BadInputException;
+import dev.thresh.Memory;
+import dev.thresh.linalg.Lapack;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+
+/**
+ * The span of a model's samples, in an orthonormal basis, and how its own samples are spread there.
+ * "Coordinates" refer to that basis, and "coefficients" to the model's. Immutable.
+ */
+final class SampleSpace {
+  /** Directions weaker than this share of the strongest are rounding. */
+  private static final double RANK_FLOOR = 1e-12;
+
+  /** Keeps the spread invertible where the model's own samples leave a direction unused. */
+  private static final double SPREAD_FLOOR = 1e-10;
+
+  /** An entry with less than this share of the mean leverage is nearly the same in every sample. */
+  private static final double IDLE_LEVERAGE = 0.01;
+
+  /** The factorisation of the basis holds about this many copies of it. */
+  private static final int COPIES = 5;
+
+  private final Matrix basis;
+  private final Matrix toCoefficients;
+  private final Matrix inverseSpread;
+  private final double[] leverage;
+  private final double magnitude;
+
+  /**
+   * Takes a basis, entries by rank, and the coefficients of the model's own samples, one a row.
+   *
+   * @throws BadInputException if the basis is not finite
+   */
+  SampleSpace(Matrix patterns, Matrix known) {
+    if (!Double.isFinite(patterns.norm())) {
+      throw new BadInputException("the model holds numbers that are not finite");
+    }
+    Lapack.Svd svd = Lapack.svd(patterns);
+    double[] values = svd.values();
+    double[] inverses = new double[values.length];
+    int rank = 1;
+    for (int i = 0; i < values.length && values[i] > RANK_FLOOR * values[0]; i++) {
+      inverses[i] = 1 / values[i];
+      rank = i + 1;
+    }
+    // A model that is all zeros spans nothing: its one direction has no length.
+    basis = svd.left().columns(0, rank).copy();
+    basis.buffer().scale(Math.signum(values[0]), basis.buffer().length());
+    toCoefficients = svd.right().copy().scaleColumns(inverses).columns(0, rank).transpose();
+    Matrix coordinates = known.times(svd.right()).scaleColumns(values).columns(0, rank);
+    double total = Math.max(coordinates.norm(), Double.MIN_NORMAL);
+    magnitude = total / Math.sqrt((double) known.rows() * basis.rows());
+    Matrix unit = Matrix.zeros(Precision.DOUBLE, known.rows(), rank).add(1 / total, coordinates);
+    Matrix identity = Matrix.identity(rank);
+    inverseSpread =
+        Lapack.solvePositive(unit.transpose().gram().add(SPREAD_FLOOR, identity), identity);
+    leverage = squaredRowLengths(basis);
+  }
+
+  private SampleSpace(SampleSpace other, Precision precision) {
+    basis = other.basis.copy(precision);
+    toCoefficients = other.toCoefficients;
+    inverseSpread = other.inverseSpread;
+    leverage = other.leverage;
+    magnitude = other.magnitude;
+  }
+
+  /** Refuses a basis that cannot be factorised in the memory left. */
+  static void requireRoom(long entries, int rank) {
+    Memory.require(
+        (double) entries * rank * Double.BYTES * COPIES,
+        "a basis of " + rank + " samples of " + entries + " entries");
+  }
+
+  private static double[] squaredRowLengths(Matrix matrix) {
+    double[] values = matrix.buffer().doubles();
+    double[] squares = new double[matrix.rows()];
+    for (int row = 0, at = 0; row < squares.length; row++) {
+      for (int column = 0; column < matrix.columns(); column++, at++) {
+        squares[row] += values[at] * values[at];
+      }
+    }
+    return squares;
+  }
+
+  SampleSpace in(Precision precision) {
+    return precision == basis.precision() ? this : new SampleSpace(this, precision);
+  }
+
+  /** Entries by rank, with orthonormal columns. Not to be changed. */
+  Matrix basis() {
+    return basis;
+  }
+
+  int entries() {
+    return basis.rows();
+  }
+
+  int rank() {
+    return basis.columns();
+  }
+
+  /** The model's rank, which is above {@link #rank} if its basis is dependent. */
+  int coefficientCount() {
+    return toCoefficients.columns();
+  }
+
+  /** The root mean square of the entries of the model's own samples. */
+  double magnitude() {
+    return magnitude;
+  }
+
+  /** The inverse second moments of the model's own coordinates, scaled to a total of 1. */
+  Matrix inverseSpread() {
+    return inverseSpread;
+  }
+
+  /** How much of the fit rests on an entry. The leverages add up to the rank. */
+  double leverage(int entry) {
+    return leverage[entry];
+  }
+
+  /** Whether an entry says nothing about a sample, like the empty corner of a scan. */
+  boolean isIdle(int entry) {
+    return leverage[entry] * entries() < IDLE_LEVERAGE * rank();
+  }
+
+  /** The model's coefficients of the samples whose coordinates are the rows. */
+  Matrix coefficients(Matrix coordinates) {
+    return coordinates.times(toCoefficients);
+  }
+}
