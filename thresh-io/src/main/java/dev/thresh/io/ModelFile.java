@@ -1,0 +1,111 @@
+package dev.thresh.io;
+
+import dev.thresh.BadInputException;
+import dev.thresh.model.Decomposition;
+import dev.thresh.model.Model;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * The content of a {@code model.npz}, which {@code numpy.load} opens too. Every later release reads
+ * what this one writes.
+ *
+ * @param model the low-rank tensor in factored form
+ * @param provenance how it was made
+ * @param metadata the geometry, labels and frame rate of the data that it was fitted to
+ */
+public record ModelFile(Model model, Provenance provenance, Metadata metadata) {
+  /** The version written, and the newest that is read. It rises when an array changes meaning. */
+  public static final int FORMAT_VERSION = 1;
+
+  private static final String VERSION = "format_version";
+
+  /** Writes an application's own arrays beside the model's. */
+  @FunctionalInterface
+  public interface Appendix {
+    /** Adds arrays, whose names should start with the application's. */
+    void writeTo(NpzWriter npz) throws IOException;
+  }
+
+  /** Reads an application's own arrays. What it throws becomes a refusal that names the file. */
+  @FunctionalInterface
+  public interface AppendixReader<T> {
+    /** Builds the application's model from the file's model and arrays. */
+    T readFrom(ModelFile saved, NpzReader npz) throws IOException;
+  }
+
+  /** A result's model, with what its input said about itself. */
+  public static ModelFile of(Decomposition<?> result, Metadata metadata) {
+    return new ModelFile(result.model(), Provenance.of(result), metadata);
+  }
+
+  /** Saves a result's model. */
+  public static void write(Path file, Decomposition<?> result) throws IOException {
+    of(result, Metadata.NONE).write(file);
+  }
+
+  /** Saves this, whole or not at all, replacing any file of that name. */
+  public void write(Path file) throws IOException {
+    write(file, _ -> {});
+  }
+
+  /** The same, with more arrays. */
+  public void write(Path file, Appendix appendix) throws IOException {
+    try (var draft = new Draft(file)) {
+      try (var npz = new NpzWriter(draft.path())) {
+        npz.put(VERSION, FORMAT_VERSION);
+        ModelArrays.write(model, npz);
+        provenance.writeTo(npz);
+        ModelMetadata.write(metadata, npz);
+        appendix.writeTo(npz);
+      }
+      draft.publish();
+    }
+  }
+
+  /**
+   * Loads a model file, or the {@code model.npz} in a folder of results.
+   *
+   * @throws BadInputException if it is no model, is damaged, or is of a newer format
+   */
+  public static ModelFile read(Path file) throws IOException {
+    return read(file, (saved, _) -> saved);
+  }
+
+  /** The same, with more arrays. */
+  public static <T> T read(Path fileOrFolder, AppendixReader<T> appendix) throws IOException {
+    Path file = locate(fileOrFolder);
+    return Reading.of(
+        file,
+        () -> {
+          try (var npz = new NpzReader(file)) {
+            checkVersion(npz);
+            Model model = ModelArrays.read(npz);
+            var saved = new ModelFile(model, Provenance.readFrom(npz), ModelMetadata.read(npz));
+            return appendix.readFrom(saved, npz);
+          }
+        });
+  }
+
+  /** The file that {@link #read} would open. */
+  public static Path locate(Path fileOrFolder) {
+    return Files.isDirectory(fileOrFolder) ? fileOrFolder.resolve("model.npz") : fileOrFolder;
+  }
+
+  private static void checkVersion(NpzReader npz) throws IOException {
+    if (!npz.names().contains(VERSION)) {
+      throw new BadInputException(
+          "not a model, since it has no '" + VERSION + "'; 'thresh decompose' writes one");
+    }
+    double version = npz.tensor(VERSION).get(0);
+    if (version > FORMAT_VERSION) {
+      throw new BadInputException(
+          "the model has format version %d, newer than this release's %d; upgrade Thresh"
+              .formatted((long) version, FORMAT_VERSION));
+    }
+    if (version != FORMAT_VERSION) {
+      throw Reading.damaged("its format version is " + version);
+    }
+  }
+}
