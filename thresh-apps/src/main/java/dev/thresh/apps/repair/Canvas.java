@@ -1,0 +1,127 @@
+package dev.thresh.apps.repair;
+
+import dev.thresh.BadInputException;
+import dev.thresh.Workers;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.tensor.Tensor;
+
+/** The arrays of one repair, each with a number an entry, in standard values. */
+final class Canvas {
+  /** Three arrays of floats, three coarse ones and the kinds. */
+  static final int BYTES_PER_ENTRY = 3 * Float.BYTES + 3 * Short.BYTES + 1;
+
+  /** Entries that one task reads or scans. */
+  static final int RUN = 1 << 14;
+
+  /** Standard values are cut off here, so that their differences stay finite. */
+  private static final double HUGE = 1e30;
+
+  final Grid grid;
+  final Workers workers;
+
+  /** The data; where that is unknown, NaN until it is guessed. */
+  final float[] observed;
+
+  final byte[] kinds;
+
+  /** The best idea so far of the undamaged data. */
+  float[] estimate;
+
+  /** Within a round, first the weighted errors of the prediction and then the next estimate. */
+  float[] spare;
+
+  /** The weights of those errors. */
+  final CoarseArray weights;
+
+  /** How far each entry of the estimate moved in the last round. */
+  final CoarseArray moves;
+
+  /** For each cell, the variance that its residual showed in the last round, over its leverage. */
+  final CoarseArray energy;
+
+  Canvas(Grid grid, Workers workers) {
+    this.grid = grid;
+    this.workers = workers;
+    observed = new float[grid.entries()];
+    kinds = new byte[grid.entries()];
+    estimate = new float[grid.entries()];
+    spare = new float[grid.entries()];
+    weights = new CoarseArray(grid.entries());
+    moves = new CoarseArray(grid.entries());
+    energy = new CoarseArray(grid.cells);
+  }
+
+  /** Work on the indices from one up to, but not including, another. */
+  @FunctionalInterface
+  interface Range {
+    void run(int from, int to);
+  }
+
+  /** Covers the indices below {@code count} with tasks of {@code each} indices. */
+  void inParallel(int count, int each, Range task) {
+    workers.forEach(
+        Math.ceilDiv(count, each),
+        part -> task.run(part * each, (int) Math.min(count, (part + 1L) * each)));
+  }
+
+  /** Covers all the entries. */
+  void inParallel(Range task) {
+    inParallel(grid.entries(), RUN, task);
+  }
+
+  /** Fills in {@link #observed} and {@link #kinds}. */
+  void load(Tensor data, KnownDamage damage, Units units) {
+    var buffers = new Pool<>(() -> Buffer.zeros(data.type().precision(), RUN));
+    inParallel((from, to) ->
+        buffers.lend(values -> {
+          data.read(from, values, 0, to - from);
+          standardise(values, from, to, damage, units);
+        }));
+    for (byte kind : kinds) {
+      if (kind != Kind.UNKNOWN) {
+        return;
+      }
+    }
+    throw new BadInputException(
+        "every entry is missing, infinite or marked as damaged, so there is nothing to repair from");
+  }
+
+  private void standardise(Buffer values, int from, int to, KnownDamage damage, Units units) {
+    for (int position = from; position < to; position++) {
+      double value = values.get(position - from);
+      int entry = grid.entry(position);
+      if (Double.isFinite(value) && !damage.covers(position)) {
+        Levels levels = units.at(position);
+        observed[entry] =
+            (float) Math.clamp((value - levels.centre()) / levels.unit(), -HUGE, HUGE);
+        kinds[entry] = kindOf(value, units.overall);
+      } else {
+        forget(entry);
+      }
+    }
+  }
+
+  private static byte kindOf(double value, Levels overall) {
+    if (value == overall.min()) {
+      return Kind.LEAST;
+    }
+    if (value == overall.max()) {
+      return Kind.GREATEST;
+    }
+    return value == 0 ? Kind.ZERO : Kind.ORDINARY;
+  }
+
+  /** Makes an entry unknown. */
+  void forget(int entry) {
+    observed[entry] = Float.NaN;
+    kinds[entry] = Kind.UNKNOWN;
+  }
+
+  /** Makes the next estimate and energy, which a round has stored aside, the current ones. */
+  void advance() {
+    energy.copyFrom(weights);
+    float[] previous = estimate;
+    estimate = spare;
+    spare = previous;
+  }
+}

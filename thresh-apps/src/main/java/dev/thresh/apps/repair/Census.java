@@ -1,0 +1,125 @@
+package dev.thresh.apps.repair;
+
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+
+/** What one round saw in a sample of the cells, for the next round's {@link Beliefs}. */
+final class Census {
+  /** A residual is gross at 8 deviations, or at 2.5 if it is also a quarter of the range. */
+  private static final float GROSS_DEVIATIONS = 8;
+
+  private static final float LARGE_DEVIATIONS = 2.5f;
+  private static final float LARGE = 0.25f;
+
+  /** Residuals of a few levels are never gross, so that sparse counts and flags are left alone. */
+  private static final float GROSS_STEPS = 3;
+
+  /** An adjacent value within this share of the residual keeps an entry from being isolated. */
+  private static final float ALIKE = 1f / 3;
+
+  long cells;
+  long known;
+  long unknown;
+
+  /** Sums over the cells of the deviation, and over unknown entries of the drift. */
+  double deviation;
+
+  double drift;
+
+  /** By kind: the sum of the doubts, the gross residuals, and those with no neighbour alike. */
+  final double[] doubted = new double[Kind.COUNT];
+
+  final double[] gross = new double[Kind.COUNT];
+  final double[] isolated = new double[Kind.COUNT];
+
+  /** By company: the known entries, and the sum of their doubts. */
+  final double[] accompanied;
+
+  final double[] accompaniedDoubts;
+
+  /** The weighted sum of the outer products of the residuals. */
+  final Matrix scatter;
+
+  private final Canvas canvas;
+  private final int[] adjacent;
+
+  Census(Canvas canvas) {
+    this.canvas = canvas;
+    Grid grid = canvas.grid;
+    adjacent = Grid.box(grid.orderedStrides(2), 1);
+    accompanied = new double[Surroundings.maxCompany(grid) + 1];
+    accompaniedDoubts = new double[accompanied.length];
+    scatter = Matrix.zeros(Precision.DOUBLE, grid.channels, grid.channels);
+  }
+
+  /** Counts a sample of a strip that has been judged, and whose next estimate has been stored. */
+  void count(Strip strip, Beliefs beliefs) {
+    int channels = strip.residual.length;
+    double[] products = scatter.buffer().doubles();
+    int thinning = beliefs.thinning();
+    for (int i = strip.first / Strip.CELLS % thinning; i < strip.count; i += thinning) {
+      cells++;
+      deviation += Math.sqrt(strip.variance[i]);
+      for (int channel = 0; channel < channels; channel++) {
+        count(strip, channel, i, beliefs);
+        float weighted = strip.soundness[i] * strip.residual[channel][i];
+        for (int other = 0; other <= channel; other++) {
+          products[channel * channels + other] += weighted * strip.residual[other][i];
+        }
+      }
+    }
+  }
+
+  private void count(Strip strip, int channel, int i, Beliefs beliefs) {
+    int entry = channel * canvas.grid.cells + strip.first + i;
+    byte kind = canvas.kinds[entry];
+    if (kind == Kind.UNKNOWN) {
+      unknown++;
+      drift += strip.drift[channel][i];
+      return;
+    }
+    known++;
+    doubted[kind] += strip.doubt[channel][i];
+    accompanied[(int) strip.company[i]]++;
+    accompaniedDoubts[(int) strip.company[i]] += strip.doubt[channel][i];
+    float size = Math.abs(strip.residual[channel][i]);
+    float deviations = size > LARGE ? LARGE_DEVIATIONS : GROSS_DEVIATIONS;
+    float variance = strip.variance[i] * beliefs.channelVariance(channel);
+    if (size * size > deviations * deviations * variance && size > GROSS_STEPS * beliefs.step()) {
+      gross[kind]++;
+      isolated[kind] += isIsolated(entry, strip.first + i, ALIKE * size) ? 1 : 0;
+    }
+  }
+
+  private boolean isIsolated(int entry, int cell, float margin) {
+    float[] values = canvas.observed;
+    for (int offset : adjacent) {
+      float other = values[entry - cell + canvas.grid.wrap(cell, offset)];
+      if (offset != 0 && Math.abs(other - values[entry]) < margin) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Adds another census to this one, and returns this. */
+  Census merge(Census other) {
+    cells += other.cells;
+    known += other.known;
+    unknown += other.unknown;
+    deviation += other.deviation;
+    drift += other.drift;
+    add(doubted, other.doubted);
+    add(gross, other.gross);
+    add(isolated, other.isolated);
+    add(accompanied, other.accompanied);
+    add(accompaniedDoubts, other.accompaniedDoubts);
+    scatter.add(1, other.scatter);
+    return this;
+  }
+
+  private static void add(double[] sums, double[] terms) {
+    Buffer.wrap(sums).add(1, Buffer.wrap(terms), sums.length);
+  }
+}

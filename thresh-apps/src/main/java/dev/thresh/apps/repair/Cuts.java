@@ -1,0 +1,142 @@
+package dev.thresh.apps.repair;
+
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+
+/** One axis cut into stretches of equal length, each with an orthonormal basis. */
+final class Cuts {
+  /** Long enough to see texture, short enough to follow it, and a multiple of the SIMD width. */
+  private static final int ORDERED_LENGTH = 16;
+
+  /** A stretch of a list must be longer than the data's rank along it. */
+  private static final int UNORDERED_LENGTH = 48;
+
+  /** Keeps the four arrays of a window near the second-level cache. */
+  private static final int MAX_WINDOW = 1 << 17;
+
+  /** A basis learned from fewer fibres would fit their outliers too. */
+  private static final int MIN_FIBRES = 256;
+
+  private static final int MIN_FIBRES_PER_VECTOR = 5;
+
+  /** The vectors as columns, and their squares, in single precision. */
+  record Basis(Matrix vectors, Matrix squares) {
+    static Basis of(Matrix vectors) {
+      Matrix squares = vectors.copy(Precision.SINGLE);
+      float[] values = squares.buffer().floats();
+      for (int i = 0; i < values.length; i++) {
+        values[i] *= values[i];
+      }
+      return new Basis(vectors.copy(Precision.SINGLE), squares);
+    }
+  }
+
+  final int length;
+
+  /** Averages the energy of the coefficients that are expected to be alike. */
+  final Matrix pooling;
+
+  private final int axisLength;
+  private final int shift;
+  private final Basis[] bases;
+
+  /**
+   * Cuts an axis at a shift, given as a share of the length, and learns the bases from the
+   * estimate. Ordered axes keep cosines unless {@code learn} is set.
+   */
+  Cuts(Canvas canvas, int axis, int length, double phase, boolean learn) {
+    Grid grid = canvas.grid;
+    this.length = length;
+    axisLength = grid.length(axis);
+    shift = length == axisLength ? 0 : (int) (phase * length) % length;
+    bases = new Basis[Math.ceilDiv(axisLength + shift, length)];
+    boolean ordered = grid.isOrdered(axis);
+    boolean learnable = ordered ? learn && grid.fibres(axis) >= MIN_FIBRES : !isSamples(grid, axis);
+    pooling = averaging(length, ordered || learnable ? 1 : length);
+    if (learnable) {
+      canvas.workers.forEach(bases.length, i -> bases[i] = learn(canvas, axis, start(i)));
+    } else {
+      Arrays.fill(bases, Basis.of(ordered ? cosines(length) : Matrix.identity(length)));
+    }
+  }
+
+  /** The length of the stretches of each axis. */
+  static int[] lengths(Grid grid) {
+    int[] lengths = new int[grid.axes()];
+    double volume = 1;
+    for (int axis = 0; axis < lengths.length; axis++) {
+      boolean list = !grid.isOrdered(axis) && !isSamples(grid, axis);
+      int usual = list ? UNORDERED_LENGTH : ORDERED_LENGTH;
+      // Two stretches of a slightly longer axis would mostly overlap.
+      lengths[axis] = grid.length(axis) <= usual * 3 / 2 ? grid.length(axis) : usual;
+      if (list) {
+        lengths[axis] = Math.clamp(grid.fibres(axis) / MIN_FIBRES_PER_VECTOR, 1, lengths[axis]);
+      }
+      volume *= lengths[axis];
+    }
+    while (volume > MAX_WINDOW) {
+      int longest = 0;
+      for (int axis = 0; axis < lengths.length; axis++) {
+        longest = lengths[axis] > lengths[longest] ? axis : longest;
+      }
+      volume -= volume / lengths[longest]--;
+    }
+    return lengths;
+  }
+
+  /** The rows of a table are too many to learn a basis for: they are independent samples. */
+  private static boolean isSamples(Grid grid, int axis) {
+    return grid.fibres(axis) < Math.min(MIN_FIBRES, grid.length(axis));
+  }
+
+  int count() {
+    return bases.length;
+  }
+
+  /** Where a stretch starts. Those at the ends are moved inwards, and overlap their neighbours. */
+  int start(int stretch) {
+    return Math.min(ownedFrom(stretch), axisLength - length);
+  }
+
+  /** The first index that a stretch predicts; it predicts all up to the next one's first. */
+  int ownedFrom(int stretch) {
+    return Math.clamp((long) stretch * length - shift, 0, axisLength);
+  }
+
+  Basis basis(int stretch) {
+    return bases[stretch];
+  }
+
+  private Basis learn(Canvas canvas, int axis, int start) {
+    Grid grid = canvas.grid;
+    int stride = grid.stride(axis);
+    IntUnaryOperator first = fibre -> grid.fibreStart(axis, fibre) + start * stride;
+    return Basis.of(Principal.axes(canvas.estimate, grid.fibres(axis), first, stride, length));
+  }
+
+  private static Matrix cosines(int length) {
+    Matrix cosines = Matrix.zeros(Precision.DOUBLE, length, length);
+    for (int i = 0; i < length; i++) {
+      for (int k = 0; k < length; k++) {
+        double norm = Math.sqrt((k == 0 ? 1.0 : 2.0) / length);
+        cosines.set(i, k, norm * Math.cos(Math.PI * k * (i + 0.5) / length));
+      }
+    }
+    return cosines;
+  }
+
+  /** Column k averages the indices within a radius of k. */
+  private static Matrix averaging(int length, int radius) {
+    Matrix means = Matrix.zeros(Precision.SINGLE, length, length);
+    for (int k = 0; k < length; k++) {
+      int from = Math.max(0, k - radius);
+      int to = Math.min(length, k + radius + 1);
+      for (int i = from; i < to; i++) {
+        means.set(i, k, 1.0 / (to - from));
+      }
+    }
+    return means;
+  }
+}

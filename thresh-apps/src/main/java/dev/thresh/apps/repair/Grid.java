@@ -1,0 +1,157 @@
+package dev.thresh.apps.repair;
+
+import dev.thresh.tensor.Shape;
+import java.util.Arrays;
+
+/**
+ * A tensor seen as cells of one to four channels. A very short mode, such as colour, becomes the
+ * channels; the other modes longer than 1 are the axes of the grid. Working arrays hold one whole
+ * channel after another.
+ *
+ * <p>Neighbours are found by adding strides, and wrap around from the end of one row to the start
+ * of the next. That is wrong at the borders, where it only blurs statistics, and lets every loop
+ * run over thousands of cells.
+ */
+final class Grid {
+  /** Every subset of a cell's channels is tried as its corrupted part: 16 at most. */
+  private static final int MAX_CHANNELS = 4;
+
+  final int channels;
+  final int cells;
+
+  private final Shape shape;
+  private final int channelMode;
+  private final int[] modes;
+  private final int[] strides;
+  private final boolean[] ordered;
+
+  /** The grid of a shape that has fewer than 2^31 entries. */
+  Grid(Shape shape) {
+    this.shape = shape;
+    int[] longer = new int[shape.order()];
+    int count = 0;
+    int shortMode = -1;
+    for (int mode = 0; mode < shape.order(); mode++) {
+      if (shape.length(mode) > 1) {
+        longer[count++] = mode;
+        shortMode = shape.length(mode) <= MAX_CHANNELS ? count - 1 : shortMode;
+      }
+    }
+    channelMode = count > 1 && shortMode >= 0 ? longer[shortMode] : -1;
+    if (channelMode >= 0) {
+      System.arraycopy(longer, shortMode + 1, longer, shortMode, --count - shortMode);
+    }
+    modes = Arrays.copyOf(longer, Math.max(1, count));
+    channels = channelMode < 0 ? 1 : shape.length(channelMode);
+    cells = (int) (shape.size() / channels);
+    strides = new int[modes.length];
+    for (int axis = 0, stride = cells; axis < modes.length; axis++) {
+      stride /= length(axis);
+      strides[axis] = stride;
+    }
+    ordered = new boolean[modes.length];
+  }
+
+  int axes() {
+    return modes.length;
+  }
+
+  int entries() {
+    return cells * channels;
+  }
+
+  /** The tensor's mode that an axis stands for. */
+  int mode(int axis) {
+    return modes[axis];
+  }
+
+  int length(int axis) {
+    return shape.length(modes[axis]);
+  }
+
+  int stride(int axis) {
+    return strides[axis];
+  }
+
+  /** The index along an axis of a cell, or of an entry of a working array. */
+  int coordinate(int entry, int axis) {
+    return entry / strides[axis] % length(axis);
+  }
+
+  boolean isOrdered(int axis) {
+    return ordered[axis];
+  }
+
+  void setOrdered(int axis, boolean inOrder) {
+    ordered[axis] = inOrder;
+  }
+
+  /** How many fibres run along an axis, in all channels. */
+  int fibres(int axis) {
+    return entries() / length(axis);
+  }
+
+  /** The first entry of a fibre. */
+  int fibreStart(int axis, int fibre) {
+    return fibre / strides[axis] * strides[axis] * length(axis) + fibre % strides[axis];
+  }
+
+  /** The fibre that holds an entry. */
+  int fibreOf(int axis, int entry) {
+    return entry / (strides[axis] * length(axis)) * strides[axis] + entry % strides[axis];
+  }
+
+  /** Where the entry at a row-major position of the tensor lies in a working array. */
+  int entry(int position) {
+    if (channelMode < 0) {
+      return position;
+    }
+    int inner = (int) shape.stride(channelMode);
+    int outer = position / inner;
+    return outer % channels * cells + outer / channels * inner + position % inner;
+  }
+
+  /** The cell so many places further on. */
+  int wrap(int cell, int offset) {
+    long moved = (long) cell + offset;
+    return moved >= 0 && moved < cells ? (int) moved : Math.floorMod(moved, cells);
+  }
+
+  /** The strides of the last ordered axes, {@code most} at most. */
+  int[] orderedStrides(int most) {
+    int[] found = new int[axes()];
+    int count = 0;
+    for (int axis = 0; axis < axes(); axis++) {
+      found[count] = strides[axis];
+      count += ordered[axis] ? 1 : 0;
+    }
+    return Arrays.copyOfRange(found, Math.max(0, count - most), count);
+  }
+
+  /**
+   * The one to three strides along which local statistics are gathered. With no ordered axis, the
+   * neighbours along any serve as a random sample.
+   */
+  int[] poolingStrides() {
+    int[] found = orderedStrides(3);
+    return found.length > 0 ? found : Arrays.copyOf(strides, Math.min(3, axes()));
+  }
+
+  /** The offsets of all the cells within a radius along each of some strides, 0 among them. */
+  static int[] box(int[] strides, int radius) {
+    int[] offsets = {0};
+    for (int stride : strides) {
+      offsets = repeat(offsets, stride, -radius, 2 * radius + 1);
+    }
+    return offsets;
+  }
+
+  /** Each offset moved by {@code count} successive multiples of a stride. */
+  static int[] repeat(int[] offsets, int stride, int first, int count) {
+    int[] moved = new int[offsets.length * count];
+    for (int i = 0; i < moved.length; i++) {
+      moved[i] = offsets[i / count] + (first + i % count) * stride;
+    }
+    return moved;
+  }
+}

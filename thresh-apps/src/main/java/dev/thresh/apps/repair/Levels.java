@@ -1,0 +1,85 @@
+package dev.thresh.apps.repair;
+
+import dev.thresh.linalg.Buffer;
+import dev.thresh.tensor.Tensor;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+
+/**
+ * What a sample says about the finite values of a tensor or of one slice.
+ *
+ * @param centre the median
+ * @param scale the median distance from it of the values that differ from it; 0 if none does
+ * @param step the distance between the levels of quantised values, or nearly 0
+ * @param whole whether all are whole numbers
+ */
+record Levels(double centre, double scale, double step, boolean whole, double min, double max) {
+  /** With fewer distinct values, the least gap may be a jump in the data and not its resolution. */
+  private static final int DISTINCT_FOR_STEP = 16;
+
+  /** Draws for each value wanted, so that mostly missing data still gives a sample. */
+  private static final int ATTEMPTS = 8;
+
+  /** Samples a whole tensor. */
+  static Levels of(Tensor data, int wanted) {
+    return ofSlice(data, 1, (int) data.shape().size(), 0, wanted);
+  }
+
+  /** Samples one slice of the mode that has the given length and stride. */
+  static Levels ofSlice(Tensor data, int length, int stride, int slice, int wanted) {
+    int size = (int) (data.shape().size() / length);
+    boolean all = size <= wanted;
+    var random = new SplittableRandom(slice);
+    double[] sample = new double[Math.min(size, wanted)];
+    Buffer value = Buffer.zeros(data.type().precision(), 1);
+    int count = 0;
+    for (int draw = 0; count < sample.length && draw < (all ? size : ATTEMPTS * wanted); draw++) {
+      int i = all ? draw : random.nextInt(size);
+      data.read(((long) (i / stride) * length + slice) * stride + i % stride, value, 0, 1);
+      sample[count] = value.get(0);
+      count += Double.isFinite(sample[count]) ? 1 : 0;
+    }
+    return count == 0 ? new Levels(0, 0, 0, false, 0, 0) : describe(Arrays.copyOf(sample, count));
+  }
+
+  private static Levels describe(double[] values) {
+    Arrays.sort(values);
+    double centre = values[values.length / 2];
+    double gap = Double.POSITIVE_INFINITY;
+    int distinct = 1;
+    boolean whole = true;
+    for (int i = 0; i < values.length; i++) {
+      whole &= values[i] == Math.rint(values[i]);
+      if (i > 0 && values[i] > values[i - 1]) {
+        gap = Math.min(gap, values[i] - values[i - 1]);
+        distinct++;
+      }
+    }
+    double step = distinct >= DISTINCT_FOR_STEP ? gap : whole ? 1 : 0;
+    double scale = medianDistance(values, centre);
+    return new Levels(centre, scale, step, whole, values[0], values[values.length - 1]);
+  }
+
+  /** Walks in from both ends of the sorted values, past the further half of those off centre. */
+  private static double medianDistance(double[] sorted, double centre) {
+    int offCentre = 0;
+    for (double value : sorted) {
+      offCentre += value == centre ? 0 : 1;
+    }
+    int low = 0;
+    int high = sorted.length - 1;
+    for (int passed = 0; passed < offCentre / 2; passed++) {
+      if (centre - sorted[low] > sorted[high] - centre) {
+        low++;
+      } else {
+        high--;
+      }
+    }
+    return Math.min(Double.MAX_VALUE, Math.max(centre - sorted[low], sorted[high] - centre));
+  }
+
+  /** A positive unit in which to measure the values. */
+  double unit() {
+    return scale > 0 ? scale : centre == 0 ? 1 : Math.abs(centre);
+  }
+}

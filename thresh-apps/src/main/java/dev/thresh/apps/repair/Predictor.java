@@ -1,0 +1,63 @@
+package dev.thresh.apps.repair;
+
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+import java.util.Arrays;
+
+/**
+ * Predicts every cell of the estimate from all the others. The grid is cut into windows; in the
+ * bases of its window, the data is taken as Gaussian with independent coefficients, whose variances
+ * are those seen nearby in the spectrum. With Q the precision matrix of that model, the error of
+ * predicting entry i from the rest is (Qx)_i / Q_ii.
+ *
+ * <p>Numerators are summed in the canvas's spare array and denominators in its weights, over one or
+ * more shifted cuttings, and for each principal component of the channels.
+ */
+final class Predictor {
+  /** Multiples of the golden ratio never put a cut where a recent one was. */
+  private static final double GOLDEN = 0.6180339887498949;
+
+  private final Canvas canvas;
+  private final int[] lengths;
+  private final Pool<Window> windows;
+
+  Predictor(Canvas canvas) {
+    this.canvas = canvas;
+    lengths = Cuts.lengths(canvas.grid);
+    windows = new Pool<>(() -> new Window(canvas, lengths));
+  }
+
+  /**
+   * Runs one prediction.
+   *
+   * @param noise the deviation added to every coefficient's, which keeps the model from trusting
+   *     what may still be outliers
+   * @return the components of the channels, as columns
+   */
+  Matrix predict(int round, boolean learn, float noise) {
+    // A cell at the edge of a window is predicted worse; that matters once the rest is accurate.
+    int cuttings = learn ? 2 : 1;
+    Grid grid = canvas.grid;
+    Matrix components =
+        Principal.axes(canvas.estimate, grid.cells, cell -> cell, grid.cells, grid.channels)
+            .copy(Precision.SINGLE);
+    Arrays.fill(canvas.spare, 0);
+    canvas.weights.fill(0);
+    for (int cutting = 0; cutting < cuttings; cutting++) {
+      Cuts[] cuts = new Cuts[grid.axes()];
+      int count = 1;
+      int volume = 1;
+      for (int axis = 0; axis < cuts.length; axis++) {
+        double phase = (round * GOLDEN + cutting * (2 * axis + 1)) % cuttings / cuttings;
+        cuts[axis] = new Cuts(canvas, axis, lengths[axis], phase, learn);
+        count *= cuts[axis].count();
+        volume *= lengths[axis];
+      }
+      canvas.inParallel(
+          count,
+          Math.ceilDiv(Canvas.RUN, volume),
+          (from, to) -> windows.lend(window -> window.predict(cuts, from, to, components, noise)));
+    }
+    return components;
+  }
+}

@@ -1,0 +1,44 @@
+package dev.thresh.apps.repair;
+
+import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.Lapack;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+import java.util.SplittableRandom;
+import java.util.function.IntUnaryOperator;
+
+/** Learns a basis: the left singular vectors of a sample of pieces of fibres. */
+final class Principal {
+  /** More pieces than this no longer improve a basis. */
+  private static final int PIECES = 2048;
+
+  private static final int BATCH = 64;
+
+  private Principal() {}
+
+  /**
+   * The basis as columns, strongest first.
+   *
+   * @param first where each of the {@code pieces} starts in {@code values}
+   */
+  static Matrix axes(float[] values, int pieces, IntUnaryOperator first, int stride, int length) {
+    int count = Math.min(pieces, PIECES);
+    var random = new SplittableRandom(first.applyAsInt(0));
+    Matrix gram = Matrix.zeros(Precision.DOUBLE, length, length);
+    Matrix batch = Matrix.zeros(Precision.DOUBLE, BATCH, length);
+    double[] rows = batch.buffer().doubles();
+    for (int done = 0; done < count; done += BATCH) {
+      int size = Math.min(BATCH, count - done);
+      for (int row = 0; row < size; row++) {
+        long share = (long) (done + row) * pieces + random.nextInt(pieces);
+        int start = first.applyAsInt(count == pieces ? done + row : (int) (share / count));
+        for (int i = 0; i < length; i++) {
+          rows[row * length + i] = values[start + i * stride];
+        }
+      }
+      Matrix filled = batch.rows(0, size);
+      Blas.gemm(1, filled.transpose(), filled, 1, gram);
+    }
+    return Lapack.eigen(gram).vectors();
+  }
+}

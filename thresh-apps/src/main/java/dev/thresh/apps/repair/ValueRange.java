@@ -1,0 +1,118 @@
+package dev.thresh.apps.repair;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+
+/**
+ * The range of the true data, with values far outside it set aside. Quantiles cannot find it: a
+ * star may be a thousand times the sky, and a third of the entries may be huge outliers. But true
+ * large values have neighbours like themselves, and outliers have them only by chance.
+ *
+ * @param span what the standard values were divided by to make the range 1 wide
+ * @param low the least value in range, after that division
+ * @param high the greatest
+ * @param step the resolution of the data, after that division
+ */
+record ValueRange(double span, float low, float high, float step) {
+  /** The exponents of a float. */
+  private static final int OCTAVES = 256;
+
+  /** Values within 2^3 times the median distance from the centre are always in range. */
+  private static final int BULK_OCTAVES = 3;
+
+  /** Counts of a few levels are in range even where nearly all are 0. */
+  private static final int STEPS_IN_RANGE = 16;
+
+  /** The share of an octave, beyond chance, whose next entry must be alike for it to be true. */
+  private static final double MIN_AGREEMENT = 0.2;
+
+  private static final int MIN_AGREEING = 4;
+
+  /** Entries examined; more are thinned to this many, which still finds a few bright stars. */
+  private static final int EXAMINED = 1 << 19;
+
+  /** Wild values are cut off at so many ranges, where floats still resolve the data. */
+  private static final float WILD_LIMIT = 64;
+
+  /** Unquantised data is treated as having 10,000 levels. */
+  private static final float MIN_STEP = 1e-4f;
+
+  /** Finds the range, marks the entries beyond it as wild, and rescales all to make it 1 wide. */
+  static ValueRange impose(Canvas canvas, double step) {
+    float fence = (float) Math.max(Math.scalb(2.0, topOctave(canvas)), STEPS_IN_RANGE * step);
+    float low = Float.POSITIVE_INFINITY;
+    float high = Float.NEGATIVE_INFINITY;
+    for (float value : canvas.observed) {
+      if (Math.abs(value) <= fence) {
+        low = value < low ? value : low;
+        high = value > high ? value : high;
+      }
+    }
+    float span = high > low ? high - low : 1;
+    canvas.inParallel((from, to) -> rescale(canvas, fence, span, from, to));
+    return new ValueRange(span, low / span, high / span, (float) Math.max(MIN_STEP, step / span));
+  }
+
+  private static void rescale(Canvas canvas, float fence, float span, int from, int to) {
+    float[] values = canvas.observed;
+    for (int i = from; i < to; i++) {
+      if (Math.abs(values[i]) > fence) {
+        canvas.kinds[i] = Kind.WILD;
+        values[i] = Math.clamp(values[i] / span, -WILD_LIMIT, WILD_LIMIT);
+      } else {
+        values[i] /= span;
+      }
+    }
+  }
+
+  /** The exponent just above the largest true values. */
+  private static int topOctave(Canvas canvas) {
+    Grid grid = canvas.grid;
+    float[] values = canvas.observed;
+    // The last row counts agreement with a distant entry, which is chance.
+    int[] offsets = new int[grid.axes() + 1];
+    Arrays.setAll(offsets, axis -> axis < grid.axes() ? grid.stride(axis) : 0);
+    int[][] agreeing = new int[offsets.length][OCTAVES];
+    int[] members = new int[OCTAVES];
+    var random = new SplittableRandom(0);
+    int thinning = Math.ceilDiv(values.length, EXAMINED);
+    for (long first = 0; first < values.length; first += thinning) {
+      int i = (int) Math.min(values.length - 1, first + random.nextInt(thinning));
+      if (!Float.isNaN(values[i])) {
+        int octave = Math.getExponent(values[i]) - Float.MIN_EXPONENT + 1;
+        members[octave]++;
+        offsets[grid.axes()] = random.nextInt(values.length);
+        for (int k = 0; k < offsets.length; k++) {
+          float other = values[(int) (((long) i + offsets[k]) % values.length)];
+          agreeing[k][octave] += Math.abs(other - values[i]) < Math.abs(values[i]) / 2 ? 1 : 0;
+        }
+      }
+    }
+    int top = medianOctave(members) + BULK_OCTAVES - 1;
+    for (int octave = top + 1; octave < OCTAVES; octave++) {
+      top = isTrue(agreeing, members[octave], octave) ? octave : top;
+    }
+    return top + Float.MIN_EXPONENT;
+  }
+
+  private static int medianOctave(int[] members) {
+    int remaining = 0;
+    for (int count : members) {
+      remaining += count;
+    }
+    int octave = 0;
+    for (int passed = members[0]; 2 * passed < remaining; passed += members[octave]) {
+      octave++;
+    }
+    return octave;
+  }
+
+  private static boolean isTrue(int[][] agreeing, int members, int octave) {
+    int chance = agreeing[agreeing.length - 1][octave];
+    int best = 0;
+    for (int[] alongAxis : agreeing) {
+      best = Math.max(best, alongAxis[octave]);
+    }
+    return best - chance >= Math.max(MIN_AGREEING, MIN_AGREEMENT * (members - chance));
+  }
+}

@@ -1,0 +1,167 @@
+package dev.thresh.apps.repair;
+
+import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+
+/** The workspace in which {@link Predictor} treats one window after another. Not thread-safe. */
+final class Window {
+  private final Canvas canvas;
+  private final Grid grid;
+  private final int[] lengths;
+  private final int volume;
+  private final int width;
+
+  /** Where each row of a window lies, from its corner. */
+  private final int[] rows;
+
+  private final Buffer[] channels;
+  private final Buffer coefficients;
+  private final Buffer precisions;
+  private final Buffer scratch;
+
+  private final Matrix[] analysis;
+  private final Matrix[] pooling;
+  private final Matrix[] synthesis;
+  private final Matrix[] diagonal;
+
+  /** The part of the current window that it predicts, along each axis. */
+  private final int[] ownedFrom;
+
+  private final int[] ownedTo;
+  private int corner;
+
+  Window(Canvas canvas, int[] lengths) {
+    this.canvas = canvas;
+    this.lengths = lengths;
+    grid = canvas.grid;
+    int axes = lengths.length;
+    int[] offsets = {0};
+    for (int axis = 0; axis < axes - 1; axis++) {
+      offsets = Grid.repeat(offsets, grid.stride(axis), 0, lengths[axis]);
+    }
+    rows = offsets;
+    width = lengths[axes - 1];
+    volume = rows.length * width;
+    channels = new Buffer[grid.channels];
+    for (int channel = 0; channel < channels.length; channel++) {
+      channels[channel] = Buffer.zeros(Precision.SINGLE, volume);
+    }
+    coefficients = channels.length == 1 ? channels[0] : Buffer.zeros(Precision.SINGLE, volume);
+    precisions = Buffer.zeros(Precision.SINGLE, volume);
+    scratch = Buffer.zeros(Precision.SINGLE, volume);
+    analysis = new Matrix[axes];
+    pooling = new Matrix[axes];
+    synthesis = new Matrix[axes];
+    diagonal = new Matrix[axes];
+    ownedFrom = new int[axes];
+    ownedTo = new int[axes];
+  }
+
+  /** Adds the predictions of some windows, numbered in row-major order, to the canvas. */
+  void predict(Cuts[] cuts, int from, int to, Matrix components, float noise) {
+    for (int window = from; window < to; window++) {
+      moveTo(cuts, window);
+      for (int channel = 0; channel < channels.length; channel++) {
+        gather(channel * grid.cells + corner, channels[channel].floats());
+      }
+      for (int component = 0; component < channels.length; component++) {
+        mix(components, component);
+        transform(coefficients, analysis);
+        square(coefficients.floats(), precisions.floats(), volume);
+        transform(precisions, pooling);
+        weigh(coefficients.floats(), precisions.floats(), noise * noise, volume);
+        transform(coefficients, synthesis);
+        transform(precisions, diagonal);
+        scatter(component * grid.cells + corner, 0, 0);
+      }
+    }
+  }
+
+  private void moveTo(Cuts[] cuts, int window) {
+    corner = 0;
+    for (int axis = cuts.length - 1, rest = window; axis >= 0; axis--) {
+      Cuts cut = cuts[axis];
+      int stretch = rest % cut.count();
+      rest /= cut.count();
+      corner += cut.start(stretch) * grid.stride(axis);
+      ownedFrom[axis] = cut.ownedFrom(stretch) - cut.start(stretch);
+      ownedTo[axis] = cut.ownedFrom(stretch + 1) - cut.start(stretch);
+      analysis[axis] = cut.basis(stretch).vectors();
+      pooling[axis] = cut.pooling;
+      synthesis[axis] = analysis[axis].transpose();
+      diagonal[axis] = cut.basis(stretch).squares().transpose();
+    }
+  }
+
+  private void gather(int first, float[] into) {
+    float[] estimate = canvas.estimate;
+    for (int row = 0; row < rows.length; row++) {
+      System.arraycopy(estimate, first + rows[row], into, row * width, width);
+    }
+  }
+
+  private void mix(Matrix components, int component) {
+    if (channels.length > 1) {
+      coefficients.fill(0, volume);
+      for (int channel = 0; channel < channels.length; channel++) {
+        coefficients.add(components.get(channel, component), channels[channel], volume);
+      }
+    }
+  }
+
+  /** Each product moves its axis from the front to the back, so that each is a single gemm. */
+  private void transform(Buffer values, Matrix[] matrices) {
+    Buffer source = values;
+    Buffer target = scratch;
+    for (int axis = 0; axis < matrices.length; axis++) {
+      int rest = volume / lengths[axis];
+      Matrix unfolded = Matrix.of(source, lengths[axis], rest).transpose();
+      Blas.gemm(1, unfolded, matrices[axis], 0, Matrix.of(target, rest, lengths[axis]));
+      Buffer written = target;
+      target = source;
+      source = written;
+    }
+    if (matrices.length % 2 == 1) {
+      scratch.copyTo(0, values, 0, volume);
+    }
+  }
+
+  private static void square(float[] values, float[] squares, int count) {
+    for (int i = 0; i < count; i++) {
+      squares[i] = values[i] * values[i];
+    }
+  }
+
+  /** Turns variances into precisions, and multiplies the coefficients by them. */
+  private static void weigh(float[] coefficients, float[] variances, float noise, int count) {
+    for (int i = 0; i < count; i++) {
+      float precision = 1 / (variances[i] + noise);
+      variances[i] = precision;
+      coefficients[i] *= precision;
+    }
+  }
+
+  private void scatter(int first, int axis, int row) {
+    if (axis < lengths.length - 1) {
+      for (int i = ownedFrom[axis]; i < ownedTo[axis]; i++) {
+        scatter(first, axis + 1, row * lengths[axis] + i);
+      }
+    } else {
+      int from = ownedFrom[axis];
+      addRow(row * width + from, first + rows[row] + from, ownedTo[axis] - from);
+    }
+  }
+
+  private void addRow(int from, int entry, int count) {
+    float[] errors = coefficients.floats();
+    float[] weights = precisions.floats();
+    float[] errorSums = canvas.spare;
+    CoarseArray weightSums = canvas.weights;
+    for (int i = 0; i < count; i++) {
+      errorSums[entry + i] += errors[from + i];
+      weightSums.set(entry + i, weightSums.get(entry + i) + weights[from + i]);
+    }
+  }
+}
