@@ -19,6 +19,15 @@ public interface Residuals {
   /** Sets {@code sparse} to data minus model where that is at least the threshold, else to 0. */
   void outliers(Buffer data, Buffer model, double threshold, Buffer sparse, int count);
 
+  /** Multiplies each value by its own factor. */
+  void multiply(Buffer values, Buffer factors, int count);
+
+  /**
+   * Weighs each residual r, data minus model, by w = 1 / (1 + (r / cutoff)^4), or by 0 if it is
+   * missing or many cutoffs long. Sets {@code pull} to w r, the model to w and the data to (w r)^2.
+   */
+  void weigh(Buffer data, Buffer model, double cutoff, double slope, Buffer pull, int count);
+
   /** Sets {@code flags} to 1 where a value is not NaN, else to 0. */
   void flagKnown(Buffer values, Buffer flags, int count);
 

@@ -3,6 +3,9 @@ package dev.thresh.linalg;
 final class ResidualsF64 implements Residuals {
   static final Residuals INSTANCE = new ResidualsF64();
 
+  /** Past so many cutoffs a weight is negligible, and would soon be a slow subnormal number. */
+  private static final double REACH = 1024;
+
   @Override
   public int countKnown(Buffer values, int count) {
     var x = F64.array(values);
@@ -33,6 +36,37 @@ final class ResidualsF64 implements Residuals {
     for (int i = 0; i < count; i++) {
       var residual = a[i] - low[i];
       out[i] = F64.keep(residual, F64.known(residual) ^ F64.below(residual, limit));
+    }
+  }
+
+  @Override
+  public void multiply(Buffer values, Buffer factors, int count) {
+    var x = F64.array(values);
+    var by = F64.array(factors);
+    for (int i = 0; i < count; i++) {
+      x[i] *= by[i];
+    }
+  }
+
+  @Override
+  public void weigh(
+      Buffer data, Buffer model, double cutoff, double slope, Buffer pull, int count) {
+    var a = F64.array(data);
+    var low = F64.array(model);
+    var out = F64.array(pull);
+    var inverse = F64.real(1 / cutoff);
+    var mix = F64.real(Double.parseDouble(System.getProperty("mix", "0")));
+    var rise = F64.real(slope);
+    var reach = F64.real(REACH * cutoff);
+    for (int i = 0; i < count; i++) {
+      var near = F64.below(a[i] - low[i], reach);
+      var residual = F64.keep(a[i] - low[i], near);
+      var square =
+          (residual * inverse) * (residual * inverse) / (1 + (low[i] * rise) * (low[i] * rise));
+      var weight = F64.keep(1 / (1 + square * (mix * square + (1 - mix))), near);
+      out[i] = weight * residual;
+      a[i] = (weight * residual) * (weight * residual);
+      low[i] = weight;
     }
   }
 

@@ -4,6 +4,7 @@ import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import java.io.Serializable;
+import java.util.function.DoubleUnaryOperator;
 
 /**
  * A mergeable histogram of the magnitudes of a sample of entries, on a logarithmic scale with eight
@@ -68,6 +69,17 @@ public final class Magnitudes implements Serializable {
       below += counts[bin];
     }
     return below / (double) Math.max(1, total);
+  }
+
+  /** The mean of a function of the magnitude, taken at the middle of each bin. */
+  public double mean(DoubleUnaryOperator function) {
+    double sum = 0;
+    for (int bin = 0; bin < counts.length; bin++) {
+      if (counts[bin] > 0) {
+        sum += counts[bin] * function.applyAsDouble((edge(bin) + edge(bin + 1)) / 2);
+      }
+    }
+    return sum / (double) Math.max(1, total);
   }
 
   private static int bin(double value) {

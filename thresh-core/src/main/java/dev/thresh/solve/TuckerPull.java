@@ -1,0 +1,59 @@
+package dev.thresh.solve;
+
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.sweep.Magnitudes;
+import dev.thresh.tensor.Shape;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The totals of a {@link TuckerPass}: how the data pulls on the model. */
+final class TuckerPull {
+  private final Shape shape;
+  private final TuckerPass.Sums sums;
+  private final List<double[]> slices = new ArrayList<>();
+  private double weight;
+  private double squares;
+
+  TuckerPull(Shape shape, TuckerPass.Sums sums) {
+    this.shape = shape;
+    this.sums = sums;
+    for (int mode = 0; mode < shape.order(); mode++) {
+      slices.add(sums.slices().total(mode, shape).buffer().doubles());
+    }
+    for (int index = 0; index < shape.length(0); index++) {
+      weight += weight(0, index);
+      squares += squares(0, index);
+    }
+  }
+
+  Buffer projected() {
+    return sums.projected();
+  }
+
+  Matrix gradient(int mode) {
+    return sums.gradients().total(mode, shape);
+  }
+
+  Magnitudes residuals() {
+    return sums.residuals();
+  }
+
+  /** The sum of all weights: about the number of inliers. */
+  double weight() {
+    return weight;
+  }
+
+  double weight(int mode, int index) {
+    return slices.get(mode)[2 * index + TuckerPass.WEIGHT];
+  }
+
+  /** The squared norm of the pull. */
+  double squares() {
+    return squares;
+  }
+
+  double squares(int mode, int index) {
+    return slices.get(mode)[2 * index + TuckerPass.SQUARED_PULL];
+  }
+}
