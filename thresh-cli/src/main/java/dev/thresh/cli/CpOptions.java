@@ -4,6 +4,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.solve.Solver;
 import org.jspecify.annotations.Nullable;
 
+@picocli.CommandLine.Command
 final class CpOptions {
   @picocli.CommandLine.Spec picocli.CommandLine.Model.CommandSpec spec;
 
