@@ -126,7 +126,7 @@ public final class Lapack {
     }
   }
 
-  private static void run(String routine, Object... arguments) {
+  static void run(String routine, Object... arguments) {
     int info = NativeCall.lapack(routine, arguments);
     if (info != 0) {
       throw new ArithmeticException("LAPACK's " + routine + " failed with code " + info);

@@ -1,0 +1,76 @@
+package dev.thresh.solve;
+
+import dev.thresh.linalg.Precision;
+import dev.thresh.model.Decomposition;
+import dev.thresh.model.Model;
+import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.TensorSource;
+import java.util.List;
+
+/** What {@link Snn} and {@link Tsvd} share: {@link Admm} from the start to the duality gap. */
+record AdmmSolve(ConvexProblem problem, ConvexChoices choices, Run run) {
+  /** Gives an error below 1e-6 where recovery is exact. */
+  private static final double DOUBLE_TOLERANCE = 1e-7;
+
+  /** Well above the rounding of a mode product in single precision. */
+  private static final double SINGLE_TOLERANCE = 1e-5;
+
+  private static final int MAX_ITERATIONS = 1000;
+
+  /** Puts L into factored form, given tensors of its size that it may overwrite. */
+  @FunctionalInterface
+  interface Factoring<M extends Model> {
+    ConvexFit<M> fit(Tensor lowRank, RankRule rule, List<Tensor> spare);
+  }
+
+  /** The bookkeeping of either method, with their default stopping rule. */
+  static Run start(String method, Settings settings, TensorSource data) {
+    var run = new Run(method, settings, data.shape(), data.type());
+    boolean single = run.precision() == Precision.SINGLE;
+    return run.stoppingAt(single ? SINGLE_TOLERANCE : DOUBLE_TOLERANCE, MAX_ITERATIONS);
+  }
+
+  <M extends Model> Decomposition<M> solve(
+      List<? extends NuclearNorm> norms, double eta, Factoring<M> factoring) {
+    double noiseBound = choices.noiseBound() / problem.unit();
+    run.parameter("noise_bound", choices.noiseBound());
+    var admm = new Admm(problem, norms, eta, noiseBound);
+    boolean converged;
+    do {
+      admm.iterate();
+      run.iterated(admm.residual(), admm.ranks());
+      converged = admm.residual() < run.tolerance();
+    } while (!converged && run.hasIterationsLeft());
+
+    Tensor lowRank = admm.lowRank();
+    List<Tensor> spare = List.of(admm.multipliers());
+    var gap = new DualityGap(problem, eta, noiseBound, admm.noiseLimit(), lowRank, norms, spare);
+    var rule = new RankRule(admm.lowRankNorm(), run.tolerance(), run.precision(), choices.ranks());
+    ConvexFit<M> fit = factoring.fit(lowRank, rule, spare);
+    gap.record(fit.penalty(), run);
+    Tensor clean =
+        noiseBound > 0 ? withNoise(lowRank, admm.noiseLimit(), spare.getLast()) : lowRank;
+    return new ConvexResult(problem, run, lowRank, clean, admm.lowRankNorm())
+        .conclude(fit, converged, rule.isGiven() ? freeOf(clean, lowRank, spare) : null);
+  }
+
+  /** A tensor for the truncated low-rank part, which must leave the clean data alone. */
+  private static Tensor freeOf(Tensor clean, Tensor lowRank, List<Tensor> spare) {
+    return clean == lowRank ? spare.getFirst() : lowRank;
+  }
+
+  /** Writes L plus the dense noise, which is the residual clipped to a limit. */
+  private Tensor withNoise(Tensor lowRank, double limit, Tensor clean) {
+    problem.forEachChunk(
+        2,
+        0,
+        (offset, count, buffers, _) -> {
+          problem.read(offset, buffers[0], count);
+          lowRank.read(offset, buffers[1], 0, count);
+          problem.kernels().pull(buffers[0], buffers[1], 1, limit, buffers[0], count);
+          problem.kernels().combine(1, buffers[0], 1, buffers[1], buffers[0], count);
+          clean.write(offset, buffers[0], 0, count);
+        });
+    return clean;
+  }
+}

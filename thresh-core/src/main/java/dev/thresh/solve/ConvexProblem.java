@@ -1,0 +1,124 @@
+package dev.thresh.solve;
+
+import dev.thresh.Workers;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.Proximal;
+import dev.thresh.sweep.Survey;
+import dev.thresh.sweep.Sweeper;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.TensorSource;
+
+/**
+ * The data as the convex methods see it, and the passes that they make over it and their state.
+ *
+ * @param unit what 1 stands for in all the state: a robust scale of the data
+ * @param observedShare the share of entries that are not missing
+ */
+record ConvexProblem(
+    TensorSource data, double unit, double observedShare, Precision precision, Settings settings) {
+  /** Entries at a time in an element-wise pass: a dozen such chunks stay in the caches. */
+  private static final int CHUNK = 1 << 12;
+
+  /** Sums are split into at most this many lanes, whatever the number of threads. */
+  private static final int LANES = 16;
+
+  /** Less work than this is not worth waking a thread for. */
+  private static final int LANE_ENTRIES = 1 << 15;
+
+  /** Units nearer to 1 than this factor can be divided out in single precision. */
+  private static final double SINGLE_RANGE = 1e20;
+
+  /** Surveys the data, once it is known that so many copies of it fit. */
+  static ConvexProblem of(
+      TensorSource data, Precision precision, Settings settings, int copies, String method) {
+    Shape shape = data.shape();
+    double bytes = (double) copies * (double) shape.size() * precision.bytes();
+    settings.allocator().require(bytes, method + " on a " + shape + " tensor");
+    Survey survey = Survey.of(Sweeper.of(data, settings.workers()));
+    double observedShare = (double) survey.observed() / (double) shape.size();
+    return new ConvexProblem(data, survey.unit(), observedShare, precision, settings);
+  }
+
+  Shape shape() {
+    return data.shape();
+  }
+
+  Workers workers() {
+    return settings.workers();
+  }
+
+  Proximal kernels() {
+    return Proximal.in(precision);
+  }
+
+  /** One more copy of the data's size. */
+  Tensor zeros() {
+    return settings.allocator().zeros(shape(), ElementType.of(precision));
+  }
+
+  /** Whether numbers in the data's own units are safely within single precision's range. */
+  boolean hasModerateUnit() {
+    return unit < SINGLE_RANGE && unit > 1 / SINGLE_RANGE;
+  }
+
+  /** Reads a run of the data in working units. */
+  void read(long offset, Buffer into, int count) {
+    if (hasModerateUnit()) {
+      data.read(offset, into, 0, count);
+      into.scale(1 / unit, count);
+    } else {
+      data.scaled(1 / unit).read(offset, into, 0, count);
+    }
+  }
+
+  /** The work on one run of entries, with buffers of its own; it adds to the sums. */
+  @FunctionalInterface
+  interface ChunkTask {
+    void run(long offset, int count, Buffer[] buffers, double[] sums);
+  }
+
+  /** Visits all entries, giving the task so many buffers in working precision and so many sums. */
+  double[] forEachChunk(int buffers, int sums, ChunkTask task) {
+    return forEachChunk(precision, buffers, sums, task);
+  }
+
+  /** The same with buffers of any precision. */
+  double[] forEachChunk(Precision arithmetic, int buffers, int sums, ChunkTask task) {
+    long size = shape().size();
+    return inLanes(
+        Math.ceilDiv(size, CHUNK),
+        (from, to) -> {
+          Buffer[] own = new Buffer[buffers];
+          for (int i = 0; i < buffers; i++) {
+            own[i] = Buffer.zeros(arithmetic, Math.min(CHUNK, size));
+          }
+          double[] totals = new double[sums];
+          for (long offset = from * CHUNK; offset < Math.min(size, to * CHUNK); offset += CHUNK) {
+            task.run(offset, (int) Math.min(CHUNK, size - offset), own, totals);
+          }
+          return totals;
+        });
+  }
+
+  /** The work on a range of the pieces that cover the tensor; it returns its sums. */
+  @FunctionalInterface
+  interface LaneTask {
+    double[] run(long from, long to);
+  }
+
+  /** Shares out the pieces, and adds the lanes' sums in an order that never changes. */
+  double[] inLanes(long pieces, LaneTask task) {
+    int lanes = Math.clamp(shape().size() / LANE_ENTRIES, 1, (int) Math.min(LANES, pieces));
+    return workers()
+        .reduce(
+            lanes,
+            lane -> task.run(pieces * lane / lanes, pieces * (lane + 1) / lanes),
+            (total, next) -> {
+              Buffer.wrap(total).add(1, Buffer.wrap(next), total.length);
+              return total;
+            });
+  }
+}

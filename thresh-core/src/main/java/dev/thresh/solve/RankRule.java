@@ -1,0 +1,86 @@
+package dev.thresh.solve;
+
+import dev.thresh.BadInputException;
+import dev.thresh.linalg.Precision;
+import dev.thresh.tensor.Shape;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where to cut the spectra of a convex method's low-rank part, which is seldom exactly low-rank:
+ * after enough directions to leave out under 1% of its norm, or at a later cliff if there is one.
+ */
+final class RankRule {
+  /** The share of the norm that each cut may leave out. */
+  private static final double LEFT_OUT = 0.01;
+
+  /** A fall by this factor from one singular value to the next ends an exactly low-rank part. */
+  private static final double CLIFF = 10;
+
+  /** A solver's error is within about this many times its tolerance. */
+  private static final double ERROR_OVER_TOLERANCE = 10;
+
+  /** A double-precision Gram matrix blurs values below this share of the largest. */
+  private static final double GRAM_FLOOR = 1e-7;
+
+  private final double floor;
+  private final int @Nullable [] given;
+
+  /**
+   * For a part of the given norm, solved to a tolerance; ranks that are given override the rule.
+   */
+  RankRule(double norm, double tolerance, Precision precision, int @Nullable [] given) {
+    double error = ERROR_OVER_TOLERANCE * Math.max(tolerance, precision.epsilon());
+    floor = norm * Math.clamp(error, GRAM_FLOOR, LEFT_OUT / CLIFF);
+    this.given = given;
+  }
+
+  /** Refuses ranks that are not one for each of the limits, each from 1 up to its own. */
+  static void check(int @Nullable [] ranks, int[] limits, Shape shape) {
+    boolean fit = ranks == null || ranks.length == limits.length;
+    for (int k = 0; fit && ranks != null && k < limits.length; k++) {
+      fit = ranks[k] >= 1 && ranks[k] <= limits[k];
+    }
+    if (!fit) {
+      throw new BadInputException(
+          "ranks %s do not suit a %s tensor; give %d, from 1 up to %s"
+              .formatted(Arrays.toString(ranks), shape, limits.length, Arrays.toString(limits)));
+    }
+  }
+
+  /** Singular values below this are the solver's error, and are never needed. */
+  double floor() {
+    return given == null ? floor : 0;
+  }
+
+  boolean isGiven() {
+    return given != null;
+  }
+
+  /** The rank of mode {@code k}, of so many possible, from its values down to the floor. */
+  int rank(int k, double[] values, int possible) {
+    if (given != null) {
+      return Math.min(given[k], values.length);
+    }
+    int rank = holding(1 - LEFT_OUT * LEFT_OUT, values);
+    // A cliff in the second half of a spectrum marks a few blank slices, not a low rank.
+    for (int i = rank; i < values.length && 2 * i <= possible && values[i - 1] > floor; i++) {
+      rank = values[i - 1] > CLIFF * values[i] ? i : rank;
+    }
+    return rank;
+  }
+
+  /** The fewest leading values, and at least one, that hold a share of the sum of squares. */
+  static int holding(double share, double[] values) {
+    double spare = 0;
+    for (double value : values) {
+      spare += (1 - share) * value * value;
+    }
+    int count = values.length;
+    while (count > 1 && values[count - 1] * values[count - 1] <= spare) {
+      count--;
+      spare -= values[count] * values[count];
+    }
+    return count;
+  }
+}
