@@ -18,6 +18,9 @@ final class RstdSchedule {
   /** It falls by at most this factor an iteration. */
   private static final double FASTEST_FALL = 0.7;
 
+  /** Such steps, while L grows, show peaks far above the typical entry: the threshold doubles. */
+  private static final double FAR_BEHIND = 0.6;
+
   /** More momentum overshoots a minimum that is still moving. */
   private static final double MOVING_MOMENTUM = 0.75;
 
@@ -25,7 +28,7 @@ final class RstdSchedule {
   private final boolean open;
   private final double tolerance;
   private final double entries;
-  private final GrowthWatch growth = new GrowthWatch();
+  private double lastSize;
   private double threshold;
   private boolean arrived;
   private double nesterov = 1;
@@ -64,7 +67,9 @@ final class RstdSchedule {
     accelerate(step.change() / threshold);
     if (!arrived) {
       double speed = step.change() == 0 ? 0 : step.change() / step.pull();
-      boolean behind = growth.isLimited(step.size());
+      boolean behind =
+          speed > FAR_BEHIND && step.size() > lastSize && threshold < size / Math.sqrt(entries);
+      lastSize = step.size();
       threshold *= behind ? 2 : Math.clamp(speed / KEEPING_UP, FASTEST_FALL, 1);
       arrived = threshold <= last;
       threshold = Math.max(threshold, last);
@@ -75,7 +80,7 @@ final class RstdSchedule {
   /** Nesterov's sequence, restarted when a step is shorter than momentum alone would make it. */
   private void accelerate(double change) {
     boolean fixed = arrived && !open;
-    if ((fixed || Boolean.getBoolean("restart")) && change < momentum * lastChange) {
+    if (fixed && change < momentum * lastChange) {
       nesterov = 1;
     }
     double next = (1 + Math.sqrt(1 + 4 * nesterov * nesterov)) / 2;
