@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.thresh.cli</module.name>
+    <picocli.sources>${project.build.directory}/generated-sources/picocli</picocli.sources>
   </properties>
 
   <dependencies>
@@ -24,11 +25,6 @@
     <dependency>
       <groupId>dev.thresh</groupId>
       <artifactId>thresh-video</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -51,10 +47,24 @@
 
   <build>
     <plugins>
-      <!-- target/lib holds all that the launcher runs. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
+          <!-- Picocli is compiled from its released source: its jar holds Java 5 class files,
+               which the JVM's ahead-of-time cache refuses, along with every class that uses them. -->
+          <execution>
+            <id>picocli</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifact>info.picocli:picocli:4.7.7:jar:sources</artifact>
+              <includes>picocli/*.java</includes>
+              <outputDirectory>${picocli.sources}</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- target/lib holds all that the launcher runs. -->
           <execution>
             <phase>package</phase>
             <goals>
@@ -63,6 +73,23 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${picocli.sources}</source>
+              </sources>
             </configuration>
           </execution>
         </executions>

@@ -1,5 +1,6 @@
 package dev.thresh.cli;
 
+import dev.thresh.linalg.Blas;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
@@ -31,7 +32,19 @@ public final class Main {
 
   /** Runs a command and exits with its status. */
   public static void main(String[] args) {
+    if (args.length > 1) {
+      Thread.ofPlatform().daemon().start(Main::loadBlas);
+    }
     System.exit(run(new PrintWriter(System.out, true), new PrintWriter(System.err, true), args));
+  }
+
+  /** Links OpenBLAS while the options are parsed and the input is read. */
+  private static void loadBlas() {
+    try {
+      Blas.load();
+    } catch (RuntimeException | LinkageError e) {
+      // A command that needs OpenBLAS meets the same failure, and reports it.
+    }
   }
 
   static int run(PrintWriter out, PrintWriter err, String... args) {
