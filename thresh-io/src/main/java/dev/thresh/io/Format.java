@@ -6,7 +6,9 @@ import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** One kind of file. Refusals leave out the file's name, which {@link Tensors} adds. */
 interface Format {
@@ -28,4 +30,9 @@ interface Format {
 
   /** Writes a tensor of one of its types, for which it has room, to a new file. */
   void write(Path file, Tensor tensor, WriteOptions options) throws IOException;
+
+  /** The types that pass a test, narrowest first. */
+  static List<ElementType> typesWhere(Predicate<ElementType> stored) {
+    return Arrays.stream(ElementType.values()).filter(stored).toList();
+  }
 }

@@ -35,7 +35,7 @@ public final class Tensors {
   /** The same, with what the file says about its entries, and the frames left in a cut video. */
   public static TensorFile read(Path file, ReadOptions options) throws IOException {
     String extension = Files.isDirectory(file) ? "" : Formats.extension(file);
-    TensorFile read = Reading.of(file, () -> Formats.of(extension).read(file, options));
+    TensorFile read = Reading.of(file, () -> Formats.toRead(file).read(file, options));
     return new TensorFile(
         read.tensor(), read.metadata().withExtension(extension), read.endedEarly());
   }

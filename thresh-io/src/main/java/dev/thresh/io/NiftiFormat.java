@@ -1,0 +1,164 @@
+package dev.thresh.io;
+
+import dev.thresh.BadInputException;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.TensorSource;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.zip.GZIPInputStream;
+
+/**
+ * NIfTI-1 and -2, with modes (i, j, k, t) and the header's scaling applied.
+ *
+ * @param pair whether the header is a {@code .hdr} and the entries an {@code .img} beside it
+ */
+record NiftiFormat(boolean pair) implements Format {
+  @Override
+  public TensorFile read(Path file, ReadOptions options) throws IOException {
+    NiftiHeader header;
+    try (InputStream in = open(pair ? existing(file, ".hdr") : file)) {
+      header = NiftiHeader.read(in);
+    }
+    Path data = pair ? existing(file, ".img") : file;
+    Tensor stored = entries(data, header.array(), header.dataOffset(pair), options);
+    return new TensorFile(
+        scale(stored, header, options), Metadata.NONE.withGeometry(header.geometry()));
+  }
+
+  @Override
+  public List<ElementType> types() {
+    return Format.typesWhere(NiftiHeader.TYPE_CODES::containsKey);
+  }
+
+  @Override
+  public void checkRoom(Shape shape, ElementType type, Metadata metadata) {
+    if (shape.order() > NiftiHeader.MAX_ORDER) {
+      throw new BadInputException("NIfTI holds at most 7 modes; write .npy instead");
+    }
+  }
+
+  @Override
+  public void write(Path file, Tensor tensor, WriteOptions options) throws IOException {
+    var array = new RawArray(tensor.shape(), tensor.type(), tensor.byteOrder(), true);
+    var header =
+        MemorySegment.ofArray(NiftiHeader.encode(array, options.metadata().geometry(), pair));
+    MemorySegment entries =
+        RawArray.reverse(tensor, options.allocator(), options.workers()).memory();
+    if (pair) {
+      write(companion(file, ".hdr"), List.of(header), options);
+      write(companion(file, ".img"), List.of(entries), options);
+    } else {
+      write(file, List.of(header, entries), options);
+    }
+  }
+
+  private static void write(Path file, List<MemorySegment> parts, WriteOptions options)
+      throws IOException {
+    try (OutputStream out = Files.newOutputStream(file)) {
+      if (Formats.extension(file).endsWith(".gz")) {
+        Gzip.write(parts, out, options.workers());
+        return;
+      }
+      for (MemorySegment part : parts) {
+        Streams.drain(part, out);
+      }
+    }
+  }
+
+  private static Tensor entries(Path file, RawArray array, long offset, ReadOptions options)
+      throws IOException {
+    if (!Gzip.isCompressed(file)) {
+      return array.map(file, offset, options);
+    }
+    try (InputStream in = open(file)) {
+      in.skipNBytes(offset);
+      Tensor tensor = array.read(in, (double) Files.size(file) * RawArray.MAX_DEFLATION, options);
+      // The checksum is at the end.
+      in.transferTo(OutputStream.nullOutputStream());
+      return tensor;
+    }
+  }
+
+  private static InputStream open(Path file) throws IOException {
+    boolean compressed = Gzip.isCompressed(file);
+    InputStream in = Files.newInputStream(file);
+    try {
+      return compressed ? new GZIPInputStream(in, Streams.CHUNK) : in;
+    } catch (IOException e) {
+      in.close();
+      throw e;
+    }
+  }
+
+  /** The file of a pair that has this extension, in the same case and compression as the other. */
+  private static Path companion(Path file, String extension) {
+    String name = String.valueOf(file.getFileName());
+    int dot = name.length() - Formats.extension(file).length();
+    boolean upper = Character.isUpperCase(name.charAt(dot + 1));
+    String middle = upper ? extension.toUpperCase(Locale.ROOT) : extension;
+    return file.resolveSibling(
+        name.substring(0, dot) + middle + name.substring(dot + extension.length()));
+  }
+
+  /** The same, though only one of the two may be compressed. */
+  private static Path existing(Path file, String extension) {
+    Path twin = companion(file, extension);
+    String name = String.valueOf(twin.getFileName());
+    Path other = twin.resolveSibling(name.endsWith(".gz") ? name.replace(".gz", "") : name + ".gz");
+    if (!Files.isRegularFile(twin) && !Files.isRegularFile(other)) {
+      throw new BadInputException("its other half, " + name + ", is missing; put it beside it");
+    }
+    return Files.isRegularFile(twin) ? twin : other;
+  }
+
+  private static Tensor scale(Tensor stored, NiftiHeader header, ReadOptions options) {
+    if (header.slope() == 1 && header.intercept() == 0) {
+      return stored;
+    }
+    var scaled = new Rescaled(stored, header.slope(), header.intercept());
+    Tensor values = options.allocator().zeros(stored.shape(), scaled.exactType());
+    Tensor.copy(scaled, values, options.workers());
+    return values;
+  }
+
+  private record Rescaled(Tensor stored, double slope, double intercept) implements TensorSource {
+    /** Single precision if it holds every value that the file could, as for most CT scans. */
+    ElementType exactType() {
+      ElementType type = stored.type();
+      boolean single = type.bytes() <= Short.BYTES;
+      for (int raw = (int) type.min(); single && raw <= type.max(); raw++) {
+        double value = raw * slope + intercept;
+        single = (float) value == value;
+      }
+      return single ? ElementType.FLOAT32 : ElementType.FLOAT64;
+    }
+
+    @Override
+    public Shape shape() {
+      return stored.shape();
+    }
+
+    @Override
+    public ElementType type() {
+      return ElementType.FLOAT64;
+    }
+
+    @Override
+    public void read(long offset, Buffer into, int at, int count) {
+      stored.read(offset, into, at, count);
+      double[] values = into.doubles();
+      for (int i = at; i < at + count; i++) {
+        values[i] = values[i] * slope + intercept;
+      }
+    }
+  }
+}

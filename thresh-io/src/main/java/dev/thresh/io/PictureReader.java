@@ -1,0 +1,104 @@
+package dev.thresh.io;
+
+import dev.thresh.BadInputException;
+import dev.thresh.Memory;
+import dev.thresh.Workers;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads PNG, JPEG, BMP, GIF, PGM, PPM and TIFF files, whatever their extension, reusing its
+ * decoders and buffers. Keep one for each thread. A file that is damaged or is no picture is a
+ * {@link BadInputException} that names it.
+ */
+public final class PictureReader {
+  private @Nullable ImageDecoder decoder;
+
+  /** A reader that loads nothing until it is used. */
+  public PictureReader() {}
+
+  /**
+   * A new tensor of rows, columns and, unless it is grey, channels, in the file's own type. A
+   * palette is expanded, and alpha is the last channel.
+   */
+  public Tensor tensor(Path file) throws IOException {
+    return Reading.of(
+        file,
+        () -> {
+          byte[] bytes = load(file);
+          return isPlain(bytes) ? plain(file, bytes) : Rasters.tensor(decode(bytes));
+        });
+  }
+
+  /**
+   * The picture in 8-bit grey or RGB, without alpha; 16-bit samples are scaled to that. Its pixels
+   * are valid until the next call.
+   */
+  public Frame frame(Path file) throws IOException {
+    return Reading.of(
+        file,
+        () -> {
+          byte[] bytes = load(file);
+          if (isPlain(bytes)) {
+            return narrow(plain(file, bytes));
+          }
+          BufferedImage image = decode(bytes);
+          Frame view = Rasters.view(image);
+          return view != null ? view : narrow(Rasters.tensor(image));
+        });
+  }
+
+  private static byte[] load(Path file) throws IOException {
+    long size = Files.size(file);
+    if (size > Buffer.MAX_LENGTH) {
+      throw new BadInputException("a picture is limited to 2 GB; convert it to .npy");
+    }
+    if (size < Integer.BYTES) {
+      throw Reading.damaged("it is truncated");
+    }
+    Memory.require((double) size, "reading it");
+    return Files.readAllBytes(file);
+  }
+
+  /** Whether it is read without ImageIO: Netpbm starts with "P", and TIFF with "II" or "MM". */
+  private static boolean isPlain(byte[] bytes) {
+    return bytes[0] == 'P' || bytes[0] == 'I' || bytes[0] == 'M';
+  }
+
+  private static Tensor plain(Path file, byte[] bytes) throws IOException {
+    if (bytes[0] == 'P') {
+      return Netpbm.decode(bytes);
+    }
+    var options = ReadOptions.defaults().withWorkers(new Workers(1));
+    TensorFile tiff = Formats.of(".tif").read(file, options);
+    if (tiff.metadata().layout() != Layout.PICTURE) {
+      throw new BadInputException("it is a stack, not one picture; read it on its own");
+    }
+    return tiff.tensor();
+  }
+
+  private BufferedImage decode(byte[] bytes) throws IOException {
+    if (decoder == null) {
+      decoder = new ImageDecoder();
+    }
+    return decoder.decode(bytes);
+  }
+
+  private static Frame narrow(Tensor picture) {
+    Shape shape = picture.shape();
+    ElementType type = picture.type();
+    if (type.min() != 0 || type.bytes() > Short.BYTES) {
+      throw new BadInputException(
+          "frames must have 8 or 16 unsigned bits, not " + type + "; convert them to PNG");
+    }
+    int channelMode = Pictures.channels(shape) >= 3 ? 2 : -1;
+    return Preview.frame(picture, 0, 1, channelMode, new int[shape.order()], 0, type.max());
+  }
+}

@@ -1,0 +1,89 @@
+package dev.thresh.io;
+
+import dev.thresh.BadInputException;
+import dev.thresh.tensor.Shape;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Lists and writes single pictures; a {@link PictureReader} reads them. Thread-safe. */
+public final class Pictures {
+  private static final Set<String> EXTENSIONS =
+      Set.of(".png", ".jpg", ".jpeg", ".bmp", ".gif", ".pgm", ".ppm", ".pnm", ".tif", ".tiff");
+
+  private Pictures() {}
+
+  /**
+   * The images of a folder in natural order ({@code 2.png} before {@code 10.png}), without hidden
+   * files, other files and subfolders.
+   *
+   * @throws BadInputException if there are none
+   */
+  public static List<Path> list(Path folder) throws IOException {
+    List<String> names = new ArrayList<>();
+    String example = "";
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+      for (Path file : files) {
+        String name = String.valueOf(file.getFileName());
+        if (name.startsWith(".") || Files.isDirectory(file)) {
+          continue;
+        }
+        if (EXTENSIONS.contains(Formats.extension(file))) {
+          names.add(name);
+        } else if (Unsupported.converter(Formats.extension(example)).isEmpty()) {
+          example = name;
+        }
+      }
+    }
+    if (names.isEmpty()) {
+      throw Unsupported.folder(folder, example);
+    }
+    names.sort(NaturalOrder::compare);
+    List<Path> pictures = new ArrayList<>();
+    for (String name : names) {
+      pictures.add(folder.resolve(name));
+    }
+    return pictures;
+  }
+
+  /** A frame as the bytes of a PNG file. */
+  public static byte[] png(Frame frame) {
+    return Png.encode(frame.pixels(), frame.width(), frame.height(), frame.channels(), Byte.SIZE);
+  }
+
+  /** Writes a PNG file straight to its name, replacing any that is there. */
+  public static void writePng(Path file, Frame frame) throws IOException {
+    Files.write(file, png(frame));
+  }
+
+  static Shape shape(int rows, int columns, int channels) {
+    return channels == 1 ? Shape.of(rows, columns) : Shape.of(rows, columns, channels);
+  }
+
+  static int channels(Shape picture) {
+    return picture.order() > 2 ? picture.length(2) : 1;
+  }
+
+  /** The shape of so many pictures, frames first. */
+  static Shape stack(long count, Shape picture) {
+    long[] lengths = new long[picture.order() + 1];
+    lengths[0] = count;
+    for (int mode = 0; mode < picture.order(); mode++) {
+      lengths[mode + 1] = picture.length(mode);
+    }
+    return Shape.of(lengths);
+  }
+
+  /** The shape of one picture of a stack. */
+  static Shape frameOf(Shape stack) {
+    if (stack.order() != 3 && stack.order() != 4) {
+      throw new BadInputException(
+          "a " + stack + " tensor is not frames x rows x columns [x channels]; write .npy instead");
+    }
+    return shape(stack.length(1), stack.length(2), stack.order() == 4 ? stack.length(3) : 1);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.thresh.io;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32;
+import java.util.zip.Deflater;
+
+/** Encodes PNG five times as fast as ImageIO, which matters with a mask for every frame. */
+final class Png {
+  private static final byte[] SIGNATURE = "\u0089PNG\r\n\032\n".getBytes(ISO_8859_1);
+
+  /** By the number of channels less one: grey, grey and alpha, colour, colour and alpha. */
+  private static final byte[] COLOUR_TYPES = {0, 4, 2, 6};
+
+  private static final int HEADER_BYTES = 13;
+
+  /** The filter that stores each row's difference from the row above. */
+  private static final byte UP = 2;
+
+  private static final int CHUNK = 1 << 14;
+
+  private Png() {}
+
+  /** Samples of 16 bits are big-endian. */
+  static byte[] encode(byte[] samples, int width, int height, int channels, int bits) {
+    var out = new ByteArrayOutputStream();
+    out.writeBytes(SIGNATURE);
+    ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES).putInt(width).putInt(height);
+    header.put((byte) bits).put(COLOUR_TYPES[channels - 1]);
+    chunk(out, "IHDR", header.array(), HEADER_BYTES);
+    byte[] packed = new byte[CHUNK];
+    try (var deflater = new Deflater(Deflater.BEST_SPEED)) {
+      deflater.setInput(filter(samples, height));
+      deflater.finish();
+      while (!deflater.finished()) {
+        chunk(out, "IDAT", packed, deflater.deflate(packed));
+      }
+    }
+    chunk(out, "IEND", packed, 0);
+    return out.toByteArray();
+  }
+
+  private static byte[] filter(byte[] samples, int height) {
+    int length = samples.length / height;
+    byte[] filtered = new byte[samples.length + height];
+    byte[] above = new byte[length];
+    byte[] row = new byte[length];
+    for (int y = 0; y < height; y++) {
+      System.arraycopy(samples, y * length, row, 0, length);
+      subtractAndKeep(row, above);
+      filtered[y * (length + 1)] = UP;
+      System.arraycopy(row, 0, filtered, y * (length + 1) + 1, length);
+    }
+    return filtered;
+  }
+
+  private static void subtractAndKeep(byte[] row, byte[] above) {
+    for (int i = 0; i < row.length; i++) {
+      byte sample = row[i];
+      row[i] = (byte) (sample - above[i]);
+      above[i] = sample;
+    }
+  }
+
+  private static void chunk(ByteArrayOutputStream out, String name, byte[] data, int length) {
+    byte[] type = name.getBytes(ISO_8859_1);
+    var checksum = new CRC32();
+    checksum.update(type);
+    checksum.update(data, 0, length);
+    out.writeBytes(ByteBuffer.allocate(Integer.BYTES).putInt(length).array());
+    out.writeBytes(type);
+    out.write(data, 0, length);
+    out.writeBytes(ByteBuffer.allocate(Integer.BYTES).putInt((int) checksum.getValue()).array());
+  }
+}

@@ -1,0 +1,86 @@
+package dev.thresh.io;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.thresh.BadInputException;
+import dev.thresh.Workers;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+
+/** A video as frames, rows, columns and, unless it is grey, channels. */
+record VideoFormat(String extension) implements Format {
+  private static final List<String> LOSSLESS = List.of(".avi", ".mkv");
+  private static final List<String> LOSSY = List.of(".mp4", ".m4v", ".mov", ".gif");
+
+  @Override
+  public TensorFile read(Path file, ReadOptions options) throws IOException {
+    try (VideoReader video = Videos.open(file)) {
+      Tensor frame = Objects.requireNonNull(video.nextTensor());
+      Shape shape = Pictures.stack(Videos.codec().countFrames(file), frame.shape());
+      options.allocator().require((double) shape.size() * frame.type().bytes(), "reading it");
+      Tensor frames = options.allocator().zeros(shape, frame.type());
+      int count = 0;
+      for (; frame != null; frame = video.nextTensor(), count++) {
+        Workers.checkCancelled();
+        frames.slices(count, count + 1).memory().copyFrom(frame.memory());
+      }
+      frames = frames.slices(0, count);
+      if (count == 1 && extension.equals(".gif") && video.endedEarly().isEmpty()) {
+        Tensor still = frames.reshape(Pictures.frameOf(shape));
+        return new TensorFile(still, Metadata.NONE.withLayout(Layout.PICTURE));
+      }
+      Metadata metadata = Metadata.NONE.withLayout(Layout.FRAMES).withFrameRate(video.frameRate());
+      return new TensorFile(frames, metadata, video.endedEarly());
+    }
+  }
+
+  @Override
+  public List<ElementType> types() {
+    return List.of(ElementType.UINT8);
+  }
+
+  @Override
+  public boolean isLossy() {
+    return LOSSY.contains(extension);
+  }
+
+  @Override
+  public void checkRoom(Shape shape, ElementType type, Metadata metadata) {
+    if (!isLossy() && !LOSSLESS.contains(extension)) {
+      throw new BadInputException(
+          "Thresh only reads " + extension + "; write .avi or .mkv (lossless), .mp4 or .gif");
+    }
+    int channels = Pictures.channels(Pictures.frameOf(asFrames(shape, metadata)));
+    if (channels != 1 && channels != 3) {
+      throw new BadInputException(
+          "a video has 1 or 3 channels, not " + channels + "; write .npy or .tif instead");
+    }
+  }
+
+  @Override
+  public void write(Path file, Tensor tensor, WriteOptions options) throws IOException {
+    Tensor frames = tensor.reshape(asFrames(tensor.shape(), options.metadata()));
+    int height = frames.shape().length(1);
+    int width = frames.shape().length(2);
+    int channels = Pictures.channels(Pictures.frameOf(frames.shape()));
+    try (VideoWriter video =
+        Videos.create(file, width, height, channels, options.metadata().frameRate())) {
+      for (int i = 0; i < frames.shape().length(0); i++) {
+        Workers.checkCancelled();
+        byte[] pixels = frames.slices(i, i + 1).memory().toArray(JAVA_BYTE);
+        video.write(new Frame(width, height, channels, pixels));
+      }
+    }
+  }
+
+  /** A picture is a video of one frame. */
+  private static Shape asFrames(Shape shape, Metadata metadata) {
+    boolean still = metadata.layout() == Layout.PICTURE || shape.order() == 2;
+    return still ? Pictures.stack(1, shape) : shape;
+  }
+}

@@ -1,0 +1,58 @@
+package dev.thresh.io;
+
+import dev.thresh.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ServiceLoader;
+import java.util.Set;
+
+/**
+ * Streams videos in and out, frame by frame. It needs thresh-video on the class path, and loads
+ * FFmpeg when a video is first opened.
+ */
+public final class Videos {
+  static final Set<String> EXTENSIONS =
+      Set.of(
+          ".mp4", ".m4v", ".mov", ".avi", ".mkv", ".gif", ".webm", ".mpg", ".mpeg", ".wmv", ".flv",
+          ".ts", ".mts", ".ogv", ".y4m");
+
+  /** For frames that came with no rate. */
+  private static final double DEFAULT_FRAME_RATE = 25;
+
+  private Videos() {}
+
+  /** Whether a file's extension is that of a video. */
+  public static boolean isVideo(Path file) {
+    return EXTENSIONS.contains(Formats.extension(file)) && !Files.isDirectory(file);
+  }
+
+  /**
+   * Opens a local file, and never anything that it refers to.
+   *
+   * @throws BadInputException if it has no frame that can be decoded
+   */
+  public static VideoReader open(Path file) throws IOException {
+    return Reading.of(file, () -> codec().open(file));
+  }
+
+  /**
+   * Starts a file, replacing any of that name: H.264 in {@code .mp4} or {@code .mov}, which
+   * stretches an odd side by one pixel; lossless FFV1 in {@code .avi} or {@code .mkv}; or {@code
+   * .gif}.
+   *
+   * @param channels 1 or 3
+   * @param frameRate frames a second; NaN for 25
+   */
+  public static VideoWriter create(Path file, int width, int height, int channels, double frameRate)
+      throws IOException {
+    double rate = frameRate > 0 ? frameRate : DEFAULT_FRAME_RATE;
+    return codec().create(file, width, height, channels, rate);
+  }
+
+  static VideoCodec codec() {
+    return ServiceLoader.load(VideoCodec.class, Videos.class.getClassLoader())
+        .findFirst()
+        .orElseThrow(() -> new BadInputException("video needs thresh-video on the class path"));
+  }
+}
