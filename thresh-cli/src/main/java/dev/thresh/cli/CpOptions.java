@@ -1,15 +1,29 @@
 package dev.thresh.cli;
 
 import dev.thresh.BadInputException;
+import dev.thresh.solve.RobustCp;
+import dev.thresh.solve.Rtd;
 import dev.thresh.solve.Solver;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
-@picocli.CommandLine.Command
+/** The options of the methods {@code rtd} and {@code cp}. */
 final class CpOptions {
-  @picocli.CommandLine.Spec picocli.CommandLine.Model.CommandSpec spec;
+  @Option(names = "--nonnegative", description = "cp: keep every factor at 0 or above.")
+  boolean nonnegative;
 
-  @SuppressWarnings("DoNotCallSuggester")
   Solver<?, ?> solver(Method method, int @Nullable [] ranks) {
-    throw new BadInputException("--method " + method + " is not available");
+    if (ranks != null && ranks.length != 1) {
+      throw new BadInputException(
+          "--ranks: " + method + " has one rank for all modes; give a single number");
+    }
+    if (method == Method.CP) {
+      RobustCp solver = RobustCp.defaults().withNonnegative(nonnegative);
+      return ranks == null ? solver : solver.withRank(ranks[0]);
+    }
+    if (nonnegative) {
+      throw new BadInputException("--nonnegative does not apply to rtd; use --method cp");
+    }
+    return ranks == null ? Rtd.defaults() : Rtd.defaults().withRank(ranks[0]);
   }
 }
