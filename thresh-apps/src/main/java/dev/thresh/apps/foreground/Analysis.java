@@ -1,0 +1,86 @@
+package dev.thresh.apps.foreground;
+
+import dev.thresh.Memory;
+import dev.thresh.Workers;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+
+/** The work on one video: learns from a window, then separates its frames in parallel. */
+final class Analysis {
+  /** The next window starts to fill, by this part of its length, while the last is learned. */
+  private static final int HEAD_START_DIVISOR = 4;
+
+  /** The pictures that the model and its drafts take, and those that each thread takes. */
+  private static final int MODEL_PICTURES = 40;
+
+  private static final int THREAD_PICTURES = 4;
+
+  final Scaler scaler;
+  final int window;
+
+  /** Room for packed frames. There is a fixed amount, so a fast decoder waits for the analysis. */
+  final BlockingQueue<byte[]> spare = new LinkedBlockingQueue<>();
+
+  private final boolean raw;
+  private final Scratch scratch;
+  private final Background.Learner learner;
+  private final Consumer<Separation> results;
+  private final Map<Long, Separation> ready = new ConcurrentHashMap<>();
+  private final Lock delivering = new ReentrantLock();
+  private long delivered;
+
+  Analysis(Foreground settings, Scaler scaler, Consumer<Separation> results) {
+    this.scaler = scaler;
+    this.results = results;
+    Grid grid = scaler.grid;
+    raw = settings.raw;
+    window = settings.windowOn(grid);
+    int packed = window + window / HEAD_START_DIVISOR;
+    Workers workers = new Workers(Math.min(settings.workers.threads(), FrameSample.SIZE));
+    int pictures = FrameSample.SIZE + MODEL_PICTURES + THREAD_PICTURES * workers.threads();
+    Memory.require(
+        (double) grid.entries() * (packed + FrameSample.SIZE + pictures * Float.BYTES),
+        "a window of " + window + " frames");
+    for (int i = 0; i < packed; i++) {
+      spare.add(new byte[grid.entries()]);
+    }
+    scratch = new Scratch(grid, workers);
+    learner = settings.learner(scratch);
+  }
+
+  /** Gives the results of a window whose first frame has the given number. */
+  void run(List<byte[]> frames, long first) {
+    Background background = learner.learn(frames);
+    scratch.forEach(
+        frames.size(),
+        (residual, t) -> {
+          Background.View view = background.explain(frames.get(t), t, residual);
+          spare.add(frames.get(t));
+          Segmentation found = raw ? Segmentation.raw(residual) : Segmentation.tidy(residual);
+          ready.put(first + t, new Separation(first + t, scaler, view, found));
+          deliver();
+        });
+    deliver();
+  }
+
+  /** Gives the results whose turn has come, unless another thread is at it. */
+  private void deliver() {
+    if (delivering.tryLock()) {
+      try {
+        // A result is taken out first, so if its consumer throws, no later one has its turn.
+        for (Separation next; (next = ready.remove(delivered)) != null; delivered++) {
+          Workers.checkCancelled();
+          results.accept(next);
+        }
+      } finally {
+        delivering.unlock();
+      }
+    }
+  }
+}

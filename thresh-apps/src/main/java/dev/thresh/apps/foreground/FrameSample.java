@@ -1,0 +1,35 @@
+package dev.thresh.apps.foreground;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** Copies of a few packed frames, spread over the latest window's length of video. */
+final class FrameSample {
+  /** Enough to know each pixel's noise to a tenth; a larger sample gave no better masks. */
+  static final int SIZE = 64;
+
+  private final int window;
+  private final SplittableRandom random;
+  private final List<byte[]> frames = new ArrayList<>();
+
+  FrameSample(int window, long seed) {
+    this.window = window;
+    random = new SplittableRandom(seed);
+  }
+
+  /** Takes in a window. A short one, the video's last, displaces only its share of the sample. */
+  List<byte[]> update(List<byte[]> latest) {
+    int length = latest.size();
+    int wanted = Math.max(SIZE - frames.size(), Math.ceilDiv(SIZE * length, window));
+    int count = Math.min(length, wanted);
+    for (int i = 0; i < count; i++) {
+      // A random frame from each stretch, since even spacing could miss half of a flicker.
+      byte[] chosen = latest.get(random.nextInt(i * length / count, (i + 1) * length / count));
+      byte[] copy = frames.size() == SIZE ? frames.removeFirst() : new byte[chosen.length];
+      System.arraycopy(chosen, 0, copy, 0, chosen.length);
+      frames.add(copy);
+    }
+    return frames;
+  }
+}

@@ -1,0 +1,69 @@
+package dev.thresh.apps.foreground;
+
+import dev.thresh.linalg.Buffer;
+import java.util.Arrays;
+
+/**
+ * Numbers on a grid, in grey levels: a plane of brightness and, in colour, two planes of colour
+ * differences. Each plane is an array of its own, which lets loops over several vectorise.
+ */
+final class Picture {
+  final Grid grid;
+  final float[][] planes;
+
+  /** A picture of zeros. */
+  Picture(Grid grid) {
+    this.grid = grid;
+    planes = new float[grid.channels][grid.pixels];
+  }
+
+  static Picture[] array(Grid grid, int count) {
+    Picture[] pictures = new Picture[count];
+    for (int i = 0; i < count; i++) {
+      pictures[i] = new Picture(grid);
+    }
+    return pictures;
+  }
+
+  float[] brightness() {
+    return planes[0];
+  }
+
+  void copyFrom(Picture source) {
+    for (int c = 0; c < planes.length; c++) {
+      System.arraycopy(source.planes[c], 0, planes[c], 0, grid.pixels);
+    }
+  }
+
+  void copyFrom(Picture source, int[] pixels) {
+    for (int c = 0; c < planes.length; c++) {
+      for (int pixel : pixels) {
+        planes[c][pixel] = source.planes[c][pixel];
+      }
+    }
+  }
+
+  /** Becomes the weighted sum of the first pictures, one for each weight. */
+  void combine(Picture[] pictures, double[] weights) {
+    for (int c = 0; c < planes.length; c++) {
+      Arrays.fill(planes[c], 0);
+      Buffer sum = Buffer.wrap(planes[c]);
+      for (int k = 0; k < weights.length; k++) {
+        sum.add(weights[k], Buffer.wrap(pictures[k].planes[c]), grid.pixels);
+      }
+    }
+  }
+
+  /** Becomes the magnitude of its difference from another. */
+  void distanceFrom(Picture other) {
+    for (int c = 0; c < planes.length; c++) {
+      distance(planes[c], other.planes[c]);
+    }
+  }
+
+  private static void distance(float[] values, float[] others) {
+    for (int i = 0; i < values.length; i++) {
+      values[i] = Math.abs(values[i] - others[i]);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.thresh.apps.foreground;
+
+/**
+ * How the camera and the light of one frame differ from the scene's reference.
+ *
+ * @param right how far the scene has moved to the right in the frame, in grid pixels
+ * @param down how far it has moved down
+ * @param gain the frame's brightness over the reference's
+ */
+record Pose(int right, int down, float gain) {
+  static final Pose UNCHANGED = new Pose(0, 0, 1);
+
+  /** Undoes the pose of a packed frame. What the frame does not show is taken from the scene. */
+  void undo(byte[] packed, Picture scene, Picture into) {
+    Grid grid = into.grid;
+    if (right != 0 || down != 0) {
+      into.copyFrom(scene);
+    }
+    int left = Math.max(0, -right);
+    int length = grid.width - Math.abs(right);
+    for (int c = 0; c < grid.channels; c++) {
+      int source = c * grid.pixels + down * grid.width + right;
+      for (int y = Math.max(0, -down); y < Math.min(grid.height, grid.height - down); y++) {
+        unpack(packed, source, Scaler.zero(c), into.planes[c], y * grid.width + left, length);
+      }
+    }
+  }
+
+  /** The pixel of the scene that a position in the frame shows, or the nearest that there is. */
+  int scenePixel(Grid grid, int x, int y) {
+    return grid.nearest(x - right, y - down);
+  }
+
+  private void unpack(byte[] packed, int source, int zero, float[] plane, int from, int length) {
+    float scale = 1 / gain;
+    for (int i = from; i < from + length; i++) {
+      plane[i] = (float) (packed[source + i] - zero) * scale;
+    }
+  }
+}

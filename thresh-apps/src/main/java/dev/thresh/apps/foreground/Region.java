@@ -1,0 +1,134 @@
+package dev.thresh.apps.foreground;
+
+/**
+ * A set of pixels, one bit each. Unlike {@link java.util.BitSet} it can shift, so growing and
+ * shrinking handle 64 pixels a step. Not thread-safe while it is being changed.
+ */
+final class Region {
+  final Grid grid;
+  private final long[] words;
+
+  /** An empty region. */
+  Region(Grid grid) {
+    this(grid, new long[grid.all.length]);
+  }
+
+  private Region(Grid grid, long[] words) {
+    this.grid = grid;
+    this.words = words;
+  }
+
+  /** The pixels whose value exceeds a bound. */
+  static Region above(Grid grid, float[] values, float bound) {
+    var region = new Region(grid);
+    for (int from = 0; from < grid.pixels; from += Long.SIZE) {
+      region.words[from / Long.SIZE] =
+          bitsAbove(values, from, Math.min(from + Long.SIZE, grid.pixels), bound);
+    }
+    return region;
+  }
+
+  private static long bitsAbove(float[] values, int from, int to, float bound) {
+    long bits = 0;
+    for (int i = to - 1; i >= from; i--) {
+      bits = (bits << 1) | (Float.floatToRawIntBits(bound - values[i]) >>> (Float.SIZE - 1));
+    }
+    return bits;
+  }
+
+  static void fill(long[] words, int from, int to, boolean present) {
+    for (int at = from; at < to; at = (at | (Long.SIZE - 1)) + 1) {
+      long bits = (-1L >>> Math.max(0, Long.SIZE - (to - at))) << at;
+      words[at >> 6] = present ? words[at >> 6] | bits : words[at >> 6] & ~bits;
+    }
+  }
+
+  boolean has(int pixel) {
+    return (words[pixel >> 6] & (1L << pixel)) != 0;
+  }
+
+  void add(int pixel) {
+    words[pixel >> 6] |= 1L << pixel;
+  }
+
+  /** Adds or removes the pixels from {@code from} up to, but not including, {@code to}. */
+  void set(int from, int to, boolean present) {
+    fill(words, from, to, present);
+  }
+
+  /** The first pixel of a range that is present (or absent); the range's end if there is none. */
+  int find(int from, int to, boolean present) {
+    for (int at = from; at < to; at = (at | (Long.SIZE - 1)) + 1) {
+      long bits = (present ? words[at >> 6] : ~words[at >> 6]) >>> at;
+      if (bits != 0) {
+        return Math.min(to, at + Long.numberOfTrailingZeros(bits));
+      }
+    }
+    return to;
+  }
+
+  int area() {
+    int area = 0;
+    for (long word : words) {
+      area += Long.bitCount(word);
+    }
+    return area;
+  }
+
+  /** The pixels, in order. */
+  int[] pixels() {
+    int[] pixels = new int[area()];
+    int count = 0;
+    for (int i = 0; i < words.length; i++) {
+      for (long bits = words[i]; bits != 0; bits &= bits - 1) {
+        pixels[count++] = i * Long.SIZE + Long.numberOfTrailingZeros(bits);
+      }
+    }
+    return pixels;
+  }
+
+  Region copy() {
+    return new Region(grid, words.clone());
+  }
+
+  Region complement() {
+    return new Region(grid, grid.all).without(this);
+  }
+
+  Region without(Region other) {
+    Region rest = copy();
+    for (int i = 0; i < words.length; i++) {
+      rest.words[i] &= ~other.words[i];
+    }
+    return rest;
+  }
+
+  /** Dilation by a square: adds every pixel within so many steps. */
+  Region grown(int steps) {
+    Region wide = copy();
+    wide.addShifted(this, 1, grid.withLeft);
+    wide.addShifted(this, -1, grid.withRight);
+    Region grown = wide.copy();
+    grown.addShifted(wide, grid.width, grid.all);
+    grown.addShifted(wide, -grid.width, grid.all);
+    return steps == 1 ? grown : grown.grown(steps - 1);
+  }
+
+  /** Erosion by a square. The picture's border does not erode. */
+  Region shrunk(int steps) {
+    return complement().grown(steps).complement();
+  }
+
+  private void addShifted(Region source, int distance, long[] allowed) {
+    int whole = Math.floorDiv(distance, Long.SIZE);
+    int part = Math.floorMod(distance, Long.SIZE);
+    for (int i = 0; i < words.length; i++) {
+      long carried = source.word(i - whole - 1) >>> 1 >>> (Long.SIZE - 1 - part);
+      words[i] |= ((source.word(i - whole) << part) | carried) & allowed[i];
+    }
+  }
+
+  private long word(int index) {
+    return index >= 0 && index < words.length ? words[index] : 0;
+  }
+}

@@ -1,0 +1,134 @@
+package dev.thresh.apps.foreground;
+
+import dev.thresh.BadInputException;
+import dev.thresh.io.Frame;
+import java.util.Arrays;
+
+/**
+ * Goes between a video's frames and the coarser grid on which they are analysed. A packed frame is
+ * the grid's planes one after another, a signed byte a value. Immutable.
+ */
+final class Scaler {
+  /** Smaller frames are analysed as they are. Halving larger ones averages their noise away. */
+  private static final int SMALL_FRAME = 40_000;
+
+  /** Admits 480 x 270, on which a person a twentieth of the frame high is still 13 pixels. */
+  private static final int LARGEST_GRID = 140_000;
+
+  final int width;
+  final int height;
+  final int factor;
+  final Grid grid;
+
+  Scaler(int width, int height, int channels) {
+    this.width = width;
+    this.height = height;
+    double pixels = (double) width * height;
+    int wanted = (int) Math.max(2, Math.ceil(Math.sqrt(pixels / LARGEST_GRID)));
+    factor = pixels <= SMALL_FRAME ? 1 : Math.min(wanted, Math.min(width, height));
+    grid = new Grid(width / factor, height / factor, channels);
+  }
+
+  /** The byte that stands for 0 in a channel of a packed frame. */
+  static int zero(int channel) {
+    return channel == 0 ? Byte.MIN_VALUE : 0;
+  }
+
+  static byte[] pack(Picture picture) {
+    byte[] packed = new byte[picture.grid.entries()];
+    for (int c = 0; c < picture.planes.length; c++) {
+      for (int i = 0; i < picture.grid.pixels; i++) {
+        packed[c * picture.grid.pixels + i] = toByte(picture.planes[c][i] + (float) zero(c));
+      }
+    }
+    return packed;
+  }
+
+  /** Averages squares of the frame's pixels. Rows and columns that are left over are not used. */
+  void pack(Frame frame, byte[] packed) {
+    int[] sums = new int[width * frame.channels()];
+    for (int y = 0; y < grid.height; y++) {
+      Arrays.fill(sums, 0);
+      for (int row = y * factor; row < (y + 1) * factor; row++) {
+        addRow(frame.pixels(), row * sums.length, sums);
+      }
+      packRow(sums, frame.channels(), packed, y * grid.width);
+    }
+  }
+
+  /** Refuses a frame of another size; {@code name} is its number or its file. */
+  static void requireSize(Frame frame, int width, int height, Object name) {
+    if (frame.width() != width || frame.height() != height) {
+      throw new BadInputException(
+          "frame %s is %d x %d but the first is %d x %d; give frames of one size"
+              .formatted(name, frame.width(), frame.height(), width, height));
+    }
+  }
+
+  /** The region as the frame sees it: 255 inside and 0 outside. */
+  byte[] mask(Region region, Pose pose) {
+    byte[] mask = new byte[width * height];
+    for (int y = 0; y < grid.height; y++) {
+      int row = y * factor * width;
+      if (paintRow(region, pose.scenePixel(grid, pose.right(), y), pose.right(), mask, row)) {
+        for (int copy = y * factor + 1; copy < edge(y + 1, grid.height, height); copy++) {
+          System.arraycopy(mask, row, mask, copy * width, width);
+        }
+      }
+    }
+    return mask;
+  }
+
+  private boolean paintRow(Region region, int first, int shift, byte[] mask, int row) {
+    int last = first + grid.width;
+    boolean painted = false;
+    for (int at = region.find(first, last, true); at < last; ) {
+      int end = region.find(at, last, false);
+      // What touches the scene's border is taken to go on beyond it.
+      int from = at == first ? 0 : edge(at - first + shift, grid.width, width);
+      int to = end == last ? width : edge(end - first + shift, grid.width, width);
+      Arrays.fill(mask, row + from, row + to, (byte) 0xff);
+      painted = true;
+      at = region.find(end, last, true);
+    }
+    return painted;
+  }
+
+  /** Where a grid pixel starts in the frame. The last one also covers what was left over. */
+  private int edge(int position, int gridLength, int frameLength) {
+    return position >= gridLength ? frameLength : Math.max(0, position) * factor;
+  }
+
+  private static void addRow(byte[] pixels, int from, int[] sums) {
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] += pixels[from + i] & 0xff;
+    }
+  }
+
+  /** A grey frame reads as three equal colours, so a video may mix both kinds. */
+  private void packRow(int[] sums, int channels, byte[] packed, int at) {
+    float scale = 1f / (float) (factor * factor);
+    int next = channels / 3;
+    for (int x = 0; x < grid.width; x++) {
+      int red = 0;
+      int green = 0;
+      int blue = 0;
+      for (int i = x * factor * channels; i < (x + 1) * factor * channels; i += channels) {
+        red += sums[i];
+        green += sums[i + next];
+        blue += sums[i + 2 * next];
+      }
+      float brightness = Colours.brightness((float) red, (float) green, (float) blue);
+      packed[at + x] = toByte(brightness * scale + (float) zero(0));
+      if (grid.channels > 1) {
+        packed[at + x + grid.pixels] = toByte(Colours.blueness((float) blue, brightness) * scale);
+        packed[at + x + 2 * grid.pixels] = toByte(Colours.redness((float) red, brightness) * scale);
+      }
+    }
+  }
+
+  /** The nearest signed byte. */
+  static byte toByte(float value) {
+    return (byte) (Math.max(0, Math.min((int) (value + 128.5f), 0xff)) + Byte.MIN_VALUE);
+  }
+}

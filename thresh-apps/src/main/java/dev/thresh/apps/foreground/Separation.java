@@ -1,0 +1,110 @@
+package dev.thresh.apps.foreground;
+
+import dev.thresh.io.Frame;
+import java.util.Arrays;
+
+/**
+ * One frame of a video, separated into foreground and background. It is small and immutable; each
+ * picture is drawn on request, at the video's size, and is the caller's to keep.
+ */
+public final class Separation {
+  /** Takes in the faint rim of an object, in grid pixels, when the object is painted out. */
+  private static final int RIM = 2;
+
+  private final long index;
+  private final Scaler scaler;
+  private final Background.View view;
+  private final Segmentation segmentation;
+
+  Separation(long index, Scaler scaler, Background.View view, Segmentation segmentation) {
+    this.index = index;
+    this.scaler = scaler;
+    this.view = view;
+    this.segmentation = segmentation;
+  }
+
+  /** The frame's number, counting from 0. */
+  public long index() {
+    return index;
+  }
+
+  /** A grey picture: 255 where there is foreground and 0 elsewhere. */
+  public Frame mask() {
+    return new Frame(scaler.width, scaler.height, 1, scaler.mask(segmentation.objects(), pose()));
+  }
+
+  /** About what share of the frame is foreground, from 0 to 1. */
+  public double foregroundShare() {
+    return (double) segmentation.objects().area() / scaler.grid.pixels;
+  }
+
+  /** The model's background, with this frame's light and shake, at the detail of the analysis. */
+  public Frame background() {
+    byte[] pixels = new byte[scaler.width * scaler.height * scaler.grid.channels];
+    byte[] everywhere = new byte[scaler.width * scaler.height];
+    Arrays.fill(everywhere, (byte) 1);
+    return paint(new Frame(scaler.width, scaler.height, scaler.grid.channels, pixels), everywhere);
+  }
+
+  /**
+   * The background in full detail: a copy of the frame with objects and their shadows painted out.
+   *
+   * @param frame the frame that this is the separation of, which the stream has not kept
+   * @throws dev.thresh.BadInputException if it has another size
+   */
+  public Frame background(Frame frame) {
+    Scaler.requireSize(frame, scaler.width, scaler.height, index);
+    var copy = new Frame(frame.width(), frame.height(), frame.channels(), frame.pixels().clone());
+    return paint(copy, disturbed());
+  }
+
+  /** Non-zero where the frame shows anything but its background. */
+  byte[] disturbed() {
+    Region solid = segmentation.changed().grown(1).shrunk(2).grown(1);
+    Region either = solid.complement().without(segmentation.objects()).complement();
+    return scaler.mask(either.grown(RIM), pose());
+  }
+
+  Pose pose() {
+    return view.pose();
+  }
+
+  Scaler scaler() {
+    return scaler;
+  }
+
+  private Frame paint(Frame frame, byte[] where) {
+    var picture = new Picture(scaler.grid);
+    view.painter().accept(picture);
+    float[] colours = new float[scaler.grid.entries()];
+    Colours.interleave(picture, colours, 0);
+    for (int pixel = 0; pixel < where.length; pixel++) {
+      if (where[pixel] != 0) {
+        interpolate(colours, frame, pixel);
+      }
+    }
+    return frame;
+  }
+
+  /** Sets one pixel of the frame from the four nearest of the grid. */
+  private void interpolate(float[] colours, Frame frame, int pixel) {
+    Grid grid = scaler.grid;
+    int row = pixel / scaler.width;
+    float x = ((float) (pixel - row * scaler.width) + 0.5f) / (float) scaler.factor - 0.5f;
+    float y = ((float) row + 0.5f) / (float) scaler.factor - 0.5f;
+    int left = (int) Math.floor(x);
+    int top = (int) Math.floor(y);
+    for (int c = 0; c < frame.channels(); c++) {
+      float value = 0;
+      for (int corner = 0; corner < 4; corner++) {
+        int atX = left + corner % 2;
+        int atY = top + corner / 2;
+        float weight = (1 - Math.abs(x - (float) atX)) * (1 - Math.abs(y - (float) atY));
+        int source = pose().scenePixel(grid, atX, atY) * grid.channels;
+        value += weight * colours[source + Math.min(c, grid.channels - 1)];
+      }
+      frame.pixels()[pixel * frame.channels() + c] =
+          (byte) Math.clamp(Math.round(value * pose().gain()), 0, 0xff);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.thresh.apps.foreground;
+
+/**
+ * Finds a frame's pose against a reference. A low-rank model can only follow shakes of about a
+ * pixel and light that it has seen, so jolts and flashes are taken out first. Thread-safe.
+ */
+final class Stabiliser {
+  /** Enough points that a shift of a pixel shows through noise and passing objects. */
+  private static final int POINTS = 600;
+
+  /** The largest shift sought is this part of the picture's shorter side. */
+  private static final int REACH_DIVISOR = 12;
+
+  /** A point that differs by more, in grey levels, is an object and says nothing of the shift. */
+  private static final int OUTLIER = 24;
+
+  /** A shift must beat staying put by this factor, or noise alone would move a plain scene. */
+  private static final double CLEAR_WIN = 0.95;
+
+  /** Three stops either way: darker frames hold too few grey levels to compare. */
+  private static final float MAX_GAIN = 8;
+
+  /** Added to both sides of a ratio of grey levels, which is otherwise noise near black. */
+  static final float BLACK = 4;
+
+  private final Picture reference;
+  private final int reach;
+  private final int[] points;
+
+  Stabiliser(Picture reference) {
+    this.reference = reference;
+    reach = Math.min(reference.grid.width, reference.grid.height) / REACH_DIVISOR;
+    points = reference.grid.lattice(POINTS, reach);
+  }
+
+  /** Finds the pose of a packed frame and undoes it. */
+  Pose align(byte[] packed, Picture into) {
+    Pose pose = pose(packed);
+    pose.undo(packed, reference, into);
+    return pose;
+  }
+
+  Pose pose(byte[] packed) {
+    float gain = gain(packed, 0);
+    int[] expected = new int[points.length];
+    for (int i = 0; i < points.length; i++) {
+      expected[i] = (int) (gain * reference.brightness()[points[i]] + 0.5f) + Scaler.zero(0);
+    }
+    int unmoved = mismatch(packed, 0, expected);
+    int least = unmoved;
+    int right = 0;
+    int down = 0;
+    for (int step = Integer.highestOneBit(reach / 2); step > 0; step /= 2) {
+      int fromX = right;
+      int fromY = down;
+      for (int neighbour = 0; neighbour < 9; neighbour++) {
+        int x = fromX + (neighbour % 3 - 1) * step;
+        int y = fromY + (neighbour / 3 - 1) * step;
+        int mismatch = mismatch(packed, y * reference.grid.width + x, expected);
+        if (mismatch < least) {
+          least = mismatch;
+          right = x;
+          down = y;
+        }
+      }
+    }
+    return least < CLEAR_WIN * unmoved
+        ? new Pose(right, down, gain(packed, down * reference.grid.width + right))
+        : new Pose(0, 0, gain);
+  }
+
+  private float gain(byte[] packed, int offset) {
+    float[] scene = reference.brightness();
+    float[] ratios = new float[points.length];
+    for (int i = 0; i < points.length; i++) {
+      float seen = (float) (packed[points[i] + offset] - Scaler.zero(0));
+      ratios[i] = (seen + BLACK) / (scene[points[i]] + BLACK);
+    }
+    return Math.max(1 / MAX_GAIN, Quantiles.median(ratios, MAX_GAIN));
+  }
+
+  private int mismatch(byte[] packed, int offset, int[] expected) {
+    int sum = 0;
+    for (int i = 0; i < points.length; i++) {
+      sum += Math.min(OUTLIER, Math.abs(packed[points[i] + offset] - expected[i]));
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.thresh.apps.foreground;
+
+import dev.thresh.apps.foreground.Outlines.Kind;
+import java.util.List;
+
+/**
+ * A first guess at the empty scene: the median of steadied frames, put right where an object stood
+ * for most of the time. The low-rank fit starts from it, as it would otherwise learn such objects.
+ */
+final class StillScene {
+  /** The frames whose median the others are steadied against. */
+  private static final int ROUGH_FRAMES = 11;
+
+  /**
+   * A place must look vacated in so many sampled frames; one or two may be a camouflaged object.
+   */
+  private static final int WITNESSES = 3;
+
+  /** An object that stays this many frames, two minutes at 25 a second, has become scenery. */
+  static final int PATIENCE = 3000;
+
+  final Picture picture;
+  final Picture noise;
+  private final Scratch scratch;
+  private final Picture spare;
+
+  /** For how many frames each pixel has been hidden by a standing object. */
+  private final int[] hiddenFor;
+
+  StillScene(Scratch scratch) {
+    this.scratch = scratch;
+    picture = new Picture(scratch.grid);
+    noise = new Picture(scratch.grid);
+    spare = new Picture(scratch.grid);
+    hiddenFor = new int[scratch.grid.pixels];
+  }
+
+  /** Takes the median of the sample, leaves its frames steadied, and returns their poses. */
+  Pose[] estimate(List<byte[]> sample, Picture[] steadied) {
+    int count = sample.size();
+    int few = Math.min(count, ROUGH_FRAMES);
+    for (int i = 0; i < few; i++) {
+      Pose.UNCHANGED.undo(sample.get((2 * i + 1) * count / (2 * few)), spare, steadied[i]);
+    }
+    Quantiles.median(steadied, few, spare, scratch.workers);
+    var stabiliser = new Stabiliser(spare);
+    Pose[] poses = new Pose[count];
+    scratch.workers.forEach(count, t -> poses[t] = stabiliser.align(sample.get(t), steadied[t]));
+    Quantiles.median(steadied, count, picture, scratch.workers);
+    Noise.estimate(steadied, count, picture, picture, noise, scratch.workers);
+    return poses;
+  }
+
+  /** Where frames show that something has left, takes the scene from those frames. */
+  void uncover(Picture[] steadied, int count) {
+    Region[] vacated = new Region[count];
+    scratch.forEach(
+        count,
+        (residual, t) -> {
+          residual.frame.copyFrom(steadied[t]);
+          residual.background.copyFrom(picture);
+          residual.measure(noise);
+          vacated[t] = Outlines.find(Kind.VACATED, residual).grown(1);
+        });
+    int[] witnesses = new int[scratch.grid.pixels];
+    var uncovered = new Region(scratch.grid);
+    for (int t = 0; t < count; t++) {
+      for (int pixel : vacated[t].pixels()) {
+        witnesses[pixel]++;
+        for (int c = 0; c < spare.planes.length; c++) {
+          float mean = witnesses[pixel] == 1 ? 0 : spare.planes[c][pixel];
+          spare.planes[c][pixel] =
+              mean + (steadied[t].planes[c][pixel] - mean) / (float) witnesses[pixel];
+        }
+        if (witnesses[pixel] == WITNESSES) {
+          uncovered.add(pixel);
+        }
+      }
+    }
+    picture.copyFrom(spare, uncovered.pixels());
+  }
+
+  /** Where the median shows an object that an earlier model did not have, keeps that model. */
+  void recall(Background earlier, int framesSince) {
+    scratch.forEach(
+        1,
+        (residual, _) -> {
+          Pose pose = earlier.explain(Scaler.pack(picture), 0, residual).pose();
+          restore(Outlines.find(Kind.OBJECT, residual).grown(2), residual, pose, framesSince);
+        });
+  }
+
+  private void restore(Region standing, Residual earlier, Pose pose, int framesSince) {
+    Grid grid = scratch.grid;
+    for (int pixel = 0; pixel < grid.pixels; pixel++) {
+      int before = pose.scenePixel(grid, pixel % grid.width, pixel / grid.width);
+      hiddenFor[pixel] = standing.has(before) ? hiddenFor[pixel] + framesSince : 0;
+      if (hiddenFor[pixel] > 0 && hiddenFor[pixel] <= PATIENCE) {
+        for (int c = 0; c < grid.channels; c++) {
+          picture.planes[c][pixel] = pose.gain() * earlier.background.planes[c][before];
+          noise.planes[c][pixel] = earlier.noise(c, before);
+        }
+      }
+    }
+  }
+}

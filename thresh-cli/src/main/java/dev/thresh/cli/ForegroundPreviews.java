@@ -1,0 +1,108 @@
+package dev.thresh.cli;
+
+import dev.thresh.BadInputException;
+import dev.thresh.Workers;
+import dev.thresh.apps.foreground.CleanPlate;
+import dev.thresh.apps.foreground.Footage;
+import dev.thresh.apps.foreground.Separation;
+import dev.thresh.io.Frame;
+import dev.thresh.io.Pictures;
+import dev.thresh.io.VideoWriter;
+import dev.thresh.io.Videos;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The background as a picture and as a video, and a video of frame, background and mask side by
+ * side. It decodes the input a second time, which is cheaper than keeping a window of frames.
+ */
+final class ForegroundPreviews implements ForegroundResults.Part {
+  private static final int PANELS = 3;
+
+  /** Three panels this wide fill an HD screen. */
+  private static final int MAX_PANEL_WIDTH = 640;
+
+  /** Neighbouring frames add little to the picture of the background. */
+  private static final int PLATE_STEP = 8;
+
+  private final Path input;
+  private final Path picturePath;
+  private final Path backgroundPath;
+  private final Path previewPath;
+  private final Footage footage;
+  private @Nullable CleanPlate plate;
+  private @Nullable VideoWriter backgrounds;
+  private @Nullable VideoWriter previews;
+
+  ForegroundPreviews(Outputs outputs, Path folder, Path input) throws IOException {
+    this.input = input;
+    picturePath = outputs.file(folder.resolve("background.png"));
+    backgroundPath = outputs.file(folder.resolve("background.mp4"));
+    previewPath = outputs.file(folder.resolve("preview.mp4"));
+    footage = Footage.open(input, new Workers(1));
+  }
+
+  @Override
+  public void write(Separation separation) throws IOException {
+    Frame frame = footage.next();
+    if (frame == null) {
+      throw new BadInputException(input + " changed while it was read; run again on a copy");
+    }
+    plate = plate == null ? new CleanPlate(frame) : plate;
+    if (separation.index() % PLATE_STEP == 0) {
+      plate.add(frame, separation);
+    }
+    Frame background = separation.background(frame);
+    backgrounds = append(backgrounds, backgroundPath, background);
+    previews = append(previews, previewPath, sideBySide(frame, background, separation.mask()));
+  }
+
+  @Override
+  public void finish() throws IOException {
+    if (plate != null) {
+      Pictures.writePng(picturePath, plate.picture());
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (footage;
+        VideoWriter _ = backgrounds;
+        VideoWriter _ = previews) {
+      // Each is closed even if another fails.
+    }
+  }
+
+  private VideoWriter append(@Nullable VideoWriter started, Path file, Frame frame)
+      throws IOException {
+    VideoWriter video =
+        started != null
+            ? started
+            : Videos.create(
+                file, frame.width(), frame.height(), frame.channels(), footage.frameRate());
+    video.write(frame);
+    return video;
+  }
+
+  private static Frame sideBySide(Frame frame, Frame background, Frame mask) {
+    int step = Math.ceilDiv(frame.width(), MAX_PANEL_WIDTH);
+    int width = Math.ceilDiv(frame.width(), step);
+    int height = Math.ceilDiv(frame.height(), step);
+    int channels = frame.channels();
+    int panel = width * channels;
+    byte[] pixels = new byte[PANELS * panel * height];
+    for (int y = 0; y < height; y++) {
+      for (int x = 0; x < width; x++) {
+        int source = y * step * frame.width() + x * step;
+        for (int c = 0; c < channels; c++) {
+          int at = y * PANELS * panel + x * channels + c;
+          pixels[at] = frame.pixels()[source * channels + c];
+          pixels[at + panel] = background.pixels()[source * channels + c];
+          pixels[at + 2 * panel] = mask.pixels()[source];
+        }
+      }
+    }
+    return new Frame(PANELS * width, height, channels, pixels);
+  }
+}
