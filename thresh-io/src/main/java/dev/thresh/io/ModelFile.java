@@ -57,7 +57,7 @@ public record ModelFile(Model model, Provenance provenance, Metadata metadata) {
         npz.put(VERSION, FORMAT_VERSION);
         ModelArrays.write(model, npz);
         provenance.writeTo(npz);
-        ModelMetadata.write(metadata, npz);
+        ModelMetadata.write(metadata, model.shape(), npz);
         appendix.writeTo(npz);
       }
       draft.publish();
@@ -82,7 +82,9 @@ public record ModelFile(Model model, Provenance provenance, Metadata metadata) {
           try (var npz = new NpzReader(file)) {
             checkVersion(npz);
             Model model = ModelArrays.read(npz);
-            var saved = new ModelFile(model, Provenance.readFrom(npz), ModelMetadata.read(npz));
+            var saved =
+                new ModelFile(
+                    model, Provenance.readFrom(npz), ModelMetadata.read(npz, model.shape()));
             return appendix.readFrom(saved, npz);
           }
         });

@@ -1,5 +1,6 @@
 package dev.thresh.io;
 
+import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -9,6 +10,8 @@ import java.util.Locale;
 
 /** Keeps what the input said about itself in a {@link ModelFile}, to be written out again. */
 final class ModelMetadata {
+  private static final String AXIS = "axis_";
+  private static final String LABELS = "labels_";
   private static final String GEOMETRY = "nifti_geometry";
 
   /** The geometry is stored as five numbers, eight of {@code pixdim} and then the transforms. */
@@ -19,17 +22,28 @@ final class ModelMetadata {
 
   private ModelMetadata() {}
 
-  static void write(Metadata metadata, NpzWriter npz) throws IOException {
+  static void write(Metadata metadata, Shape shape, NpzWriter npz) throws IOException {
     npz.put("layout", metadata.layout().name().toLowerCase(Locale.ROOT));
     npz.put("variable", metadata.variable());
     npz.put("frame_rate", metadata.frameRate());
+    for (int mode = 0; mode < shape.order(); mode++) {
+      Axis axis = metadata.axes().get(mode);
+      if (axis != null) {
+        List<String> lines = new ArrayList<>();
+        for (String label : axis.labels()) {
+          lines.add(label.replace("\\", "\\\\").replace("\n", "\\n"));
+        }
+        npz.put(AXIS + mode, axis.name());
+        npz.put(LABELS + mode, String.join("\n", lines));
+      }
+    }
     NiftiGeometry geometry = metadata.geometry();
     if (geometry != null) {
       npz.put(GEOMETRY, flatten(geometry));
     }
   }
 
-  static Metadata read(NpzReader npz) throws IOException {
+  static Metadata read(NpzReader npz, Shape shape) throws IOException {
     List<String> names = npz.names();
     if (!names.contains("layout")) {
       return Metadata.NONE;
@@ -39,6 +53,18 @@ final class ModelMetadata {
             .withLayout(Layout.valueOf(npz.text("layout").toUpperCase(Locale.ROOT)))
             .withVariable(npz.text("variable"))
             .withFrameRate(npz.tensor("frame_rate").get(0));
+    for (int mode = 0; mode < shape.order(); mode++) {
+      if (names.contains(AXIS + mode)) {
+        List<String> labels =
+            Arrays.stream(npz.text(LABELS + mode).split("\n", -1))
+                .map(String::translateEscapes)
+                .toList();
+        if (labels.size() != shape.length(mode)) {
+          throw Reading.damaged("mode " + mode + " has " + labels.size() + " labels");
+        }
+        metadata = metadata.withAxis(mode, new Axis(npz.text(AXIS + mode), labels));
+      }
+    }
     return names.contains(GEOMETRY)
         ? metadata.withGeometry(geometry(npz.tensor(GEOMETRY).toArray()))
         : metadata;

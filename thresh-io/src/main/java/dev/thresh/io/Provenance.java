@@ -2,6 +2,7 @@ package dev.thresh.io;
 
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Diagnostics;
+import dev.thresh.model.StopReason;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -67,6 +68,11 @@ public record Provenance(
         diagnostics.warnings(),
         diagnostics.outlierFraction(),
         diagnostics.noiseLevel());
+  }
+
+  /** Whether the solver stopped of its own accord. */
+  public boolean converged() {
+    return !stopReason.equalsIgnoreCase(StopReason.ITERATION_LIMIT.name());
   }
 
   void writeTo(NpzWriter npz) throws IOException {

@@ -1,0 +1,83 @@
+package dev.thresh.apps.faces;
+
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+import dev.thresh.tensor.Shape;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToDoubleFunction;
+
+/** Filters along one side of a picture, as matrices: at these sizes gemm beats a convolution. */
+final class Resampling {
+  private Resampling() {}
+
+  /** The picture at another size, or itself if it has that size. */
+  static Matrix resize(Matrix picture, Shape size) {
+    if (picture.rows() == size.length(0) && picture.columns() == size.length(1)) {
+      return picture;
+    }
+    return move(picture, size, 0, 0, 1);
+  }
+
+  /**
+   * The picture at another size, seen through a window that is zoomed about its centre and then
+   * moved by shares of the picture's height and width.
+   */
+  static Matrix move(Matrix picture, Shape size, double down, double right, double zoom) {
+    Matrix rows = linear(picture.rows(), size.length(0), down, zoom);
+    Matrix columns = linear(picture.columns(), size.length(1), right, zoom);
+    return rows.times(picture).times(columns.transpose());
+  }
+
+  /** Linear interpolation, widened when it shrinks so that every pixel counts. */
+  private static Matrix linear(int from, int to, double shift, double zoom) {
+    double reach = Math.max(1, (double) from / to);
+    IntToDoubleFunction centres = centres(from, to, shift, zoom);
+    return averages(from, to, centres, reach, distance -> 1 - Math.abs(distance) / reach);
+  }
+
+  /** Where each of {@code to} cells lies among {@code from} pixels, through such a window. */
+  static IntToDoubleFunction centres(int from, int to, double shift, double zoom) {
+    return cell -> from * (0.5 + shift + zoom * ((cell + 0.5) / to - 0.5)) - 0.5;
+  }
+
+  /** Gaussian averages of {@code from} pixels about each of {@code to} centres. */
+  static Matrix gaussian(int from, int to, IntToDoubleFunction centres, double deviation) {
+    // Cut off, since the far tail would be subnormal numbers, which are slow.
+    return averages(from, to, centres, 5 * deviation, d -> bell(d / deviation));
+  }
+
+  static double bell(double deviations) {
+    return Math.exp(-deviations * deviations / 2);
+  }
+
+  private static Matrix averages(
+      int from, int to, IntToDoubleFunction centres, double reach, DoubleUnaryOperator weight) {
+    Matrix filter = Matrix.zeros(Precision.SINGLE, to, from);
+    double[] inverseSums = new double[to];
+    for (int row = 0; row < to; row++) {
+      double centre = Math.clamp(centres.applyAsDouble(row), -reach / 2, from - 1 + reach / 2);
+      double sum = 0;
+      for (int i = Math.max(0, (int) Math.ceil(centre - reach));
+          i < from && i <= centre + reach;
+          i++) {
+        filter.set(row, i, weight.applyAsDouble(i - centre));
+        sum += filter.get(row, i);
+      }
+      inverseSums[row] = 1 / sum;
+    }
+    filter.transpose().scaleColumns(inverseSums);
+    return filter;
+  }
+
+  /** A convolution with taps centred on each pixel, the picture's edge being repeated outwards. */
+  static Matrix convolution(int side, double[] taps) {
+    Matrix filter = Matrix.zeros(Precision.SINGLE, side, side);
+    for (int row = 0; row < side; row++) {
+      for (int tap = 0; tap < taps.length; tap++) {
+        int column = Math.clamp((long) row + tap - taps.length / 2, 0, side - 1);
+        filter.set(row, column, filter.get(row, column) + taps[tap]);
+      }
+    }
+    return filter;
+  }
+}
