@@ -24,7 +24,7 @@ final class Admm {
   private static final double BALANCE = 6;
 
   /** The penalty answers to this power of the imbalance; a full answer would oscillate. */
-  private static final double GAIN = 0.3;
+  private static final double GAIN = 0.4;
 
   private static final double MOST_GROWTH = 2;
 
@@ -78,8 +78,7 @@ final class Admm {
     double growth = penaltyGrowth();
     double disagreement = shrinkStep.run(copies, k -> step * norms.get(k).weight(), _ -> lowRank);
     agree(growth);
-    // One typical entry keeps the ratio finite where the answer is L = 0.
-    primal = disagreement / Math.max(1, lowRankNorm);
+    primal = disagreement / problem.yardstick(lowRankNorm);
     iterations++;
   }
 
@@ -123,10 +122,7 @@ final class Admm {
     dual = squares[2] == 0 ? 0 : Math.min(1, Math.sqrt(squares[2]) / pull);
     if (noiseBound > 0 && pull > 0) {
       double multipliers = count * pull / step;
-      double noise = slack * multipliers;
-      // A bound that even L = S = 0 meets is not reached, and need not be.
-      double misfit = lowRankNorm < noiseBound * 1e-9 ? 0 : Math.abs(noise - noiseBound);
-      noiseMisfit = misfit / Math.max(noiseBound, lowRankNorm);
+      noiseMisfit = Math.abs(slack * multipliers - noiseBound) / Math.max(noiseBound, lowRankNorm);
       slack = noiseBound / multipliers;
     }
     step /= growth;

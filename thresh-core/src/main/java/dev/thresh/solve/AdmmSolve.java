@@ -1,5 +1,6 @@
 package dev.thresh.solve;
 
+import dev.thresh.BadInputException;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Model;
@@ -34,6 +35,9 @@ record AdmmSolve(ConvexProblem problem, ConvexChoices choices, Run run) {
       List<? extends NuclearNorm> norms, double eta, Factoring<M> factoring) {
     double noiseBound = choices.noiseBound() / problem.unit();
     run.parameter("noise_bound", choices.noiseBound());
+    if (noiseBound > 0) {
+      requireDataBeyond(noiseBound);
+    }
     var admm = new Admm(problem, norms, eta, noiseBound);
     boolean converged;
     do {
@@ -45,13 +49,28 @@ record AdmmSolve(ConvexProblem problem, ConvexChoices choices, Run run) {
     Tensor lowRank = admm.lowRank();
     List<Tensor> spare = List.of(admm.multipliers());
     var gap = new DualityGap(problem, eta, noiseBound, admm.noiseLimit(), lowRank, norms, spare);
-    var rule = new RankRule(admm.lowRankNorm(), run.tolerance(), run.precision(), choices.ranks());
+    var rule = new RankRule(problem, admm.lowRankNorm(), run.tolerance(), choices.ranks());
     ConvexFit<M> fit = factoring.fit(lowRank, rule, spare);
     gap.record(fit.penalty(), run);
     Tensor clean =
         noiseBound > 0 ? withNoise(lowRank, admm.noiseLimit(), spare.getLast()) : lowRank;
     return new ConvexResult(problem, run, lowRank, clean, admm.lowRankNorm())
         .conclude(fit, converged, rule.isGiven() ? freeOf(clean, lowRank, spare) : null);
+  }
+
+  private void requireDataBeyond(double noiseBound) {
+    ConvexProblem.ChunkTask squares =
+        (offset, count, buffers, sums) -> {
+          problem.read(offset, buffers[0], count);
+          problem.kernels().pull(buffers[0], buffers[1], 1, 2 * noiseBound, buffers[0], count);
+          sums[0] += buffers[0].dot(buffers[0], count);
+        };
+    double norm = Math.sqrt(problem.forEachChunk(2, 1, squares)[0]);
+    if (norm <= noiseBound) {
+      throw new BadInputException(
+          "a noise bound of %s would make all the data noise; give one below its norm of %s"
+              .formatted(choices.noiseBound(), (float) (norm * problem.unit())));
+    }
   }
 
   /** A tensor for the truncated low-rank part, which must leave the clean data alone. */

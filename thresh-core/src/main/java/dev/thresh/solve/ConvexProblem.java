@@ -4,6 +4,7 @@ import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.Proximal;
+import dev.thresh.sweep.Magnitudes;
 import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.ElementType;
@@ -16,9 +17,16 @@ import dev.thresh.tensor.TensorSource;
  *
  * @param unit what 1 stands for in all the state: a robust scale of the data
  * @param observedShare the share of entries that are not missing
+ * @param contrast 1, or less for data that varies little about a large offset: relative measures
+ *     are taken against this share of L's norm
  */
 record ConvexProblem(
-    TensorSource data, double unit, double observedShare, Precision precision, Settings settings) {
+    TensorSource data,
+    double unit,
+    double observedShare,
+    double contrast,
+    Precision precision,
+    Settings settings) {
   /** Entries at a time in an element-wise pass: a dozen such chunks stay in the caches. */
   private static final int CHUNK = 1 << 12;
 
@@ -31,15 +39,50 @@ record ConvexProblem(
   /** Units nearer to 1 than this factor can be divided out in single precision. */
   private static final double SINGLE_RANGE = 1e20;
 
+  /** Data whose spread is below this share of its typical entry is mostly offset. */
+  private static final double LOW_SPREAD = 0.1;
+
+  /** The spread is taken from so many runs of so many entries. */
+  private static final int SPREAD_RUNS = 64;
+
+  /** Rounding leaves an iteration this many epsilons of change. */
+  private static final double LEAST_ACCURACY = 10;
+
+  /** A low-rank part whose entries are below this share of a typical one is as good as zero. */
+  private static final double LEAST_SIZE = 0.01;
+
   /** Surveys the data, once it is known that so many copies of it fit. */
   static ConvexProblem of(
-      TensorSource data, Precision precision, Settings settings, int copies, String method) {
+      TensorSource data, Run run, Settings settings, int copies, String method) {
+    Precision precision = run.precision();
     Shape shape = data.shape();
     double bytes = (double) copies * (double) shape.size() * precision.bytes();
     settings.allocator().require(bytes, method + " on a " + shape + " tensor");
     Survey survey = Survey.of(Sweeper.of(data, settings.workers()));
     double observedShare = (double) survey.observed() / (double) shape.size();
-    return new ConvexProblem(data, survey.unit(), observedShare, precision, settings);
+    double attainable = LEAST_ACCURACY * precision.epsilon() / run.tolerance();
+    double contrast = Math.min(1, Math.max(spread(data, survey) / LOW_SPREAD, attainable));
+    return new ConvexProblem(data, survey.unit(), observedShare, contrast, precision, settings);
+  }
+
+  /** The median distance from the median, in units, over a few runs of entries that differ. */
+  private static double spread(TensorSource data, Survey survey) {
+    long size = data.shape().size();
+    Buffer run = Buffer.zeros(Precision.DOUBLE, Math.clamp(size / SPREAD_RUNS, 1, SPREAD_RUNS));
+    var distances = new Magnitudes();
+    for (int i = 0; i < SPREAD_RUNS; i++) {
+      data.read(size * i / SPREAD_RUNS, run, 0, run.length());
+      for (double value : run.doubles()) {
+        distances.add(
+            value == survey.median() ? Double.NaN : (value - survey.median()) / survey.unit());
+      }
+    }
+    return distances.count() > 0 ? distances.quantile(0.5) : 1;
+  }
+
+  /** The same problem on other entries of the same data. */
+  ConvexProblem on(TensorSource sample) {
+    return new ConvexProblem(sample, unit, observedShare, contrast, precision, settings);
   }
 
   Shape shape() {
@@ -52,6 +95,16 @@ record ConvexProblem(
 
   Proximal kernels() {
     return Proximal.in(precision);
+  }
+
+  /** What changes and errors are relative to, for an L of the given Frobenius norm. */
+  double yardstick(double lowRankNorm) {
+    return contrast * Math.max(lowRankNorm, LEAST_SIZE * rootOfSize());
+  }
+
+  /** Frobenius norms over this are root mean squares. */
+  double rootOfSize() {
+    return Math.sqrt((double) shape().size());
   }
 
   /** One more copy of the data's size. */

@@ -35,14 +35,12 @@ record ConvexResult(
   /** With more outliers than this share, a low-rank part smaller than them explains nothing. */
   private static final double MOST_OUTLIERS = 0.5;
 
+  /** With fewer outliers than this share, a part of full ranks is just the data again. */
+  private static final double FEWEST_OUTLIERS = 0.01;
+
   private static final int OUTLIERS = 0;
   private static final int DOMINATED = 1;
   private static final int NOISE = 2;
-
-  /** The rule for cutting L's spectra. */
-  RankRule rankRule(int @Nullable [] ranks) {
-    return new RankRule(lowRankNorm, run.tolerance(), problem.precision(), ranks);
-  }
 
   /**
    * Rescales the parts and judges them.
@@ -52,16 +50,18 @@ record ConvexResult(
   <M extends Model> Decomposition<M> conclude(
       ConvexFit<M> fit, boolean converged, @Nullable Tensor truncated) {
     Precision precision = problem.precision();
-    double size = (double) problem.shape().size();
-    double error = ENTRY_ERROR * Math.max(run.tolerance(), precision.epsilon());
-    double typical = lowRankNorm > 0 ? lowRankNorm / Math.sqrt(size) : 1;
-    double threshold = Math.min(error, LARGEST_ENTRY_ERROR) * typical;
+    double error = Math.min(ENTRY_ERROR * run.tolerance(), LARGEST_ENTRY_ERROR);
+    double rounding = ENTRY_ERROR * precision.epsilon() * lowRankNorm;
+    double threshold =
+        Math.max(error * problem.yardstick(lowRankNorm), rounding) / problem.rootOfSize();
     double[] sums = rescale(threshold);
-    double observed = size * problem.observedShare();
-    if (fit.full() && truncated == null) {
-      run.doubt("the ranks are full, so the data shows no low-rank structure at this eta");
-    } else if (sums[DOMINATED] > MOST_OUTLIERS * observed) {
+    double observed = (double) problem.shape().size() * problem.observedShare();
+    if (sums[DOMINATED] > MOST_OUTLIERS * observed) {
       run.doubt("most entries are outliers, and larger ones than their low-rank part");
+    } else if (fit.full() && (fit.flat() || sums[OUTLIERS] < FEWEST_OUTLIERS * observed)) {
+      run.doubt("the ranks are full, so this eta found no low-rank structure; try a lower one");
+    } else if (fit.full()) {
+      run.warn("the low-rank part is only nearly low-rank, so its model has full ranks");
     }
     if (truncated != null) {
       fit.model().writeTo(Box.whole(problem.shape()), truncated, precision, problem.workers());

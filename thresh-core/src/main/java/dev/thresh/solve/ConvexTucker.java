@@ -44,12 +44,14 @@ final class ConvexTucker {
     Matrix[] factors = new Matrix[shape.order()];
     Tensor core = lowRank;
     boolean full = true;
+    boolean flat = true;
     for (int turn = 1; turn <= factors.length; turn++) {
       // A long mode's vectors come last, from the tall but by then narrow unfolding.
       int mode = (longMode + turn) % factors.length;
       Spectrum spectrum = mode == longMode ? algebra.spectrum(core, mode) : spectra[mode];
       int rank = rule.rank(mode, spectrum.values(), limits[mode]);
       full &= rank == limits[mode];
+      flat &= RankRule.isFlat(spectrum.values());
       factors[mode] = spectrum.vectors().columns(0, rank).copy();
       factors[mode].scaleColumns(factors[mode].leadingSigns());
       core = project(core, factors[mode], mode, spare, turn % 2);
@@ -58,7 +60,7 @@ final class ConvexTucker {
     for (ModeNorm norm : norms) {
       penalty += norm.weight() > 0 ? norm.weight() * nuclearNorm(spectra[norm.mode()]) : 0;
     }
-    return new ConvexFit<>(new Tucker(inDataUnits(core), List.of(factors)), penalty, full);
+    return new ConvexFit<>(new Tucker(inDataUnits(core), List.of(factors)), penalty, full, flat);
   }
 
   /** The last mode that is as long as all the others together, or -1. */

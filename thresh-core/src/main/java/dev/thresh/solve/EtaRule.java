@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class EtaRule {
   /** Eta over the break-even weight is this, over the cube root of the residual's density. */
-  private static final double SCALE = 0.74;
+  private static final double SCALE = 0.62;
 
   /** The search starts here, which suits 7% outliers, and stays within the next two multiples. */
   private static final double FIRST_MULTIPLE = 2;
@@ -36,10 +36,13 @@ final class EtaRule {
   private static final double SETTLED = 0.02;
 
   /** Residuals are clipped at this quantile, so that a few huge ones do not stand for all. */
-  private static final double CLIP_QUANTILE = 0.99;
+  private static final double CLIP_QUANTILE = 0.995;
 
   /** Scattered outliers on real data reach down to about this value of {@link #scatter}. */
   private static final double SCATTERED = 0.8;
+
+  /** True outliers are at least this many deviations of the noise in L. */
+  private static final double STANDING_OUT = 2.5;
 
   /** One residual in so many goes into the quantile: a prime, so as not to alias. */
   private static final int SAMPLING_STEP = 13;
@@ -107,6 +110,9 @@ final class EtaRule {
       }
       double previous = multiple;
       multiple = Math.clamp(SCALE * clustering / Math.cbrt(density), LEAST_MULTIPLE, MOST_MULTIPLE);
+      if (round == 0 && hasLeaked(admm.lowRank(), density)) {
+        multiple = LEAST_MULTIPLE;
+      }
       if (Math.abs(multiple - previous) < SETTLED * previous) {
         break;
       }
@@ -116,8 +122,27 @@ final class EtaRule {
   }
 
   /**
-   * Stores the clipped residual and returns {@code mean(|r|)^2 / mean(r^2)}, which needs no
-   * threshold: for outliers of equal size it is their share, and for uniform ones 3/4 of it.
+   * Whether the residual is sparse only because L took in most of the outliers, or dense noise:
+   * then what is left of them hardly stands out from the noise in L.
+   */
+  private boolean hasLeaked(Tensor lowRank, double density) {
+    return density > 0 && rootMeanSquare / Math.sqrt(density) < STANDING_OUT * noiseIn(lowRank);
+  }
+
+  /** The deviation of the dense noise that would give the least of the median singular values. */
+  private double noiseIn(Tensor lowRank) {
+    double noise = Double.POSITIVE_INFINITY;
+    for (NuclearNorm norm : norms) {
+      double[] values = norm.values(lowRank, 0, Precision.DOUBLE);
+      noise = Math.min(noise, values[values.length / 2] / Math.sqrt((double) norm.longSide()));
+    }
+    return noise;
+  }
+
+  /**
+   * Stores the clipped residual and returns {@code mean(r^2)^2 / mean(r^4)}, which needs no
+   * threshold and hardly sees small misfits. For outliers of equal size it is their share, and for
+   * uniform ones 5/9 of it.
    */
   private double density(Tensor lowRank) {
     var magnitudes = new Magnitudes();
@@ -137,18 +162,18 @@ final class EtaRule {
             magnitudes.quantile(CLIP_QUANTILE),
             (offset, count, buffers, sums) -> {
               residual.write(offset, buffers[0], 0, count);
-              sums[0] += sumOfMagnitudes(buffers[0].doubles(), count);
-              sums[1] += buffers[0].dot(buffers[0], count);
+              sums[0] += buffers[0].dot(buffers[0], count);
+              sums[1] += sumOfFourthPowers(buffers[0].doubles(), count);
             });
     double size = (double) problem.shape().size();
-    rootMeanSquare = Math.sqrt(totals[1] / size);
+    rootMeanSquare = Math.sqrt(totals[0] / size);
     return totals[1] > 0 ? totals[0] * totals[0] / (totals[1] * size * problem.observedShare()) : 0;
   }
 
-  private static double sumOfMagnitudes(double[] values, int count) {
+  private static double sumOfFourthPowers(double[] values, int count) {
     double sum = 0;
     for (int i = 0; i < count; i++) {
-      sum += Math.abs(values[i]);
+      sum += values[i] * values[i] * values[i] * values[i];
     }
     return sum;
   }

@@ -48,8 +48,7 @@ final class EtaSample {
       }
       sample.write(at, fibre, 0, shape.length(last));
     }
-    return new ConvexProblem(
-        sample, problem.unit(), problem.observedShare(), problem.precision(), problem.settings());
+    return problem.on(sample);
   }
 
   /** Takes a sixteenth off the longest mode until the shape is small enough. */

@@ -1,7 +1,6 @@
 package dev.thresh.solve;
 
 import dev.thresh.BadInputException;
-import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -23,15 +22,21 @@ final class RankRule {
   /** A double-precision Gram matrix blurs values below this share of the largest. */
   private static final double GRAM_FLOOR = 1e-7;
 
+  /** In a flat spectrum it takes over half of the directions to hold this share of the energy. */
+  private static final double MOST_ENERGY = 0.9;
+
+  private final double leftOut;
   private final double floor;
   private final int @Nullable [] given;
 
   /**
    * For a part of the given norm, solved to a tolerance; ranks that are given override the rule.
    */
-  RankRule(double norm, double tolerance, Precision precision, int @Nullable [] given) {
-    double error = ERROR_OVER_TOLERANCE * Math.max(tolerance, precision.epsilon());
-    floor = norm * Math.clamp(error, GRAM_FLOOR, LEFT_OUT / CLIFF);
+  RankRule(ConvexProblem problem, double norm, double tolerance, int @Nullable [] given) {
+    leftOut = LEFT_OUT * problem.contrast();
+    double error = Math.min(ERROR_OVER_TOLERANCE * tolerance, LEFT_OUT / CLIFF);
+    double rounding = Math.max(GRAM_FLOOR, ERROR_OVER_TOLERANCE * problem.precision().epsilon());
+    floor = Math.max(error * problem.yardstick(norm), rounding * norm);
     this.given = given;
   }
 
@@ -62,12 +67,17 @@ final class RankRule {
     if (given != null) {
       return Math.min(given[k], values.length);
     }
-    int rank = holding(1 - LEFT_OUT * LEFT_OUT, values);
+    int rank = values[0] > floor ? holding(1 - leftOut * leftOut, values) : 1;
     // A cliff in the second half of a spectrum marks a few blank slices, not a low rank.
     for (int i = rank; i < values.length && 2 * i <= possible && values[i - 1] > floor; i++) {
       rank = values[i - 1] > CLIFF * values[i] ? i : rank;
     }
     return rank;
+  }
+
+  /** Whether a spectrum is like that of noise, with no small set of directions that matter. */
+  static boolean isFlat(double[] values) {
+    return 2 * holding(MOST_ENERGY, values) > values.length;
   }
 
   /** The fewest leading values, and at least one, that hold a share of the sum of squares. */

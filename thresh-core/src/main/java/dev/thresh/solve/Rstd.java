@@ -130,8 +130,7 @@ public final class Rstd extends Solver<Tucker, Rstd> {
     RankRule.check(choices.ranks(), ConvexTucker.rankLimits(shape), shape);
     ModeWeights given = choices.weightsFor(shape);
     int terms = penalties.isOpen() && !paperWeights ? given.countDistinct(shape) : shape.order();
-    var problem =
-        ConvexProblem.of(data, run.precision(), settings(), RstdDescent.copies(terms), "rstd");
+    var problem = ConvexProblem.of(data, run, settings(), RstdDescent.copies(terms), "rstd");
     ModeWeights weights = paperWeights ? ModeWeights.ofPaper(problem) : given;
     run.parameter("weights", weights.toList());
     double eta = EtaRule.choose(choices.eta(), problem, weights::distinctNorms, shape.order(), run);
@@ -145,8 +144,7 @@ public final class Rstd extends Solver<Tucker, Rstd> {
     double[][] base = penalties.resolve(norms.size(), problem.unit());
     var descent = new RstdDescent(problem, norms, eta, base);
     var schedule =
-        new RstdSchedule(
-            descent.entryThreshold(), penalties.isOpen(), run.tolerance(), problem.shape().size());
+        new RstdSchedule(problem, descent.entryThreshold(), penalties.isOpen(), run.tolerance());
     RstdDescent.Step step;
     boolean converged;
     do {
@@ -159,7 +157,7 @@ public final class Rstd extends Solver<Tucker, Rstd> {
 
     Tensor lowRank = descent.lowRank();
     var result = new ConvexResult(problem, run, lowRank, descent.clean(), step.size());
-    RankRule rule = result.rankRule(choices.ranks());
+    var rule = new RankRule(problem, step.size(), run.tolerance(), choices.ranks());
     ConvexFit<Tucker> fit = new ConvexTucker(problem, lowRank, rule).fit(norms, descent.spare());
     return result.conclude(fit, converged, rule.isGiven() ? descent.spare().getFirst() : null);
   }

@@ -13,7 +13,7 @@ final class RstdSchedule {
   private static final double LAST_THRESHOLD = 10;
 
   /** The threshold falls only while a step is below this share of the data's pull. */
-  private static final double KEEPING_UP = 0.27;
+  private static final double KEEPING_UP = 0.2;
 
   /** It falls by at most this factor an iteration. */
   private static final double FASTEST_FALL = 0.7;
@@ -22,12 +22,12 @@ final class RstdSchedule {
   private static final double FAR_BEHIND = 0.6;
 
   /** More momentum overshoots a minimum that is still moving. */
-  private static final double MOVING_MOMENTUM = 0.75;
+  private static final double MOVING_MOMENTUM = 0.85;
 
   private final double givenThreshold;
   private final boolean open;
   private final double tolerance;
-  private final double entries;
+  private final ConvexProblem problem;
   private double lastSize;
   private double threshold;
   private boolean arrived;
@@ -39,11 +39,11 @@ final class RstdSchedule {
    * @param givenThreshold the threshold on entries at a level of 1
    * @param open whether to end at a level chosen from the data, rather than at 1
    */
-  RstdSchedule(double givenThreshold, boolean open, double tolerance, long entries) {
+  RstdSchedule(ConvexProblem problem, double givenThreshold, boolean open, double tolerance) {
     this.givenThreshold = givenThreshold;
     this.open = open;
     this.tolerance = tolerance;
-    this.entries = (double) entries;
+    this.problem = problem;
     threshold = open ? FIRST_THRESHOLD : Math.max(FIRST_THRESHOLD, givenThreshold);
     arrived = !open && threshold == givenThreshold;
   }
@@ -59,16 +59,15 @@ final class RstdSchedule {
 
   /** Takes in an iteration, and returns what must fall below the tolerance. */
   double advance(RstdDescent.Step step) {
-    // One typical entry keeps the ratios finite where the answer is L = 0.
-    double size = Math.max(1, step.size());
-    double last = open ? LAST_THRESHOLD * tolerance * size / Math.sqrt(entries) : givenThreshold;
+    double size = problem.yardstick(step.size());
+    double entry = size / problem.rootOfSize();
+    double last = open ? LAST_THRESHOLD * tolerance * entry : givenThreshold;
     double change = step.change() / size;
     double remaining = arrived ? change : Math.max(change, tolerance * (1 + threshold / last));
-    accelerate(step.change() / threshold);
+    accelerate(step.change());
     if (!arrived) {
       double speed = step.change() == 0 ? 0 : step.change() / step.pull();
-      boolean behind =
-          speed > FAR_BEHIND && step.size() > lastSize && threshold < size / Math.sqrt(entries);
+      boolean behind = speed > FAR_BEHIND && step.size() > lastSize && threshold < entry;
       lastSize = step.size();
       threshold *= behind ? 2 : Math.clamp(speed / KEEPING_UP, FASTEST_FALL, 1);
       arrived = threshold <= last;

@@ -70,7 +70,7 @@ public final class Snn extends Solver<Tucker, Snn> {
     RankRule.check(choices.ranks(), ConvexTucker.rankLimits(shape), shape);
     ModeWeights weights = choices.weightsFor(shape);
     int copies = Admm.copies(weights.countDistinct(shape));
-    var problem = ConvexProblem.of(data, run.precision(), settings(), copies, "snn");
+    var problem = ConvexProblem.of(data, run, settings(), copies, "snn");
     run.parameter("weights", weights.toList());
     double eta = EtaRule.choose(choices.eta(), problem, weights::distinctNorms, shape.order(), run);
     List<ModeNorm> norms = weights.distinctNorms(problem);

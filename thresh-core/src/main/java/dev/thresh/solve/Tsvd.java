@@ -66,7 +66,7 @@ public final class Tsvd extends Solver<Tubal, Tsvd> {
     }
     RankRule.check(choices.ranks(), new int[] {Math.min(shape.length(0), shape.length(1))}, shape);
     int copies = Admm.copies(1) + 1;
-    var problem = ConvexProblem.of(data, run.precision(), settings(), copies, "tsvd");
+    var problem = ConvexProblem.of(data, run, settings(), copies, "tsvd");
     double eta = EtaRule.choose(choices.eta(), problem, p -> List.of(new TubalNorm(p)), 2, run);
     var norm = new TubalNorm(problem);
     return new AdmmSolve(problem, choices, run)

@@ -35,7 +35,8 @@ final class TubalFactors {
     }
     Arrays.setAll(tubeNorms, i -> Math.sqrt(tubeNorms[i]));
     int rank = rule.rank(0, tubeNorms, tubeNorms.length);
-    return new ConvexFit<>(factor(rank), norm.weight() * sum, rank == tubeNorms.length);
+    boolean full = rank == tubeNorms.length;
+    return new ConvexFit<>(factor(rank), norm.weight() * sum, full, RankRule.isFlat(tubeNorms));
   }
 
   private Tubal factor(int rank) {
