@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -57,66 +58,85 @@ final class OpenBlas {
   }
 
   private static SymbolLookup load(Platform platform) {
-    List<Path> libraries;
     try {
-      libraries = unpack(platform, cache().resolve("openblas-" + VERSION + "-" + platform.name()));
-    } catch (IOException unwritable) {
-      libraries = unpackForThisRun(platform);
+      return load(platform, cache().resolve("openblas-" + VERSION + "-" + platform.name()));
+    } catch (IOException | IllegalArgumentException unwritableOrNotExecutable) {
+      return loadForThisRun(platform);
     }
-    for (Path library : libraries.subList(0, libraries.size() - 1)) {
-      SymbolLookup.libraryLookup(library, Arena.global());
-    }
-    return SymbolLookup.libraryLookup(libraries.getLast(), Arena.global());
   }
 
-  private static Path cache() {
-    String shared = Objects.requireNonNullElse(System.getenv("XDG_CACHE_HOME"), "");
-    return shared.isEmpty()
-        ? Path.of(System.getProperty("user.home"), ".cache", "thresh")
-        : Path.of(shared, "thresh");
+  private static SymbolLookup load(Platform platform, Path folder) throws IOException {
+    SymbolLookup last = null;
+    for (String file : platform.files()) {
+      Path library = folder.resolve(file);
+      if (!Files.isReadable(library)) {
+        copyWhole("/org/bytedeco/openblas/" + platform.name() + "/" + file, folder, library);
+      }
+      last = SymbolLookup.libraryLookup(library, Arena.global());
+    }
+    return Objects.requireNonNull(last);
   }
 
-  private static List<Path> unpackForThisRun(Platform platform) {
+  private static Path cache() throws IOException {
+    Path shared = Path.of(Objects.requireNonNullElse(System.getenv("XDG_CACHE_HOME"), ""));
+    Path cache = shared.isAbsolute() ? shared : Path.of(System.getProperty("user.home"), ".cache");
+    if (!cache.isAbsolute()) {
+      throw new IOException("this user has no home folder");
+    }
+    return cache.resolve("thresh");
+  }
+
+  private static SymbolLookup loadForThisRun(Platform platform) {
     try {
       Path folder = Files.createTempDirectory("thresh-openblas");
+      // Windows cannot delete a library in use, and the JVM may exit in the middle of unpacking.
       folder.toFile().deleteOnExit();
       platform.files().forEach(file -> folder.resolve(file).toFile().deleteOnExit());
-      return unpack(platform, folder);
-    } catch (IOException e) {
+      try {
+        return load(platform, folder);
+      } finally {
+        // A loaded library needs no name, and so not even a kill leaves it behind.
+        platform.files().forEach(file -> tryToDelete(folder.resolve(file)));
+        tryToDelete(folder);
+      }
+    } catch (IOException | IllegalArgumentException e) {
       throw new UncheckedIOException(
-          "cannot unpack OpenBLAS; set XDG_CACHE_HOME to a writable folder", e);
+          new IOException(
+              "cannot load OpenBLAS (%s); set XDG_CACHE_HOME to a writable folder with 50 MB free"
+                  .formatted(e.getMessage()),
+              e));
     }
   }
 
-  private static List<Path> unpack(Platform platform, Path folder) throws IOException {
-    Path[] libraries = new Path[platform.files().size()];
-    for (int i = 0; i < libraries.length; i++) {
-      String file = platform.files().get(i);
-      libraries[i] = folder.resolve(file);
-      if (!Files.isReadable(libraries[i])) {
-        copyWhole("/org/bytedeco/openblas/" + platform.name() + "/" + file, libraries[i]);
-      }
-    }
-    return List.of(libraries);
+  private static void tryToDelete(Path path) {
+    var _ = path.toFile().delete();
   }
 
   /** Other processes may be unpacking too, so a library appears under its name only when whole. */
-  private static void copyWhole(String resource, Path target) throws IOException {
-    Path folder = Files.createDirectories(Objects.requireNonNull(target.getParent()));
-    Path partial = Files.createTempFile(folder, "partial", "");
-    try {
-      try (InputStream in = OpenBlas.class.getResourceAsStream(resource);
-          FileChannel out = FileChannel.open(partial, StandardOpenOption.WRITE)) {
-        if (in == null) {
-          throw new IllegalStateException(
-              resource + " is not on the class path; add this platform's org.bytedeco:openblas");
-        }
+  private static void copyWhole(String resource, Path folder, Path target) throws IOException {
+    String prefix = "partial-" + target.getFileName();
+    Path partial = Files.createTempFile(Files.createDirectories(folder), prefix, "");
+    partial.toFile().deleteOnExit();
+    try (InputStream in = OpenBlas.class.getResourceAsStream(resource)) {
+      if (in == null) {
+        throw new IllegalStateException(
+            resource + " is not on the class path; add this platform's org.bytedeco:openblas");
+      }
+      try (FileChannel out = FileChannel.open(partial, StandardOpenOption.WRITE)) {
         in.transferTo(Channels.newOutputStream(out));
         out.force(false);
       }
       Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      if (!Files.isReadable(target)) {
+        throw e;
+      }
     } finally {
       Files.deleteIfExists(partial);
+    }
+    // The other copies were left by a kill, or their processes will now find this one.
+    try (DirectoryStream<Path> others = Files.newDirectoryStream(folder, prefix + "*")) {
+      others.forEach(OpenBlas::tryToDelete);
     }
   }
 }

@@ -1,0 +1,191 @@
+package dev.thresh.sweep;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.thresh.BadInputException;
+import dev.thresh.Workers;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sweeper that saves its summaries, so that a solve that was killed can be repeated without
+ * repeating its sweeps. A summary is filed under the whole of its pass and is used only for the
+ * same pass, so a resumed solve is bit for bit the solve that was never stopped, and any summary
+ * that is missing or damaged is simply computed again. Not thread-safe.
+ */
+public final class Checkpoint implements Sweeper, Closeable {
+  /** A run shorter than this is repeated sooner than resumed, and is spared all the cost. */
+  private static final Duration GRACE = Duration.ofSeconds(3);
+
+  /** Saving takes at most about this share of the time since the start. */
+  private static final double TIME_SHARE = 0.05;
+
+  /** The file stops growing at a quarter of the input's size, or at this if that is more. */
+  private static final long LEAST_ROOM = 1 << 28;
+
+  private static final byte[] JOB_KEY = {};
+
+  private final long started = System.nanoTime();
+  private final Sweeper data;
+  private final Path file;
+  private final Supplier<String> job;
+  private final Consumer<String> warnings;
+  private Duration grace = GRACE;
+  private @Nullable Journal journal;
+  private boolean resuming;
+  private boolean failed;
+  private long savingNanos;
+  private int replayed;
+
+  /**
+   * Sweeps {@code data}, and starts to save once the run has proved long.
+   *
+   * @param job gives, when it is needed, text that changes whenever the data or the settings do
+   * @param warnings told if the file cannot be used; the solve goes on without it
+   */
+  public Checkpoint(Sweeper data, Path file, Supplier<String> job, Consumer<String> warnings) {
+    this.data = data;
+    this.file = file;
+    this.job = job;
+    this.warnings = warnings;
+  }
+
+  /** Sets how long a run goes before anything is saved; returns this. */
+  public Checkpoint savingAfter(Duration grace) {
+    this.grace = grace;
+    return this;
+  }
+
+  /**
+   * Uses what an earlier run saved in the file, and returns whether there was such a run.
+   *
+   * @throws BadInputException if that was another job, or is still running
+   */
+  public boolean resume() throws IOException {
+    if (!Files.exists(file)) {
+      return false;
+    }
+    Journal saved;
+    try {
+      saved = Journal.open(file);
+    } catch (IOException e) {
+      throw new BadInputException(file + ": cannot resume: " + e.getMessage(), e);
+    }
+    Optional<byte[]> savedJob = saved.get(JOB_KEY);
+    resuming = savedJob.isPresent() && Arrays.equals(savedJob.get(), job());
+    if (resuming) {
+      journal = saved;
+      return true;
+    }
+    saved.close();
+    if (savedJob.isPresent()) {
+      throw new BadInputException(
+          file + " is of another input or other options; leave out --resume to start again");
+    }
+    return false;
+  }
+
+  /** How many sweeps were answered from the file. */
+  public int replayed() {
+    return replayed;
+  }
+
+  @Override
+  public Shape shape() {
+    return data.shape();
+  }
+
+  @Override
+  public ElementType type() {
+    return data.type();
+  }
+
+  @Override
+  public <S extends Serializable> S run(Pass<S> pass) {
+    Optional<S> saved = resuming && !failed ? recall(pass) : Optional.empty();
+    if (saved.isPresent()) {
+      replayed++;
+      return saved.get();
+    }
+    S summary = data.run(pass);
+    long now = System.nanoTime();
+    boolean due = now - started >= grace.toNanos();
+    if (due && !failed && (double) savingNanos <= TIME_SHARE * (double) (now - started)) {
+      boolean first = journal == null;
+      save(pass, summary);
+      // The first save loads the classes for it, which says nothing about the next.
+      savingNanos += first ? 0 : System.nanoTime() - now;
+    }
+    return summary;
+  }
+
+  @SuppressWarnings("unchecked") // The key holds the class of the pass, which fixes S.
+  private <S extends Serializable> Optional<S> recall(Pass<S> pass) {
+    try {
+      Optional<byte[]> saved = journal().get(Serial.bytes(pass));
+      return saved.isPresent()
+          ? Serial.value(saved.get()).map(value -> (S) value)
+          : Optional.empty();
+    } catch (IOException e) {
+      giveUp(e);
+      return Optional.empty();
+    }
+  }
+
+  private void save(Pass<?> pass, Serializable summary) {
+    try {
+      if (journal().bytes() < Math.max(LEAST_ROOM, shape().size() * type().bytes() / 4)) {
+        journal().put(Serial.bytes(pass), Serial.bytes(summary));
+      }
+    } catch (IOException e) {
+      giveUp(e);
+    }
+  }
+
+  /** What an earlier run of this job saved is kept, so that forgetting to resume loses nothing. */
+  private Journal journal() throws IOException {
+    if (journal == null) {
+      journal = Journal.open(file);
+      if (!Arrays.equals(journal.get(JOB_KEY).orElse(JOB_KEY), job())) {
+        journal.clear();
+        journal.put(JOB_KEY, job());
+      }
+    }
+    return journal;
+  }
+
+  private byte[] job() {
+    return (shape() + " " + type() + " " + job.get()).getBytes(UTF_8);
+  }
+
+  private void giveUp(IOException cause) {
+    Workers.checkCancelled();
+    failed = true;
+    warnings.accept("going on without the checkpoint " + file + ": " + cause.getMessage());
+  }
+
+  /** Deletes the file, once the results are safe. */
+  public void delete() throws IOException {
+    close();
+    Files.deleteIfExists(file);
+  }
+
+  /** Closes the file and keeps it. */
+  @Override
+  public void close() throws IOException {
+    if (journal != null) {
+      journal.close();
+    }
+  }
+}
