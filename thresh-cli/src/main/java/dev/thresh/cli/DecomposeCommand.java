@@ -1,47 +1,32 @@
 package dev.thresh.cli;
 
-import dev.thresh.io.TensorFile;
-import dev.thresh.io.Tensors;
+import dev.thresh.BadInputException;
 import dev.thresh.io.WriteOptions;
 import dev.thresh.model.Decomposition;
+import dev.thresh.model.Model;
 import dev.thresh.model.Scores;
 import dev.thresh.solve.Settings;
 import dev.thresh.solve.Solver;
-import dev.thresh.tensor.Allocator;
-import dev.thresh.tensor.TensorSource;
+import dev.thresh.solve.SweepSolver;
+import dev.thresh.sweep.Checkpoint;
+import dev.thresh.sweep.Sweeper;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "decompose",
     description = "Splits a tensor into a low-rank and a sparse part, and finds the ranks.",
     footer = {"", "Example:", "  thresh decompose scan.nii.gz -o out"})
 final class DecomposeCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "IN", description = "A tensor, image, video, table or folder of images.")
-  Path in;
-
-  @Option(
-      names = {"-o", "--output"},
-      required = true,
-      paramLabel = "DIR",
-      description = "The folder for the results.")
-  Path out;
-
-  @Option(
-      names = "--mask",
-      paramLabel = "FILE",
-      description = "Non-zero where an entry is observed. NaN is always missing.")
-  @Nullable Path mask;
+  @Mixin DecomposeFiles files;
+  @Mixin MethodOptions method;
+  @Mixin SolverOptions solving;
 
   @Option(names = "--no-report", description = "Skip report.html.")
   boolean noReport;
@@ -49,34 +34,78 @@ final class DecomposeCommand implements Callable<Integer> {
   @Option(names = "--no-previews", description = "Skip the preview pictures.")
   boolean noPreviews;
 
-  @Mixin MethodOptions method;
-  @Mixin SolverOptions solving;
-  @Mixin InputOptions input;
+  @Mixin MemoryOptions memory;
+
+  @Option(names = "--resume", description = "Go on from where a run that was killed had got to.")
+  boolean resume;
+
+  /** Under spark-submit, which sets this property, the option is not needed. */
+  @Option(
+      names = "--spark",
+      paramLabel = "MASTER",
+      description = "Run on Spark, such as local[2] or spark://host:7077. Files may then be URIs.")
+  @Nullable String master = System.getProperty("spark.master");
+
   @Mixin CommonOptions common;
 
   @Override
   public Integer call() throws IOException {
     try (Console console = common.console();
-        var outputs = new Outputs(common.force, mask == null ? List.of(in) : List.of(in, mask))) {
-      Settings settings = solving.settings(common, console, Allocator.memory());
+        var outputs = new Outputs(common.force, files.localInputs())) {
+      Settings settings = solving.settings(common, console, memory.allocator(files.workplace()));
       Solver<?, ?> solver = method.solver().with(settings);
-      TensorFile file = input.read(in, common);
-      TensorSource data = mask == null ? file.tensor() : file.tensor().masked(Tensors.read(mask));
-      var precision = Objects.requireNonNullElse(settings.precision(), data.type().precision());
-      var like = WriteOptions.like(file.metadata()).withWorkers(common.workers());
-      try (var folder = new ResultFolder(outputs, out, data.shape(), precision, like)) {
-        Decomposition<?> result = solver.decompose(data);
-        Scores scores = folder.write(result, Map.of());
+      checkSweeps(solver);
+      try (Site site =
+              master == null
+                  ? LocalSite.open(files, outputs, settings, console)
+                  : ClusterSite.open(master, files, outputs, settings, console);
+          Checkpoint checkpoint =
+              new Resumption(files, site, common.command).open(resume, console)) {
+        Decomposition<?> result;
+        Scores scores;
+        try (ResultFolder folder = openFolder(site, outputs, settings)) {
+          result =
+              solver instanceof SweepSolver<?, ?> sweeping
+                  ? over(site.data(), sweeping.decompose(checkpoint))
+                  : site.solveWhole(solver);
+          scores = folder.write(result, site.summary());
+        }
         outputs.commit();
-        console.say(
-            "ranks "
-                + Arrays.toString(result.model().ranks())
-                + ", "
-                + (double) Math.round(1000 * scores.outlierFraction()) / 10
-                + "% outliers; results are in "
-                + out);
-        return input.conclude(console.conclude(result.diagnostics()));
+        site.deliver();
+        checkpoint.delete();
+        console.say(outcome(result, scores));
+        return files.input.conclude(console.conclude(result.diagnostics()));
       }
     }
+  }
+
+  private void checkSweeps(Solver<?, ?> solver) {
+    if (!(solver instanceof SweepSolver) && (master != null || resume)) {
+      throw new BadInputException(
+          "%s does not apply to --method %s, which keeps state for every entry; use tucker, cp or hooi"
+              .formatted(master != null ? "--spark" : "--resume", method.method));
+    }
+  }
+
+  private static ResultFolder openFolder(Site site, Outputs outputs, Settings settings)
+      throws IOException {
+    Sweeper data = site.data();
+    var precision = Objects.requireNonNullElse(settings.precision(), data.type().precision());
+    var like = new WriteOptions(site.metadata(), false, settings.allocator(), settings.workers());
+    return new ResultFolder(outputs, site.folder(), data.shape(), precision, like);
+  }
+
+  /** Sweeps that write files must really run, so they go past the checkpoint. */
+  private static <M extends Model> Decomposition<M> over(Sweeper data, Decomposition<M> result) {
+    return new Decomposition<>(result.model(), result.diagnostics(), data, result.split());
+  }
+
+  private String outcome(Decomposition<?> result, Scores scores) {
+    return "ranks "
+        + Arrays.toString(result.model().ranks())
+        + ", "
+        + (double) Math.round(1000 * scores.outlierFraction()) / 10
+        + "% outliers; results are in "
+        + files.out;
   }
 }

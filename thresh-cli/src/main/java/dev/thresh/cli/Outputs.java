@@ -1,18 +1,17 @@
 package dev.thresh.cli;
 
 import dev.thresh.BadInputException;
+import dev.thresh.Memory;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 
 /**
@@ -20,12 +19,12 @@ import java.util.stream.Stream;
  * hidden folder beside their destination, and renamed into place by {@link #commit}.
  */
 final class Outputs implements AutoCloseable {
-  private static final String STAGING_PREFIX = ".thresh-partial-";
-
   private final boolean force;
   private final List<Path> inputs;
-  private final Map<Path, Path> stagingByFolder = new LinkedHashMap<>();
+  private final Map<Path, Staging> stagingByFolder = new LinkedHashMap<>();
   private final Thread cleanUpOnInterrupt = new Thread(this::discard);
+  private double promisedBytes;
+  private boolean discarded;
 
   /** Nothing in {@code inputs} is ever replaced, even by force. */
   Outputs(boolean force, List<Path> inputs) {
@@ -46,31 +45,69 @@ final class Outputs implements AutoCloseable {
 
   /** Returns the folder whose content, at any depth, will be moved into {@code target}. */
   synchronized Path folder(Path target) throws IOException {
+    return staging(target).content();
+  }
+
+  /** A place on the disk of the output folder {@code target} for a file that is not a result. */
+  synchronized Path temporary(Path target, String name) throws IOException {
+    return staging(target).temporary(name);
+  }
+
+  /** Fails now, before any work, unless so many more bytes will fit in an output folder. */
+  synchronized void requireRoom(Path target, long bytes) throws IOException {
+    promisedBytes += (double) bytes;
+    long free = nearestExisting(target).toFile().getUsableSpace();
+    // A file system that does not know its size reports none.
+    if (promisedBytes > (double) free && nearestExisting(target).toFile().getTotalSpace() > 0) {
+      throw new IOException(
+          "%s: the disk has %s free and the results need %s; free some or choose another output"
+              .formatted(target, Memory.describe((double) free), Memory.describe(promisedBytes)));
+    }
+  }
+
+  /** A path itself if it exists, or else the closest folder above it that does. */
+  static Path nearestExisting(Path path) {
+    Path existing = path.toAbsolutePath().normalize();
+    while (!Files.exists(existing)) {
+      existing = Objects.requireNonNull(existing.getParent());
+    }
+    return existing;
+  }
+
+  private Staging staging(Path target) throws IOException {
+    checkOpen();
     Path absolute = target.toAbsolutePath().normalize();
-    Path staging = stagingByFolder.get(absolute);
+    Staging staging = stagingByFolder.get(absolute);
     if (staging == null) {
-      Path existing = absolute;
-      while (!Files.exists(existing)) {
-        existing = Objects.requireNonNull(existing.getParent());
-      }
+      Path existing = nearestExisting(absolute);
       if (!Files.isDirectory(existing)) {
         throw new BadInputException(existing + " is a file; choose a folder for the output");
       }
       if (!Files.isWritable(existing)) {
         throw new BadInputException(existing + " is not writable; choose another output");
       }
-      // The inner folder has ordinary permissions, unlike a temporary one, and may be renamed.
-      staging = Files.createTempDirectory(existing, STAGING_PREFIX).resolve("new");
-      stagingByFolder.put(absolute, Files.createDirectory(staging));
+      if (existing.equals(absolute) && absolute.getParent() != null) {
+        // A run that was killed before this folder existed staged its files one level up.
+        Staging.deleteAbandoned(absolute.getParent());
+      }
+      staging = new Staging(existing);
+      stagingByFolder.put(absolute, staging);
     }
     return staging;
   }
 
+  private void checkOpen() {
+    if (discarded) {
+      throw new CancellationException("interrupted");
+    }
+  }
+
   /** Moves everything into place, once it is certain that everything may be. */
   synchronized void commit() throws IOException {
+    checkOpen();
     Map<Path, Path> moves = new LinkedHashMap<>();
-    for (Map.Entry<Path, Path> folder : stagingByFolder.entrySet()) {
-      plan(folder.getValue(), folder.getKey(), moves);
+    for (Map.Entry<Path, Staging> folder : stagingByFolder.entrySet()) {
+      plan(folder.getValue().content(), folder.getKey(), moves);
     }
     for (Map.Entry<Path, Path> move : moves.entrySet()) {
       if (Files.isDirectory(move.getKey()) && Files.isDirectory(move.getValue())) {
@@ -138,14 +175,9 @@ final class Outputs implements AutoCloseable {
   }
 
   private synchronized void discard() {
-    for (Path staging : new ArrayList<>(stagingByFolder.values())) {
-      try (Stream<Path> files = Files.walk(Objects.requireNonNull(staging.getParent()))) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.deleteIfExists(file);
-        }
-      } catch (IOException | UncheckedIOException stillInUse) {
-        // A hidden leftover is better than hiding the error that led here.
-      }
+    discarded = true;
+    for (Staging staging : stagingByFolder.values()) {
+      staging.discard();
     }
     stagingByFolder.clear();
   }
