@@ -2,13 +2,17 @@ package dev.thresh.cli;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.io.CharacterEscapes;
 import java.io.IOException;
 import java.io.Writer;
+import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Writes maps, lists, arrays of int, numbers, booleans and text as JSON. */
+/** Writes maps, records, lists, arrays of int, numbers, booleans and text as JSON. */
 final class Json {
   private Json() {}
 
@@ -25,6 +29,13 @@ final class Json {
     json.flush();
   }
 
+  /** Writes the content of a script element, which no text in it can end. */
+  static void embed(Writer out, Object value) throws IOException {
+    JsonGenerator json = new JsonFactory().createGenerator(out).setCharacterEscapes(new NoMarkup());
+    emit(json, value);
+    json.flush();
+  }
+
   private static void emit(JsonGenerator json, Object value) throws IOException {
     if (value instanceof Map<?, ?> map) {
       json.writeStartObject();
@@ -33,6 +44,8 @@ final class Json {
         emit(json, entry.getValue());
       }
       json.writeEndObject();
+    } else if (value instanceof Record fields) {
+      emitFields(json, fields);
     } else if (value instanceof Iterable<?> list) {
       json.writeStartArray();
       for (Object element : list) {
@@ -45,6 +58,37 @@ final class Json {
       json.writeObject(value);
     } else {
       json.writeString(value.toString());
+    }
+  }
+
+  private static void emitFields(JsonGenerator json, Record fields) throws IOException {
+    json.writeStartObject();
+    for (RecordComponent field : fields.getClass().getRecordComponents()) {
+      json.writeFieldName(field.getName());
+      try {
+        emit(json, field.getAccessor().invoke(fields));
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException("cannot read " + field, e);
+      }
+    }
+    json.writeEndObject();
+  }
+
+  private static final class NoMarkup extends CharacterEscapes {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public int[] getEscapeCodesForAscii() {
+      int[] codes = standardAsciiEscapesForJSON();
+      codes['<'] = ESCAPE_STANDARD;
+      codes['>'] = ESCAPE_STANDARD;
+      codes['&'] = ESCAPE_STANDARD;
+      return codes;
+    }
+
+    @Override
+    public @Nullable SerializableString getEscapeSequence(int character) {
+      return null;
     }
   }
 }

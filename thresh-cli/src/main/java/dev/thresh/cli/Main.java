@@ -73,10 +73,14 @@ public final class Main {
     return line.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
   }
 
+  static String version() {
+    return "thresh " + Main.class.getPackage().getImplementationVersion();
+  }
+
   static final class Version implements CommandLine.IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {"thresh " + Main.class.getPackage().getImplementationVersion()};
+      return new String[] {version()};
     }
   }
 }

@@ -18,32 +18,79 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 
 /**
  * The files of a decomposition. It is opened before the solve, so that a name that is taken or a
  * lack of room is known before the work is done.
  */
 final class ResultFolder implements Closeable {
+  /** Starts the file of the low-rank or the sparse part. */
+  interface Parts {
+    TensorWriter create(Path stagedFile, Shape shape, ElementType type) throws IOException;
+  }
+
+  private record Page(Path file, Path input, CommandSpec command) {}
+
+  private final Outputs outputs;
+  private final Path folder;
+  private final WriteOptions options;
   private final Metadata metadata;
+  private final boolean inInputFormat;
   private final Path model;
   private final Path summary;
   private final Path scores;
   private final TensorWriter lowRank;
   private final TensorWriter sparse;
+  private @Nullable Page page;
+  private @Nullable Previews previews;
 
   /** {@code options} holds the input's metadata, which the parts keep where they can. */
   ResultFolder(Outputs outputs, Path folder, Shape shape, Precision precision, WriteOptions options)
       throws IOException {
+    this(
+        outputs,
+        folder,
+        shape,
+        precision,
+        options,
+        (file, size, type) -> Tensors.create(file, size, type, options));
+  }
+
+  /** The same, with the two parts written by other means. */
+  ResultFolder(
+      Outputs outputs,
+      Path folder,
+      Shape shape,
+      Precision precision,
+      WriteOptions options,
+      Parts parts)
+      throws IOException {
+    this.outputs = outputs;
+    this.folder = folder;
+    this.options = options;
     metadata = options.metadata();
     ElementType type = ElementType.of(precision);
-    String extension = Tensors.holds(metadata, shape, type) ? metadata.extension() : ".npy";
+    inInputFormat = Tensors.holds(metadata, shape, type);
+    String extension = inInputFormat ? metadata.extension() : ".npy";
     model = outputs.file(folder.resolve("model.npz"));
     summary = outputs.file(folder.resolve("summary.json"));
     scores = outputs.file(folder.resolve("scores.csv"));
     Path lowRankFile = outputs.file(folder.resolve("lowrank" + extension));
     Path sparseFile = outputs.file(folder.resolve("sparse" + extension));
-    lowRank = Tensors.create(lowRankFile, shape, type, options);
-    sparse = Tensors.create(sparseFile, shape, type, options);
+    lowRank = parts.create(lowRankFile, shape, type);
+    sparse = parts.create(sparseFile, shape, type);
+  }
+
+  /** Adds the report on {@code input} and the previews, unless they are to be skipped. */
+  void illustrate(Path input, ReportOptions wanted) throws IOException {
+    if (!wanted.noReport) {
+      page = new Page(outputs.file(folder.resolve("report.html")), input, wanted.command);
+    }
+    if (!wanted.noPreviews && !inInputFormat && Previews.suit(options)) {
+      previews = Previews.in(folder, outputs, options);
+    }
   }
 
   /** Writes every file; {@code more} is added to the summary. */
@@ -56,6 +103,13 @@ final class ResultFolder implements Closeable {
     Map<String, Object> fields = summary(result, found);
     fields.putAll(more);
     Json.write(summary, fields);
+    if (previews != null) {
+      previews.write(result);
+    }
+    if (page != null) {
+      DecompositionReport.of(result, found, metadata, options.workers())
+          .write(page.file(), page.input(), page.command());
+    }
     return found;
   }
 

@@ -24,6 +24,11 @@ public final class Scores {
   private final List<Matrix> sums = new ArrayList<>();
   private final double[] totals = new double[3];
 
+  /** Scores a split in one sweep. */
+  public static Scores of(Sweeper data, Split split) {
+    return of(data, split, new Decomposition.Outputs(null, null));
+  }
+
   /** Scores a split in one sweep, and shows {@code also} each tile on the way. */
   static Scores of(Sweeper data, Split split, Decomposition.Outputs also) {
     return new Scores(data.shape(), data.run(new Scoring(split, also)));

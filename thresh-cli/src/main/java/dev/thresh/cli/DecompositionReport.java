@@ -1,0 +1,89 @@
+package dev.thresh.cli;
+
+import dev.thresh.Workers;
+import dev.thresh.cli.figures.Chart;
+import dev.thresh.cli.figures.Figures;
+import dev.thresh.cli.figures.Names;
+import dev.thresh.cli.figures.Ranking;
+import dev.thresh.io.Metadata;
+import dev.thresh.model.Cp;
+import dev.thresh.model.Decomposition;
+import dev.thresh.model.Diagnostics;
+import dev.thresh.model.Model;
+import dev.thresh.model.Progress;
+import dev.thresh.model.Scores;
+import dev.thresh.model.Tucker;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** What the report says of {@code decompose} and {@code project}. */
+final class DecompositionReport {
+  private DecompositionReport() {}
+
+  static Report of(Decomposition<?> result, Scores scores, Metadata metadata, Workers workers) {
+    var names = new Names(scores.shape(), metadata);
+    List<Ranking> rankings = Ranking.of(scores, names);
+    return new Report(
+        finding(result, scores),
+        result.diagnostics().warnings(),
+        facts(result, scores),
+        List.of("Input", "Low-rank", "Sparse"),
+        Figures.of(result.data(), result.split(), names, rankings, result.model(), workers),
+        course(result.diagnostics().history()),
+        rankings);
+  }
+
+  private static String finding(Decomposition<?> result, Scores scores) {
+    Diagnostics diagnostics = result.diagnostics();
+    double share = scores.outlierFraction();
+    String found =
+        "This %s tensor has a low-rank part of %s, and %s of its entries are outliers."
+            .formatted(
+                scores.shape(), ranks(result.model()), share > 0 ? Report.percent(share) : "none");
+    if (diagnostics.doubtful()) {
+      return "This result is doubtful: see the warnings. " + found;
+    }
+    return diagnostics.converged() ? found : "The solver stopped before it converged. " + found;
+  }
+
+  private static String ranks(Model model) {
+    String ranks =
+        Arrays.stream(model.ranks()).mapToObj(Integer::toString).collect(Collectors.joining(", "));
+    return (model instanceof Tucker ? "ranks " : model instanceof Cp ? "CP rank " : "tubal rank ")
+        + ranks;
+  }
+
+  private static Map<String, String> facts(Decomposition<?> result, Scores scores) {
+    Diagnostics diagnostics = result.diagnostics();
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("Method", diagnostics.method());
+    facts.put("Entries", result.data().type().toString());
+    facts.put("Outliers", Report.percent(scores.outlierFraction()));
+    facts.put("Noise level", Report.number(diagnostics.noiseLevel()));
+    facts.put("Iterations", Integer.toString(diagnostics.iterations()));
+    facts.put("Solved in", Report.number(diagnostics.solveSeconds()) + " s");
+    return facts;
+  }
+
+  private static List<Chart> course(List<Progress> history) {
+    int count = history.size();
+    if (count == 0) {
+      return List.of();
+    }
+    List<Chart.Line> change =
+        List.of(
+            Chart.Line.of("change", count, i -> history.get(i).change()),
+            Chart.Line.of("tolerance", count, i -> history.get(i).tolerance()));
+    Chart.Line rank =
+        Chart.Line.of(
+            "largest rank",
+            count,
+            i -> history.get(i).ranks().stream().mapToInt(Integer::intValue).max().orElse(0));
+    return List.of(
+        Chart.falling("Convergence, by iteration", count, change, 0),
+        Chart.along("Rank, by iteration", count, i -> Integer.toString(i + 1), List.of(rank)));
+  }
+}
