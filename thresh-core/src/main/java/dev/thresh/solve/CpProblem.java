@@ -6,11 +6,15 @@ import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.Shape;
 import java.io.Serializable;
+import java.util.Arrays;
 
 /** The data of one CP solve, seen in units of its robust scale. Every sweep is an iteration. */
 final class CpProblem {
   /** Detail below this share of the peak is not sought: most data was once single precision. */
   private static final double FINEST = 1e-8;
+
+  /** In a tiny tensor the noise edge exceeds the whole norm; this share of that must then do. */
+  private static final double DOMINANT = 0.7;
 
   private final Sweeper data;
   private final Survey survey;
@@ -45,6 +49,11 @@ final class CpProblem {
     return (double) shape().size();
   }
 
+  /** The numbers in one component. */
+  double unknowns() {
+    return Arrays.stream(shape().lengths()).asDoubleStream().sum();
+  }
+
   double observedShare() {
     return (double) survey.observed() / size();
   }
@@ -61,7 +70,8 @@ final class CpProblem {
       edge += Math.sqrt(length);
     }
     // Mirrored entries share their noise, which adds up coherently.
-    return form.isSymmetric() ? Math.sqrt(2) * edge : edge;
+    edge *= form.isSymmetric() ? Math.sqrt(2) : 1;
+    return Math.min(edge, DOMINANT * Math.sqrt(size()));
   }
 
   /** Sets the relative change that progress reports show. */

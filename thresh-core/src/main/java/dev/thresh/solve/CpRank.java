@@ -35,10 +35,10 @@ record CpRank(int most, boolean isGiven, boolean keepsBlocks) {
   /** The bound for some data, given the user's rank if there is one. */
   static CpRank of(@Nullable Integer given, CpProblem problem) {
     Shape shape = problem.shape();
-    long lengths = 0;
+
     int longest = 1;
     for (int length : shape.lengths()) {
-      lengths += length;
+
       longest = Math.max(longest, length);
     }
     long possible = problem.form().isSymmetric() ? longest : shape.size() / longest;
@@ -47,12 +47,13 @@ record CpRank(int most, boolean isGiven, boolean keepsBlocks) {
           "rank %d is more than the %d that a %s tensor can need; give a lower one or none"
               .formatted(given, possible, shape));
     }
-    double bytesPerComponent = (double) lengths * FACTOR_COPIES * Double.BYTES;
+    double bytesPerComponent = problem.unknowns() * FACTOR_COPIES * Double.BYTES;
     Memory.require(bytesPerComponent * (given == null ? 1 : given), "a CP model of " + shape);
     if (given != null) {
       return new CpRank(given, true, !problem.form().isSymmetric());
     }
-    long determined = problem.survey().finite() / (ENTRIES_PER_UNKNOWN * lengths);
+    long determined =
+        (long) ((double) problem.survey().finite() / (ENTRIES_PER_UNKNOWN * problem.unknowns()));
     return new CpRank(Math.clamp(Math.min(possible, determined), 1, AUTOMATIC_LIMIT), false, false);
   }
 }

@@ -41,6 +41,9 @@ final class CpSolve {
     CpFactors factors = CpCanonical.unique(fit.model(), form);
     var verdict = new CpVerdict(problem, fit, factors);
     verdict.judge(rank, staged.structureLeft());
+    if (cutShort) {
+      run.doubt("components may be missing, since the search for them was cut short");
+    }
     Cp model = CpCanonical.model(factors, rank.isGiven() ? rank.most() : 1, problem);
     double threshold = fit.threshold().cut() * survey.unit();
     run.parameter("rank_given", rank.isGiven());

@@ -75,7 +75,8 @@ final class CpStages {
       return new Result(fit, false);
     }
     if (rank.isGiven()) {
-      return new Result(growth.fill(fit), structureLeft);
+      // All that rtd could add now is blocks.
+      return new Result(rank.keepsBlocks() ? growth.fill(fit) : fit, structureLeft);
     }
     return new Result(structureLeft ? withoutMinor(fit) : fit, structureLeft);
   }
@@ -128,13 +129,23 @@ final class CpStages {
         };
   }
 
-  /** A component that survived pruning is significant, so it need only do no harm. */
-  private static boolean isBetter(CpFit next, CpFit fit) {
+  /**
+   * A new component that survived pruning is significant, so it need only do no harm. Where there
+   * is no noise to judge by, it must turn more outliers into inliers than it has unknowns.
+   */
+  private boolean isBetter(CpFit next, CpFit fit) {
+    int added = next.rank() - fit.rank();
     if (fit.rank() == 0) {
-      return next.rank() > 0;
+      return added > 0;
     }
-    boolean significant = next.rank() > fit.rank() && !fit.isExact();
-    return next.gainOver(fit) > (significant ? -CLEAR_GAIN : CLEAR_GAIN);
+    if (added <= 0) {
+      return next.gainOver(fit) > CLEAR_GAIN;
+    }
+    if (!fit.isExact()) {
+      return next.gainOver(fit) > -CLEAR_GAIN;
+    }
+    double unknownsPerEntry = added * problem.unknowns() / (double) problem.survey().observed();
+    return next.gainOver(fit) > CLEAR_GAIN - unknownsPerEntry * Math.log(fit.resolution());
   }
 
   private static boolean isMajor(CpFit next, CpFit fit) {

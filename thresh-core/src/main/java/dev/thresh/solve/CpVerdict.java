@@ -5,7 +5,7 @@ import java.util.Arrays;
 
 /** Says what is wrong with a final CP fit, if anything. */
 record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
-  /** Past this share of outliers only an exact fit shows that the right entries were kept. */
+  /** Past this share of outliers a wrong model can be exact on the rest. */
   private static final double MOST_OUTLIERS = 0.5;
 
   /** Data with no component is plausibly all sparse up to this share of outliers. */
@@ -29,6 +29,9 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
   /** Noise tilts orthogonal vectors by far less than this cosine; overlapping blocks, by more. */
   private static final double MOST_OVERLAP = 0.2;
 
+  /** A wrong model is not also orthogonal to this cosine by chance. */
+  private static final double ORTHOGONAL = 1e-6;
+
   double outlierFraction() {
     return Math.max(0, 1 - (double) fit.sums().inliers / (double) problem.survey().observed());
   }
@@ -47,7 +50,12 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
       return;
     }
     if (rank.isGiven() && fit.rank() < rank.most()) {
-      run.warn("only " + fit.rank() + " components were needed; the others have weight 0");
+      run.warn("the data has only rank " + fit.rank() + "; the other components have weight 0");
+    }
+    boolean confirmed =
+        problem.form().isSymmetric() && fit.isExact() && fit.rank() > 1 && overlap() < ORTHOGONAL;
+    if (outlierFraction() > MOST_OUTLIERS && !confirmed) {
+      run.doubt(percent(outlierFraction()) + " of the entries do not fit the model");
     }
     if (!fit.isExact()) {
       judgeResidual(rank, structureLeft);
@@ -63,14 +71,12 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
   private void judgeResidual(CpRank rank, boolean structureLeft) {
     Run run = problem.run();
     double share = noise() / problem.level(factors);
-    if (outlierFraction() > MOST_OUTLIERS) {
-      run.doubt(percent(outlierFraction()) + " of the entries do not fit the model");
-    }
+
     if (share > (structureLeft ? MOST_STRUCTURED_NOISE : MOST_NOISE)) {
       run.doubt(
           "the residual is " + percent(share) + " of the low-rank part, even without outliers");
     }
-    if (problem.form().isSymmetric() && !isOrthogonal()) {
+    if (problem.form().isSymmetric() && overlap() > MOST_OVERLAP) {
       run.doubt("the components are not orthogonal and may describe errors; try --method cp");
     } else if (problem.form().isSymmetric() && structureLeft) {
       run.doubt("the residual is neither noise nor sparse; try another rank, or --method cp");
@@ -84,10 +90,11 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
     }
   }
 
-  private boolean isOrthogonal() {
+  /** The largest cosine between two columns of the first factor. */
+  private double overlap() {
     Matrix overlaps = factors.directions().mode(0).transpose().gram();
     overlaps.add(-1, Matrix.identity(factors.rank()));
-    return Arrays.stream(overlaps.buffer().doubles()).allMatch(x -> Math.abs(x) < MOST_OVERLAP);
+    return Arrays.stream(overlaps.buffer().doubles()).map(Math::abs).max().orElseThrow();
   }
 
   private void judgeSlices() {
