@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** A low-rank tensor in factored form. Immutable. */
-public interface Model extends Serializable {
+public sealed interface Model extends Serializable permits Cp, Tubal, Tucker {
   /** The shape of the tensor that it stands for. */
   Shape shape();
 

@@ -70,6 +70,15 @@ public final class Projector {
     return modes;
   }
 
+  /**
+   * The shape of the parts of samples of this shape, which always has the sample mode.
+   *
+   * @throws BadInputException if the samples do not have the model's shape
+   */
+  public Shape shapeOf(Shape samples) {
+    return axis.shapeOf(samples);
+  }
+
   /** Fits in single precision, which is up to twice as fast, instead of double. */
   public Projector withPrecision(Precision precision) {
     return new Projector(axis, space.in(precision), noiseLevel, maxIterations, workers);

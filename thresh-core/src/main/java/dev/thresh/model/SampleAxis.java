@@ -22,7 +22,7 @@ record SampleAxis(Model model, int mode) {
     return switch (model) {
       case Tucker tucker -> tucker.factor(mode);
       case Cp cp -> cp.factor(mode);
-      default -> throw unsupported();
+      case Tubal _ -> throw unsupported();
     };
   }
 
@@ -31,7 +31,7 @@ record SampleAxis(Model model, int mode) {
     return switch (model) {
       case Tucker tucker -> new Tucker(tucker.core(), replaced(tucker::factor, factor));
       case Cp cp -> new Cp(cp.weights(), replaced(cp::factor, factor));
-      default -> throw unsupported();
+      case Tubal _ -> throw unsupported();
     };
   }
 

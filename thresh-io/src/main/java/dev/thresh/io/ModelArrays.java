@@ -5,6 +5,7 @@ import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Cp;
 import dev.thresh.model.Model;
+import dev.thresh.model.Tubal;
 import dev.thresh.model.Tucker;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
@@ -33,17 +34,24 @@ final class ModelArrays {
         npz.put("weights", Tensor.wrap(cp.weights(), cp.rank()));
         writeFactors(model, cp::factor, npz);
       }
-      default -> throw new IllegalArgumentException("cannot save a " + model);
+      case Tubal tubal -> {
+        npz.put("left", tubal.left());
+        npz.put("tubes", tubal.tubes());
+        npz.put("right", tubal.right());
+      }
     }
   }
 
   static Model read(NpzReader npz) throws IOException {
-    Model model;
-    if (npz.names().contains("weights")) {
-      model = new Cp(finite(npz, "weights").toArray(), readFactors(npz));
-    } else {
-      model = new Tucker(finite(npz, "core"), readFactors(npz));
+    if (npz.names().contains("tubes")) {
+      long[] lengths = Arrays.stream(npz.tensor(SHAPE).toArray()).mapToLong(Math::round).toArray();
+      return new Tubal(
+          Shape.of(lengths), finite(npz, "left"), finite(npz, "tubes"), finite(npz, "right"));
     }
+    Model model =
+        npz.names().contains("weights")
+            ? new Cp(finite(npz, "weights").toArray(), readFactors(npz))
+            : new Tucker(finite(npz, "core"), readFactors(npz));
     // Nothing else would show that a CP model has lost its last factor.
     if (npz.names().contains(SHAPE)
         && !Arrays.equals(npz.tensor(SHAPE).toArray(), lengthsOf(model.shape()).toArray())) {
@@ -70,18 +78,18 @@ final class ModelArrays {
   private static List<Matrix> readFactors(NpzReader npz) throws IOException {
     List<Matrix> factors = new ArrayList<>();
     do {
-      factors.add(matrix(npz, FACTOR + factors.size(), Precision.DOUBLE));
+      factors.add(matrix(npz, FACTOR + factors.size()));
     } while (npz.names().contains(FACTOR + factors.size()));
     return factors;
   }
 
-  static Matrix matrix(NpzReader npz, String name, Precision precision) throws IOException {
+  private static Matrix matrix(NpzReader npz, String name) throws IOException {
     Tensor tensor = finite(npz, name);
     if (tensor.shape().order() != 2) {
       throw Reading.damaged("'" + name + "' is not a matrix");
     }
     return Matrix.of(
-        tensor.toBuffer(precision), tensor.shape().length(0), tensor.shape().length(1));
+        tensor.toBuffer(Precision.DOUBLE), tensor.shape().length(0), tensor.shape().length(1));
   }
 
   private static Tensor finite(NpzReader npz, String name) throws IOException {

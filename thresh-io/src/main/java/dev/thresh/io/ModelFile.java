@@ -3,6 +3,7 @@ package dev.thresh.io;
 import dev.thresh.BadInputException;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Model;
+import dev.thresh.tensor.Box;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +39,11 @@ public record ModelFile(Model model, Provenance provenance, Metadata metadata) {
   /** A result's model, with what its input said about itself. */
   public static ModelFile of(Decomposition<?> result, Metadata metadata) {
     return new ModelFile(result.model(), Provenance.of(result), metadata);
+  }
+
+  /** The metadata of a box of the model's tensor: its own labels and its own place in space. */
+  public Metadata metadataOf(Box box) {
+    return Cropping.of(metadata, box);
   }
 
   /** Saves a result's model. */

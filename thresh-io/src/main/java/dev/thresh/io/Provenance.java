@@ -3,6 +3,7 @@ package dev.thresh.io;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Diagnostics;
 import dev.thresh.model.StopReason;
+import dev.thresh.tensor.ElementType;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -17,7 +18,7 @@ import java.util.Objects;
  *
  * @param software the program and its release, such as "thresh 0.1.0"
  * @param method the method's name on the command line
- * @param dataType NumPy's name for the type of the data
+ * @param dataType the type of the data
  * @param parameters every parameter, given or chosen, as text
  * @param iterations how many the solver ran
  * @param stopReason why it stopped, as in {@code summary.json}
@@ -29,7 +30,7 @@ import java.util.Objects;
 public record Provenance(
     String software,
     String method,
-    String dataType,
+    ElementType dataType,
     Map<String, String> parameters,
     int iterations,
     String stopReason,
@@ -39,7 +40,8 @@ public record Provenance(
     double noiseLevel) {
   /** That of a model which was put together by hand or by another program. */
   public static final Provenance UNKNOWN =
-      new Provenance("", "", "float64", Map.of(), 0, "", false, List.of(), Double.NaN, Double.NaN);
+      new Provenance(
+          "", "", ElementType.FLOAT64, Map.of(), 0, "", false, List.of(), Double.NaN, Double.NaN);
 
   private static final String PARAMETER = "parameter_";
 
@@ -60,7 +62,7 @@ public record Provenance(
     return new Provenance(
         "thresh ".concat(Objects.requireNonNullElse(release, "(unreleased)")),
         diagnostics.method(),
-        result.data().type().toString(),
+        result.data().type(),
         parameters,
         diagnostics.iterations(),
         diagnostics.stopReason().name().toLowerCase(Locale.ROOT),
@@ -75,10 +77,15 @@ public record Provenance(
     return !stopReason.equalsIgnoreCase(StopReason.ITERATION_LIMIT.name());
   }
 
+  /** Why whoever uses the model should not trust it; empty if there is no such reason. */
+  public List<String> doubts() {
+    return doubtful ? warnings.stream().map("doubtful model: "::concat).toList() : List.of();
+  }
+
   void writeTo(NpzWriter npz) throws IOException {
     npz.put("software", software);
     npz.put("method", method);
-    npz.put("data_type", dataType);
+    npz.put("data_type", dataType.toString());
     for (Map.Entry<String, String> parameter : parameters.entrySet()) {
       npz.put(PARAMETER.concat(parameter.getKey()), parameter.getValue());
     }
@@ -103,7 +110,7 @@ public record Provenance(
     return new Provenance(
         npz.text("software"),
         npz.text("method"),
-        npz.text("data_type"),
+        ElementType.valueOf(npz.text("data_type").toUpperCase(Locale.ROOT)),
         parameters,
         (int) npz.tensor("iterations").get(0),
         npz.text("stop_reason"),
