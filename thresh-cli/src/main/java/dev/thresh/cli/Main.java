@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
     versionProvider = Main.Version.class,
     scope = CommandLine.ScopeType.INHERIT,
     sortOptions = false,
+    abbreviateSynopsis = true,
     usageHelpAutoWidth = true,
     description = "Splits a tensor into a low-rank part and a sparse part, with no parameter.")
 public final class Main {

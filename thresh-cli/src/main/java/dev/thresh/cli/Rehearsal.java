@@ -1,46 +1,54 @@
 package dev.thresh.cli;
 
+import dev.thresh.cli.demo.Samples;
+import dev.thresh.io.Pictures;
 import dev.thresh.io.Tensors;
-import dev.thresh.synthetic.Planted;
+import dev.thresh.io.WriteOptions;
 import dev.thresh.tensor.ElementType;
-import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Runs the usual commands on generated data while the JVM records the classes that they load and
+ * Runs the usual commands on the demo's data while the JVM records the classes that they load and
  * the branches that they take. The launchers start later runs from that ahead-of-time cache.
  */
 final class Rehearsal {
-  private static final String IN_FOLDER = "@";
+  private static final int JPEG_FRAMES = 48;
 
   /** The default method comes first and on the largest input, so that it shapes the profiles. */
   private static final List<String> COMMANDS =
       List.of(
-          "decompose @double.npy -o @a --no-report",
-          "decompose @single.npy -o @b",
-          "decompose @scan.nii.gz -o @c",
+          "decompose @cube.npy -o @double --no-report",
+          "decompose @single.npy -o @single --no-report",
+          "decompose @scan.nii.gz -o @scan --max-iterations 5",
+          "decompose @cloth.png -o @cloth --max-iterations 3 --no-report",
+          "decompose @readings.csv -o @table --max-iterations 3 --no-report",
           "repair @scan.nii.gz -o @repaired.nii.gz",
-          "decompose @small.npy -o @snn --method snn --max-iterations 5",
-          "decompose @small.npy -o @rstd --method rstd --max-iterations 5",
-          "decompose @small.npy -o @cp --method cp --ranks 3 --max-iterations 5",
-          "decompose @small.npy -o @hooi --method hooi --ranks 3,3,3",
-          "project @hooi/model.npz @small.npy --sample-mode 0 -o @projected",
-          "convert @small.npy @small.npz",
-          "info @small.npy",
-          "--help",
-          "--version");
+          "repair @hills.png -o @repaired.png",
+          "foreground @jpegs -o @street --no-previews --no-report",
+          "decompose @new-slices.npy -o @snn --method snn --max-iterations 3 --no-report",
+          "decompose @new-slices.npy -o @rstd --method rstd --max-iterations 3 --no-report",
+          "decompose @new-slices.npy -o @cp --method cp --ranks 3 --max-iterations 3 --no-report",
+          "decompose @new-slices.npy -o @hooi --method hooi --ranks 3,3,3 --no-report",
+          "project @double/model.npz @new-slices.npy --sample-mode 0 -o @new --no-report",
+          "faces train @known.csv -o @faces.npz",
+          "faces identify @faces.npz @unknown.csv -o @names.csv",
+          "convert @new-slices.npy @new-slices.npz",
+          "info @new-slices.npy",
+          "--help");
 
   private Rehearsal() {}
 
-  /** Rehearses in the empty folder given. */
+  /** Rehearses in the empty folder given, and ends as a command does. */
   public static void main(String[] args) throws IOException {
     run(Path.of(args[0])).forEach(System.err::println);
+    Main.main(new String[] {"--version"});
   }
 
   /** Returns the commands that failed. */
@@ -49,13 +57,7 @@ final class Rehearsal {
     List<String> failed = new ArrayList<>();
     var silent = new PrintWriter(Writer.nullWriter());
     for (String command : COMMANDS) {
-      String[] words = command.split(" ", -1);
-      for (int i = 0; i < words.length; i++) {
-        if (words[i].startsWith(IN_FOLDER)) {
-          words[i] = folder.resolve(words[i].substring(IN_FOLDER.length())).toString();
-        }
-      }
-      int status = Main.run(silent, silent, words);
+      int status = Invocation.in(folder, command).run(silent, silent);
       if (status != Exit.OK && status != Exit.INCOMPLETE) {
         failed.add(command);
       }
@@ -64,11 +66,13 @@ final class Rehearsal {
   }
 
   private static void writeInputs(Path folder) throws IOException {
-    var planted = new Planted(1);
-    Tensor large = planted.spikes(planted.tucker(Shape.of(120, 130, 140), 5, 6, 7), 0.1);
-    Tensor small = planted.spikes(planted.tucker(Shape.of(30, 30, 30), 3, 3, 3), 0.1);
-    Tensors.write(folder.resolve("double.npy"), large);
-    Tensors.write(folder.resolve("single.npy"), Tensor.copyOf(large, ElementType.FLOAT32));
-    Tensors.write(folder.resolve("small.npy"), small);
+    Samples.write(folder);
+    Tensor cube = Tensors.read(folder.resolve("cube.npy"));
+    Tensors.write(folder.resolve("single.npy"), Tensor.copyOf(cube, ElementType.FLOAT32));
+    Path jpegs = Files.createDirectory(folder.resolve("jpegs"));
+    for (Path frame : Pictures.list(folder.resolve("street")).subList(0, JPEG_FRAMES)) {
+      Path jpeg = jpegs.resolve(frame.getFileName() + ".jpg");
+      Tensors.write(jpeg, Tensors.read(frame), WriteOptions.defaults().withLossy(true));
+    }
   }
 }

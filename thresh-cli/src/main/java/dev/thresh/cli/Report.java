@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
 import picocli.CommandLine.Model.CommandSpec;
 
 /**
@@ -73,18 +72,12 @@ record Report(
     return value == 0 ? "0" : String.format(Locale.ROOT, "%.3g", value);
   }
 
-  /** The command as typed, for a POSIX shell, and forced because its results now exist. */
+  /** The command as typed, and forced because its results now exist. */
   private static String commandLine(CommandSpec command) {
-    List<String> words = command.root().commandLine().getParseResult().originalArgs();
-    var line = new StringJoiner(" ", "thresh ", "");
-    for (int i = 0; i < words.size(); i++) {
-      String word = words.get(i);
-      line.add(word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'");
-      if (i == 0 && !words.contains("--force")) {
-        line.add("--force");
-      }
-    }
-    return line.toString();
+    var typed = new Invocation(command.root().commandLine().getParseResult().originalArgs());
+    return typed
+        .with(typed.words().contains("--force") ? List.of() : List.of("--force"))
+        .toString();
   }
 
   private static String escape(String text) {
