@@ -14,12 +14,31 @@
 
   <properties>
     <module.name>dev.thresh.video</module.name>
+    <javacpp.version>1.5.14</javacpp.version>
+    <ffmpeg.version>8.1.2-${javacpp.version}</ffmpeg.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.thresh</groupId>
       <artifactId>thresh-io</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>ffmpeg</artifactId>
+      <version>${ffmpeg.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>ffmpeg</artifactId>
+      <version>${ffmpeg.version}</version>
+      <classifier>${platform}</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>${javacpp.version}</version>
+      <classifier>${platform}</classifier>
     </dependency>
   </dependencies>
 </project>

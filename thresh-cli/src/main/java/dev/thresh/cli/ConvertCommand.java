@@ -1,6 +1,47 @@
 package dev.thresh.cli;
 
+import dev.thresh.io.TensorFile;
+import dev.thresh.io.Tensors;
+import dev.thresh.io.WriteOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-@Command(name = "convert", hidden = true)
-final class ConvertCommand {}
+@Command(
+    name = "convert",
+    description = "Writes a tensor in another format, keeping its geometry, labels or frame rate.",
+    footer = "%nExample: thresh convert scan.mat scan.nii.gz --variable volume")
+final class ConvertCommand implements Callable<Integer> {
+  @Parameters(index = "0", paramLabel = "IN", description = "A file, or a folder of images.")
+  Path in;
+
+  @Parameters(
+      index = "1",
+      paramLabel = "OUT",
+      description = "Its extension chooses the format; with none, it is a new folder of PNG files.")
+  Path out;
+
+  @Option(names = "--lossy", description = "Allow a format that alters the values.")
+  boolean lossy;
+
+  @Mixin InputOptions input;
+  @Mixin CommonOptions common;
+
+  @Override
+  public Integer call() throws IOException {
+    try (var outputs = new Outputs(common.force, List.of(in))) {
+      Path staged = outputs.file(out);
+      TensorFile read = input.read(in, common);
+      var options = WriteOptions.like(read.metadata()).withWorkers(common.workers());
+      Tensors.write(staged, read.tensor(), options.withLossy(lossy));
+      outputs.commit();
+      common.console().say("wrote " + read.tensor().shape() + " entries to " + out);
+    }
+    return input.conclude(Exit.OK);
+  }
+}
