@@ -25,7 +25,7 @@ final class Analysis {
   final int window;
 
   /** Room for packed frames. There is a fixed amount, so a fast decoder waits for the analysis. */
-  final BlockingQueue<byte[]> spare = new LinkedBlockingQueue<>();
+  private final BlockingQueue<byte[]> spare = new LinkedBlockingQueue<>();
 
   private final boolean raw;
   private final Scratch scratch;
@@ -34,6 +34,7 @@ final class Analysis {
   private final Map<Long, Separation> ready = new ConcurrentHashMap<>();
   private final Lock delivering = new ReentrantLock();
   private long delivered;
+  private int unallocated;
 
   Analysis(Foreground settings, Scaler scaler, Consumer<Separation> results) {
     this.scaler = scaler;
@@ -47,11 +48,23 @@ final class Analysis {
     Memory.require(
         (double) grid.entries() * (packed + FrameSample.SIZE + pictures * Float.BYTES),
         "a window of " + window + " frames");
-    for (int i = 0; i < packed; i++) {
-      spare.add(new byte[grid.entries()]);
-    }
+    unallocated = packed;
     scratch = new Scratch(grid, workers);
     learner = settings.learner(scratch);
+  }
+
+  /** Room for one more packed frame; waits for some if need be. For the pushing thread. */
+  byte[] room() throws InterruptedException {
+    if (unallocated == 0) {
+      return spare.take();
+    }
+    unallocated--;
+    return new byte[scaler.grid.entries()];
+  }
+
+  /** Ends a wait for room that will never be freed, with an array that is of no use. */
+  void abandon() {
+    spare.add(new byte[0]);
   }
 
   /** Gives the results of a window whose first frame has the given number. */

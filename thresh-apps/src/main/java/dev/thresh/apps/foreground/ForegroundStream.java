@@ -44,7 +44,7 @@ public final class ForegroundStream implements AutoCloseable {
     }
     Scaler.requireSize(frame, analysis.scaler.width, analysis.scaler.height, pushed);
     try {
-      byte[] packed = analysis.spare.take();
+      byte[] packed = analysis.room();
       rethrowFailure();
       analysis.scaler.pack(frame, packed);
       gathered.add(packed);
@@ -89,8 +89,7 @@ public final class ForegroundStream implements AutoCloseable {
             analysis.run(frames, first);
           } catch (RuntimeException | Error e) {
             failure = e;
-            // Wakes a push that waits for room, which then sees the failure.
-            analysis.spare.add(new byte[0]);
+            analysis.abandon();
           }
         };
     working = Thread.ofPlatform().daemon().name("thresh-foreground").start(work);

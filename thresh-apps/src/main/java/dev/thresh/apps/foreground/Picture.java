@@ -1,8 +1,5 @@
 package dev.thresh.apps.foreground;
 
-import dev.thresh.linalg.Buffer;
-import java.util.Arrays;
-
 /**
  * Numbers on a grid, in grey levels: a plane of brightness and, in colour, two planes of colour
  * differences. Each plane is an array of its own, which lets loops over several vectorise.
@@ -39,17 +36,6 @@ final class Picture {
     for (int c = 0; c < planes.length; c++) {
       for (int pixel : pixels) {
         planes[c][pixel] = source.planes[c][pixel];
-      }
-    }
-  }
-
-  /** Becomes the weighted sum of the first pictures, one for each weight. */
-  void combine(Picture[] pictures, double[] weights) {
-    for (int c = 0; c < planes.length; c++) {
-      Arrays.fill(planes[c], 0);
-      Buffer sum = Buffer.wrap(planes[c]);
-      for (int k = 0; k < weights.length; k++) {
-        sum.add(weights[k], Buffer.wrap(pictures[k].planes[c]), grid.pixels);
       }
     }
   }

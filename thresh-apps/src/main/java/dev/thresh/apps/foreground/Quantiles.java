@@ -8,11 +8,16 @@ import java.util.Arrays;
  * where sorting would go pixel by pixel.
  */
 final class Quantiles {
-  /** Pixel values lie within this of zero, even after a dark frame has been brightened. */
-  private static final float REACH = 512;
+  /** Every plane's values lie within 512 grey levels above this, even in a brightened frame. */
+  private static final float LOWEST = -128;
 
-  /** A quarter of a grey level is finer than the noise of any 8-bit picture. */
-  private static final float RESOLUTION = 0.25f;
+  private static final float RANGE = 512;
+
+  /** Calm frames lie nearer to the centre than this, in grey levels, wherever a model can work. */
+  private static final float FARTHEST = 64;
+
+  /** Halvings that fix a median to within a grey level, and a distance to an eighth of one. */
+  private static final int PICTURE_HALVINGS = 9;
 
   /** Halvings that fix a single median to 1 part in 4096 of its range. */
   private static final int HALVINGS = 12;
@@ -35,8 +40,8 @@ final class Quantiles {
         median.planes.length,
         c -> {
           float[] floor = new float[median.grid.pixels];
-          Arrays.fill(floor, -REACH / 2);
-          bisect(pictures, count, c, floor, count / 2, median.planes[c]);
+          Arrays.fill(floor, LOWEST);
+          bisect(pictures, count, c, floor, count / 2, RANGE, median.planes[c]);
           for (int i = 0; i < floor.length; i++) {
             median.planes[c][i] += floor[i];
           }
@@ -48,19 +53,33 @@ final class Quantiles {
       Picture[] pictures, int count, Picture centre, double share, Picture into, Workers workers) {
     workers.forEach(
         centre.planes.length,
-        c -> bisect(pictures, count, c, centre.planes[c], (int) (share * count), into.planes[c]));
+        c ->
+            bisect(
+                pictures,
+                count,
+                c,
+                centre.planes[c],
+                (int) (share * count),
+                FARTHEST,
+                into.planes[c]));
   }
 
   private static void bisect(
-      Picture[] pictures, int count, int channel, float[] centre, int rank, float[] distance) {
+      Picture[] pictures,
+      int count,
+      int channel,
+      float[] centre,
+      int rank,
+      float limit,
+      float[] distance) {
     int[] nearer = new int[centre.length];
-    Arrays.fill(distance, REACH / 2);
-    for (float step = REACH / 4; step >= RESOLUTION / 2; step /= 2) {
+    Arrays.fill(distance, limit / 2);
+    for (int halving = 2; halving <= PICTURE_HALVINGS; halving++) {
       Arrays.fill(nearer, 0);
       for (int t = 0; t < count; t++) {
         countNearer(pictures[t].planes[channel], centre, distance, nearer);
       }
-      move(distance, nearer, rank, step);
+      move(distance, nearer, rank, limit / (float) (1 << halving));
     }
   }
 

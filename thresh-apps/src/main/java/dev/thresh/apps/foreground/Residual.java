@@ -16,8 +16,8 @@ final class Residual {
   /** Blur spreads an edge: a pixel with under this share of its neighbour's contrast is outside. */
   private static final float EDGE_SHARE = 0.35f;
 
-  /** Enough points to know the median of a frame's residual to a few percent. */
-  private static final int POINTS = 600;
+  /** Enough points to know the median of a frame's residual to a tenth. */
+  private static final int POINTS = 300;
 
   /** The median magnitude of a standard normal number. */
   private static final float NORMAL_MEDIAN = 0.6745f;
@@ -78,13 +78,14 @@ final class Residual {
 
   /** The changed pixels, less lone ones and the blur around edges, and plus small gaps. */
   Region coherent(Region changed, Region ignored) {
-    weighEvidence();
+    Region near = changed.without(ignored).grown(1);
+    weighEvidence(near.grown(1).pixels());
     for (int pixel : ignored.pixels()) {
       evidence[pixel] = 0;
     }
-    Region near = changed.without(ignored).grown(1);
-    dropBlur(near.pixels());
-    return supported(near.pixels());
+    int[] pixels = near.pixels();
+    dropBlur(pixels);
+    return supported(pixels);
   }
 
   /** A frame that is blurred or dim strays further everywhere, and is judged accordingly. */
@@ -106,9 +107,9 @@ final class Residual {
     }
   }
 
-  private void weighEvidence() {
-    for (int i = 0; i < score.length; i++) {
-      evidence[i] = Math.min(CAP, (float) Math.sqrt(score[i]));
+  private void weighEvidence(int[] pixels) {
+    for (int pixel : pixels) {
+      evidence[pixel] = score[pixel] < CAP * CAP ? (float) Math.sqrt(score[pixel]) : CAP;
     }
   }
 

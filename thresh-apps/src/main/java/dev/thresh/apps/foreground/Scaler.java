@@ -46,13 +46,8 @@ final class Scaler {
 
   /** Averages squares of the frame's pixels. Rows and columns that are left over are not used. */
   void pack(Frame frame, byte[] packed) {
-    int[] sums = new int[width * frame.channels()];
     for (int y = 0; y < grid.height; y++) {
-      Arrays.fill(sums, 0);
-      for (int row = y * factor; row < (y + 1) * factor; row++) {
-        addRow(frame.pixels(), row * sums.length, sums);
-      }
-      packRow(sums, frame.channels(), packed, y * grid.width);
+      packRow(frame.pixels(), frame.channels(), y, packed);
     }
   }
 
@@ -99,24 +94,28 @@ final class Scaler {
     return position >= gridLength ? frameLength : Math.max(0, position) * factor;
   }
 
-  private static void addRow(byte[] pixels, int from, int[] sums) {
-    for (int i = 0; i < sums.length; i++) {
-      sums[i] += pixels[from + i] & 0xff;
-    }
-  }
-
   /** A grey frame reads as three equal colours, so a video may mix both kinds. */
-  private void packRow(int[] sums, int channels, byte[] packed, int at) {
+  private void packRow(byte[] pixels, int channels, int y, byte[] packed) {
     float scale = 1f / (float) (factor * factor);
     int next = channels / 3;
+    int stride = width * channels;
+    int span = factor * channels;
+    int at = y * grid.width;
     for (int x = 0; x < grid.width; x++) {
       int red = 0;
       int green = 0;
       int blue = 0;
-      for (int i = x * factor * channels; i < (x + 1) * factor * channels; i += channels) {
-        red += sums[i];
-        green += sums[i + next];
-        blue += sums[i + 2 * next];
+      int i = y * factor * stride + x * span;
+      // One loop for the whole square: loops of two turns cost more to set up than to run.
+      for (int left = factor * factor, end = i + span; left > 0; left--) {
+        red += pixels[i] & 0xff;
+        green += pixels[i + next] & 0xff;
+        blue += pixels[i + 2 * next] & 0xff;
+        i += channels;
+        if (i == end) {
+          end += stride;
+          i = end - span;
+        }
       }
       float brightness = Colours.brightness((float) red, (float) green, (float) blue);
       packed[at + x] = toByte(brightness * scale + (float) zero(0));

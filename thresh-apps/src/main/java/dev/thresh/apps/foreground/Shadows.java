@@ -103,6 +103,6 @@ final class Shadows {
   }
 
   private static float clip(float step) {
-    return Math.max(-STEP, Math.min(step, STEP));
+    return Math.abs(step) > STEP ? Math.copySign(STEP, step) : step;
   }
 }

@@ -6,7 +6,7 @@ package dev.thresh.apps.foreground;
  */
 final class Stabiliser {
   /** Enough points that a shift of a pixel shows through noise and passing objects. */
-  private static final int POINTS = 600;
+  private static final int POINTS = 300;
 
   /** The largest shift sought is this part of the picture's shorter side. */
   private static final int REACH_DIVISOR = 12;

@@ -8,13 +8,14 @@ import java.util.List;
  * for most of the time. The low-rank fit starts from it, as it would otherwise learn such objects.
  */
 final class StillScene {
-  /** The frames whose median the others are steadied against. */
-  private static final int ROUGH_FRAMES = 11;
+  /** Enough frames to see past traffic, for a guess that the fit will refine. */
+  static final int FRAMES = 24;
 
-  /**
-   * A place must look vacated in so many sampled frames; one or two may be a camouflaged object.
-   */
-  private static final int WITNESSES = 3;
+  /** The frames whose median the others are steadied against. */
+  private static final int ROUGH_FRAMES = 7;
+
+  /** A place must look vacated in so many sampled frames; one may be a camouflaged object. */
+  private static final int WITNESSES = 2;
 
   /** An object that stays this many frames, two minutes at 25 a second, has become scenery. */
   static final int PATIENCE = 3000;
@@ -23,6 +24,7 @@ final class StillScene {
   final Picture noise;
   private final Scratch scratch;
   private final Picture spare;
+  private final Picture[] steadied;
 
   /** For how many frames each pixel has been hidden by a standing object. */
   private final int[] hiddenFor;
@@ -32,27 +34,31 @@ final class StillScene {
     picture = new Picture(scratch.grid);
     noise = new Picture(scratch.grid);
     spare = new Picture(scratch.grid);
+    steadied = Picture.array(scratch.grid, FRAMES);
     hiddenFor = new int[scratch.grid.pixels];
   }
 
-  /** Takes the median of the sample, leaves its frames steadied, and returns their poses. */
-  Pose[] estimate(List<byte[]> sample, Picture[] steadied) {
-    int count = sample.size();
+  /** Starts afresh from a sample of packed frames. */
+  void estimate(List<byte[]> sample) {
+    int count = Math.min(sample.size(), FRAMES);
     int few = Math.min(count, ROUGH_FRAMES);
     for (int i = 0; i < few; i++) {
-      Pose.UNCHANGED.undo(sample.get((2 * i + 1) * count / (2 * few)), spare, steadied[i]);
+      Pose.UNCHANGED.undo(evenly(sample, i, few), spare, steadied[i]);
     }
     Quantiles.median(steadied, few, spare, scratch.workers);
     var stabiliser = new Stabiliser(spare);
-    Pose[] poses = new Pose[count];
-    scratch.workers.forEach(count, t -> poses[t] = stabiliser.align(sample.get(t), steadied[t]));
+    scratch.workers.forEach(count, t -> stabiliser.align(evenly(sample, t, count), steadied[t]));
     Quantiles.median(steadied, count, picture, scratch.workers);
     Noise.estimate(steadied, count, picture, picture, noise, scratch.workers);
-    return poses;
+    uncover(count);
+  }
+
+  private static byte[] evenly(List<byte[]> sample, int index, int count) {
+    return sample.get((2 * index + 1) * sample.size() / (2 * count));
   }
 
   /** Where frames show that something has left, takes the scene from those frames. */
-  void uncover(Picture[] steadied, int count) {
+  private void uncover(int count) {
     Region[] vacated = new Region[count];
     scratch.forEach(
         count,

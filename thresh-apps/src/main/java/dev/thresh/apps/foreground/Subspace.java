@@ -3,27 +3,35 @@ package dev.thresh.apps.foreground;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Projector;
-import java.util.Arrays;
 
 /** A background that is a mean picture plus a few ways of varying, weighted anew in each frame. */
 final class Subspace implements Background {
   /** Each iteration about halves the error, and the weights need be no finer than the noise. */
   private static final int ITERATIONS = 5;
 
-  private final Picture[] basis;
+  private final Stack basis;
+  private final int size;
+  private final Picture mean;
   private final Picture noise;
   private final Stabiliser stabiliser;
   private final Probe probe;
   private final Projector projector;
 
-  /** Keeps the pictures, of which the first is the mean. */
-  Subspace(Picture[] basis, Picture noise) {
+  /** Keeps a basis of so many pictures, of which the first is the mean. */
+  Subspace(Stack basis, int size, Picture noise) {
     this.basis = basis;
+    this.size = size;
     this.noise = noise;
-    stabiliser = new Stabiliser(basis[0]);
+    mean = new Picture(noise.grid);
     probe = new Probe(noise);
-    Picture[] variations = Arrays.copyOfRange(basis, 1, basis.length);
-    Matrix probed = probe.read(variations, variations.length, new Picture(noise.grid));
+    Matrix probed = probe.rows(size - 1);
+    var variation = new Picture(noise.grid);
+    for (int k = 1; k < size; k++) {
+      basis.get(k, variation);
+      probe.read(variation, mean, probed, k - 1);
+    }
+    basis.get(0, mean);
+    stabiliser = new Stabiliser(mean);
     projector =
         Projector.of(probed.transpose())
             .withPrecision(Precision.SINGLE)
@@ -34,14 +42,16 @@ final class Subspace implements Background {
   @Override
   public View explain(byte[] packed, int position, Residual residual) {
     Pose pose = stabiliser.align(packed, residual.frame);
-    Matrix found = projector.coefficients(probe.read(new Picture[] {residual.frame}, 1, basis[0]));
-    double[] weights = new double[basis.length];
+    Matrix probed = probe.rows(1);
+    probe.read(residual.frame, mean, probed, 0);
+    Matrix found = projector.coefficients(probed);
+    float[] weights = new float[size];
     weights[0] = 1;
-    for (int k = 1; k < weights.length; k++) {
-      weights[k] = found.get(0, k - 1);
+    for (int k = 1; k < size; k++) {
+      weights[k] = (float) found.get(0, k - 1);
     }
-    residual.background.combine(basis, weights);
+    basis.combine(weights, residual.background);
     residual.measure(noise);
-    return new View(pose, picture -> picture.combine(basis, weights));
+    return new View(pose, picture -> basis.combine(weights, picture));
   }
 }

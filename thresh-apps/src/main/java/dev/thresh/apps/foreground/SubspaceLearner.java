@@ -22,9 +22,6 @@ final class SubspaceLearner implements Background.Learner {
   /** Fewer frames for each component, and the fit would reproduce them, objects and all. */
   private static final int FRAMES_PER_RANK = 5;
 
-  /** The second round finds the fainter objects, which the first one's rough noise hid. */
-  private static final int ROUNDS = 2;
-
   /** With the objects painted out, the solver has few outliers left to settle. */
   private static final int ITERATIONS = 3;
 
@@ -41,7 +38,7 @@ final class SubspaceLearner implements Background.Learner {
   private final long seed;
   private final FrameSample sample;
   private final StillScene scene;
-  private final Picture[] frames;
+  private final Stack frames;
   private final Region[] objects = new Region[FrameSample.SIZE];
   private @Nullable Subspace latest;
 
@@ -50,51 +47,58 @@ final class SubspaceLearner implements Background.Learner {
     this.seed = seed;
     sample = new FrameSample(window, seed);
     scene = new StillScene(scratch);
-    frames = Picture.array(scratch.grid, FrameSample.SIZE);
+    frames = new Stack(scratch.grid, FrameSample.SIZE);
   }
 
   @Override
   public Background learn(List<byte[]> window) {
     List<byte[]> packed = sample.update(window);
     int count = packed.size();
-    Pose[] poses = scene.estimate(packed, frames);
-    scene.uncover(frames, count);
+    scene.estimate(packed);
     if (latest != null) {
       scene.recall(latest, window.size());
     }
+    var stabiliser = new Stabiliser(scene.picture);
+    Pose[] poses = new Pose[count];
+    scratch.workers.forEach(count, t -> poses[t] = stabiliser.pose(packed.get(t)));
     var noise = new Picture(scratch.grid);
     noise.copyFrom(scene.noise);
-    Picture[] basis = {};
-    ObjIntConsumer<Picture> fit = (picture, _) -> picture.copyFrom(scene.picture);
-    for (int round = 0; round < ROUNDS; round++) {
-      paintOutObjects(packed, poses, fit, noise);
-      Matrix time = timeFactor(count, noise);
-      basis = Picture.array(scratch.grid, time.columns());
-      fit = fit(time, basis);
-      measureNoise(count, fit, basis.length, noise);
-    }
-    latest = new Subspace(basis, noise);
+    ObjIntConsumer<Picture> still = (picture, _) -> picture.copyFrom(scene.picture);
+    Matrix time = timeFactor(paintOutObjects(packed, poses, still, noise));
+    var basis = new Stack(scratch.grid, time.columns());
+    ObjIntConsumer<Picture> fit = (picture, t) -> basis.combine(weights(time, t), picture);
+    refit(time, basis, fit, noise);
+    // The first noise, which was rough, hid the fainter objects.
+    paintOutObjects(packed, poses, fit, noise);
+    refit(time, basis, fit, noise);
+    latest = new Subspace(basis, time.columns(), noise);
     return latest;
   }
 
-  private void paintOutObjects(
+  /** Fills in the steadied frames, with the fit in place of objects; returns them as probed. */
+  private Matrix paintOutObjects(
       List<byte[]> packed, Pose[] poses, ObjIntConsumer<Picture> fit, Picture noise) {
+    var probe = new Probe(noise);
+    Matrix probed = probe.rows(packed.size());
     scratch.forEach(
         packed.size(),
         (residual, t) -> {
-          poses[t].undo(packed.get(t), scene.picture, frames[t]);
-          residual.frame.copyFrom(frames[t]);
+          poses[t].undo(packed.get(t), scene.picture, residual.frame);
           fit.accept(residual.background, t);
           residual.measure(noise);
           Region found = Outlines.find(Kind.OBJECT, residual);
           boolean crowded = found.area() > CROWDED * scratch.grid.pixels;
           objects[t] = crowded ? new Region(scratch.grid) : found.grown(2);
-          frames[t].copyFrom(residual.background, objects[t].pixels());
+          residual.frame.copyFrom(residual.background, objects[t].pixels());
+          frames.set(t, residual.frame);
+          probe.read(residual.frame, scene.picture, probed, t);
         });
+    return probed;
   }
 
   /** Orthonormal columns, a row for each frame; the first is constant. */
-  private Matrix timeFactor(int count, Picture noise) {
+  private Matrix timeFactor(Matrix probed) {
+    int count = probed.rows();
     int rank = Math.clamp(count / FRAMES_PER_RANK, 1, RANK);
     Matrix found =
         RobustTucker.defaults()
@@ -102,7 +106,7 @@ final class SubspaceLearner implements Background.Learner {
             .withMaxIterations(ITERATIONS)
             .withSeed(seed)
             .withThreads(1)
-            .decompose(Tensor.copyOf(new Probe(noise).read(frames, count, scene.picture)))
+            .decompose(Tensor.copyOf(probed))
             .model()
             .factor(0);
     Matrix columns = Matrix.zeros(Precision.DOUBLE, count, 1 + found.columns());
@@ -113,20 +117,20 @@ final class SubspaceLearner implements Background.Learner {
     return Lapack.qr(columns).q();
   }
 
-  /** Fills in the basis, scaled so that its first picture is the mean; returns each frame's fit. */
-  private ObjIntConsumer<Picture> fit(Matrix time, Picture[] basis) {
-    double unit = time.get(0, 0);
-    scratch.workers.forEach(
-        time.columns(), k -> basis[k].combine(frames, row(time.transpose(), k, unit)));
-    return (picture, t) -> picture.combine(basis, row(time, t, 1 / unit));
+  /** Projects every pixel onto the time factor, scaled so that the first picture is the mean. */
+  private void refit(Matrix time, Stack basis, ObjIntConsumer<Picture> fit, Picture noise) {
+    Matrix scaled = time.copy();
+    scaled.buffer().scale(time.get(0, 0), time.rows() * time.columns());
+    frames.combine(scaled.transpose(), basis);
+    measureNoise(time.rows(), fit, time.columns(), noise);
   }
 
-  private static double[] row(Matrix matrix, int row, double factor) {
-    double[] values = new double[matrix.columns()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = factor * matrix.get(row, i);
+  private static float[] weights(Matrix time, int frame) {
+    float[] weights = new float[time.columns()];
+    for (int k = 0; k < weights.length; k++) {
+      weights[k] = (float) (time.get(frame, k) / time.get(0, 0));
     }
-    return values;
+    return weights;
   }
 
   /** Updates the noise to the mean error of the fit where no object hides it. Spoils the frames. */
@@ -134,9 +138,11 @@ final class SubspaceLearner implements Background.Learner {
     scratch.forEach(
         count,
         (residual, t) -> {
+          frames.get(t, residual.frame);
           fit.accept(residual.background, t);
-          frames[t].copyFrom(residual.background, objects[t].pixels());
-          frames[t].distanceFrom(residual.background);
+          residual.frame.copyFrom(residual.background, objects[t].pixels());
+          residual.frame.distanceFrom(residual.background);
+          frames.set(t, residual.frame);
         });
     float[] seen = new float[scratch.grid.pixels];
     Arrays.fill(seen, (float) count);
@@ -146,10 +152,11 @@ final class SubspaceLearner implements Background.Learner {
       }
     }
     // A fit is closer to its own frames than to others, by the degrees of freedom that it used.
-    double[] weights = new double[count];
-    Arrays.fill(weights, NORMAL_SPREAD * Math.sqrt((double) count / Math.max(1, count - fitted)));
+    float[] weights = new float[count];
+    Arrays.fill(
+        weights, NORMAL_SPREAD * (float) Math.sqrt((double) count / Math.max(1, count - fitted)));
     var errors = new Picture(scratch.grid);
-    errors.combine(frames, weights);
+    frames.combine(weights, errors);
     for (int c = 0; c < noise.planes.length; c++) {
       average(errors.planes[c], seen, noise.planes[c]);
     }
