@@ -9,7 +9,14 @@ import picocli.CommandLine.Command;
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
     description = "Runs Thresh's benchmarks and the papers' experiments.",
-    subcommands = {Speed.class, Recovery.class, Table1.class, Poster.class, Curtain.class})
+    subcommands = {
+      Speed.class,
+      Recovery.class,
+      Table1.class,
+      Poster.class,
+      Curtain.class,
+      Scale.class
+    })
 public final class Bench {
   private Bench() {}
 

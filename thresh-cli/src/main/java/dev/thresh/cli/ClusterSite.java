@@ -122,7 +122,7 @@ record ClusterSite(
 
   @Override
   public Map<String, Object> summary() {
-    return Map.of("spark_tasks", cluster.tasks());
+    return cluster.traffic();
   }
 
   @Override

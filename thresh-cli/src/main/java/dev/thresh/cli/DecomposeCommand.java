@@ -27,13 +27,7 @@ final class DecomposeCommand implements Callable<Integer> {
   @Mixin DecomposeFiles files;
   @Mixin MethodOptions method;
   @Mixin SolverOptions solving;
-
-  @Option(names = "--no-report", description = "Skip report.html.")
-  boolean noReport;
-
-  @Option(names = "--no-previews", description = "Skip the preview pictures.")
-  boolean noPreviews;
-
+  @Mixin ReportOptions pictures;
   @Mixin MemoryOptions memory;
 
   @Option(names = "--resume", description = "Go on from where a run that was killed had got to.")
@@ -64,6 +58,7 @@ final class DecomposeCommand implements Callable<Integer> {
         Decomposition<?> result;
         Scores scores;
         try (ResultFolder folder = openFolder(site, outputs, settings)) {
+          folder.illustrate(files.in.name(), pictures);
           result =
               solver instanceof SweepSolver<?, ?> sweeping
                   ? over(site.data(), sweeping.decompose(checkpoint))
@@ -92,7 +87,7 @@ final class DecomposeCommand implements Callable<Integer> {
     Sweeper data = site.data();
     var precision = Objects.requireNonNullElse(settings.precision(), data.type().precision());
     var like = new WriteOptions(site.metadata(), false, settings.allocator(), settings.workers());
-    return new ResultFolder(outputs, site.folder(), data.shape(), precision, like);
+    return new ResultFolder(outputs, site.folder(), data.shape(), precision, like, site::create);
   }
 
   /** Sweeps that write files must really run, so they go past the checkpoint. */

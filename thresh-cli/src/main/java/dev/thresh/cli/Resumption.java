@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Set;
 import java.util.TreeSet;
 import picocli.CommandLine.Model.CommandSpec;
@@ -13,6 +14,7 @@ import picocli.CommandLine.Model.OptionSpec;
 /** Where a command's checkpoint lies, and what ties it to its input and options. */
 record Resumption(DecomposeFiles files, Site site, CommandSpec command) {
   private static final String PREFIX = ".thresh-checkpoint-";
+  private static final String GRACE_PROPERTY = "thresh.checkpoint.after";
 
   /** What may differ in a resumed run: options that change no sweep, and names that are stamped. */
   private static final Set<String> FREE_OPTIONS =
@@ -33,6 +35,10 @@ record Resumption(DecomposeFiles files, Site site, CommandSpec command) {
   Checkpoint open(boolean resume, Console console) throws IOException {
     Path file = file();
     var checkpoint = new Checkpoint(site.data(), file, this::job, console::warn);
+    Integer grace = Integer.getInteger(GRACE_PROPERTY);
+    if (grace != null) {
+      checkpoint.savingAfter(Duration.ofSeconds(grace));
+    }
     if (resume) {
       console.say(
           checkpoint.resume()

@@ -28,7 +28,7 @@ public final class Checkpoint implements Sweeper, Closeable {
   /** A run shorter than this is repeated sooner than resumed, and is spared all the cost. */
   private static final Duration GRACE = Duration.ofSeconds(3);
 
-  /** Saving takes at most about this share of the time since the start. */
+  /** Past its first second in all, saving takes at most this share of the run's time. */
   private static final double TIME_SHARE = 0.05;
 
   /** The file stops growing at a quarter of the input's size, or at this if that is more. */
@@ -46,7 +46,6 @@ public final class Checkpoint implements Sweeper, Closeable {
   private boolean resuming;
   private boolean failed;
   private long savingNanos;
-  private int replayed;
 
   /**
    * Sweeps {@code data}, and starts to save once the run has proved long.
@@ -96,11 +95,6 @@ public final class Checkpoint implements Sweeper, Closeable {
     return false;
   }
 
-  /** How many sweeps were answered from the file. */
-  public int replayed() {
-    return replayed;
-  }
-
   @Override
   public Shape shape() {
     return data.shape();
@@ -115,17 +109,14 @@ public final class Checkpoint implements Sweeper, Closeable {
   public <S extends Serializable> S run(Pass<S> pass) {
     Optional<S> saved = resuming && !failed ? recall(pass) : Optional.empty();
     if (saved.isPresent()) {
-      replayed++;
       return saved.get();
     }
     S summary = data.run(pass);
     long now = System.nanoTime();
-    boolean due = now - started >= grace.toNanos();
-    if (due && !failed && (double) savingNanos <= TIME_SHARE * (double) (now - started)) {
-      boolean first = journal == null;
+    double allowedNanos = Math.max(1e9, TIME_SHARE * (double) (now - started));
+    if (now - started >= grace.toNanos() && !failed && (double) savingNanos <= allowedNanos) {
       save(pass, summary);
-      // The first save loads the classes for it, which says nothing about the next.
-      savingNanos += first ? 0 : System.nanoTime() - now;
+      savingNanos += System.nanoTime() - now;
     }
     return summary;
   }

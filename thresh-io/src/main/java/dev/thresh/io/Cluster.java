@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +34,8 @@ public interface Cluster extends Closeable {
   /** Starts a folder, which must not exist yet. */
   Folder createFolder(URI folder) throws IOException;
 
-  /** How many tasks the sweeps have run. */
-  long tasks();
+  /** What the sweeps of the tensor opened last have cost, as fields of a summary. */
+  Map<String, Object> traffic();
 
   /** A folder that appears whole or not at all. Closing it before {@link #finish} leaves none. */
   interface Folder extends Closeable {
