@@ -18,7 +18,12 @@ public final class CsvWriter implements Closeable {
 
   /** Starts a file, replacing any of that name. */
   public CsvWriter(Path file) throws IOException {
-    csv = de.siegmar.fastcsv.writer.CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(file);
+    this(file, ',');
+  }
+
+  CsvWriter(Path file, char separator) throws IOException {
+    var builder = de.siegmar.fastcsv.writer.CsvWriter.builder();
+    csv = builder.fieldSeparator(separator).lineDelimiter(LineDelimiter.LF).build(file);
   }
 
   /** Writes a row. A {@link Number} is written in full, NaN as an empty cell, the rest as text. */

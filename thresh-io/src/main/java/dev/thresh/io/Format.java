@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** One kind of file. Refusals leave out the file's name, which {@link Tensors} adds. */
@@ -30,6 +32,11 @@ interface Format {
 
   /** Writes a tensor of one of its types, for which it has room, to a new file. */
   void write(Path file, Tensor tensor, WriteOptions options) throws IOException;
+
+  /** The type that a format gives a code. */
+  static Optional<ElementType> typeOf(Map<ElementType, Integer> codes, int code) {
+    return codes.keySet().stream().filter(type -> codes.getOrDefault(type, 0) == code).findAny();
+  }
 
   /** The types that pass a test, narrowest first. */
   static List<ElementType> typesWhere(Predicate<ElementType> stored) {

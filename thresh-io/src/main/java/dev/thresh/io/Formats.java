@@ -49,6 +49,11 @@ final class Formats {
       case ".npz" -> new NpzFormat();
       case ".nii", ".nii.gz" -> new NiftiFormat(false);
       case ".hdr", ".img", ".hdr.gz", ".img.gz" -> new NiftiFormat(true);
+      case ".mat" -> new MatFormat();
+      case ".h5", ".hdf5", ".hdf", ".he5" -> new Hdf5Format(false);
+      case ".tif", ".tiff", ".btf" -> new TiffFormat();
+      case ".csv", ".txt" -> new CsvFormat(',');
+      case ".tsv" -> new CsvFormat('\t');
       case ".png" -> PictureFormat.PNG;
       case ".jpg", ".jpeg" -> PictureFormat.JPEG;
       case ".bmp" -> PictureFormat.BMP;

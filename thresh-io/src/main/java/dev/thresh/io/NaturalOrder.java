@@ -35,7 +35,7 @@ final class NaturalOrder {
     return "0".repeat(width - digits.length()).concat(digits);
   }
 
-  private static int endOfDigits(String text, int from) {
+  static int endOfDigits(String text, int from) {
     int end = from;
     while (end < text.length() && text.charAt(end) >= '0' && text.charAt(end) <= '9') {
       end++;

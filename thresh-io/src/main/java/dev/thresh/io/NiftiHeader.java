@@ -182,15 +182,12 @@ final class NiftiHeader {
 
   private ElementType type() {
     int code = (int) get(Field.DATATYPE, 0);
-    for (Map.Entry<ElementType, Integer> known : TYPE_CODES.entrySet()) {
-      if (known.getValue() == code) {
-        return known.getKey();
-      }
+    if (COMPLEX_CODES.contains(code)) {
+      throw Unsupported.complex("fslcomplex -realabs");
     }
-    throw COMPLEX_CODES.contains(code)
-        ? Unsupported.complex("fslcomplex -realabs")
-        : new BadInputException(
-            "NIfTI data type " + code + " is not supported; save it as float32 with nibabel");
+    String message =
+        "NIfTI data type " + code + " is not supported; save it as float32 with nibabel";
+    return Format.typeOf(TYPE_CODES, code).orElseThrow(() -> new BadInputException(message));
   }
 
   private List<Double> list(Field field, int count) {

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Optional;
 
 /**
  * The Python dictionary that heads a {@code .npy}, of any type of array. It is read without regular
@@ -62,6 +63,16 @@ record NpyDictionary(String text, int dataOffset) {
     return type == ElementType.BOOL ? "b1" : kind.concat(Integer.toString(type.bytes()));
   }
 
+  /** The type that has one of NumPy's letters and a size. */
+  static Optional<ElementType> find(char kind, int bytes) {
+    for (ElementType type : ElementType.values()) {
+      if (type.bytes() == bytes && code(type).charAt(0) == kind) {
+        return Optional.of(type);
+      }
+    }
+    return Optional.empty();
+  }
+
   /** The byte order, letter and size, such as "&lt;f8"; "|V" for an array of records. */
   String descr() {
     return text.contains("'descr':[") ? "|V" : between("'descr':'", '\'');
@@ -96,10 +107,10 @@ record NpyDictionary(String text, int dataOffset) {
 
   ElementType type() {
     String descr = descr();
-    for (ElementType type : ElementType.values()) {
-      if (isReal() && descr.endsWith(code(type))) {
-        return type;
-      }
+    Optional<ElementType> real =
+        isReal() ? find(descr.charAt(1), descr.charAt(2) - '0') : Optional.empty();
+    if (real.isPresent()) {
+      return real.get();
     }
     throw switch (descr.length() < 2 ? '?' : descr.charAt(1)) {
       case 'c' -> Unsupported.complex("numpy.abs");

@@ -17,7 +17,7 @@ final class NpzFormat implements Format {
         boolean numeric = header.isReal() || header.descr().startsWith("c", 1);
         variables.add(new Variable(name, header.lengths(), numeric));
       }
-      String name = Variable.choose(variables, options.variable());
+      String name = Variable.choose(variables, options.variable()).name();
       return new TensorFile(npz.tensor(name, options), Metadata.NONE.withVariable(name));
     }
   }

@@ -3,15 +3,14 @@ package dev.thresh.io;
 import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.tensor.Allocator;
+import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 
@@ -35,18 +34,25 @@ record RawArray(Shape shape, ElementType type, ByteOrder byteOrder, boolean colu
 
   /** A view of the file, or a copy if that is column-major. */
   Tensor map(Path file, long offset, ReadOptions options) throws IOException {
-    try (FileChannel channel = FileChannel.open(file)) {
-      checkWithin((double) (channel.size() - offset));
-      var mode = FileChannel.MapMode.READ_ONLY;
-      return arrange(channel.map(mode, offset, bytes(), Arena.ofAuto()), options);
-    }
+    return view(Streams.map(file), offset, options);
+  }
+
+  /** The same for a file that is mapped already. */
+  Tensor view(MemorySegment file, long offset, ReadOptions options) {
+    checkWithin((double) (file.byteSize() - offset));
+    return arrange(file.asSlice(offset, bytes()), options);
+  }
+
+  /** Room for the entries as they lie in the file, if there is room to arrange them too. */
+  MemorySegment allocate(ReadOptions options) {
+    options.allocator().require((columnMajor ? 2.0 : 1.0) * bytes(), "reading it");
+    return options.allocator().zeros(shape, type).memory();
   }
 
   /** Copies the entries from a stream that can give at most {@code available} bytes. */
   Tensor read(InputStream in, double available, ReadOptions options) throws IOException {
     checkWithin(available);
-    options.allocator().require((columnMajor ? 2.0 : 1.0) * bytes(), "reading it");
-    MemorySegment memory = options.allocator().zeros(shape, type).memory();
+    MemorySegment memory = allocate(options);
     Streams.fill(memory, in);
     return arrange(memory, options);
   }
@@ -64,6 +70,16 @@ record RawArray(Shape shape, ElementType type, ByteOrder byteOrder, boolean colu
   /** A copy with its modes in the opposite order: row-major to column-major, and back. */
   static Tensor reverse(Tensor tensor, Allocator allocator, Workers workers) {
     return tensor.permute(reversal(tensor.shape()), allocator, workers);
+  }
+
+  /** Copies a tensor, bit for bit, into a box of one of the same type and byte order. */
+  static void paste(Tensor part, Box box, Tensor whole) {
+    long size = whole.type().bytes();
+    box.forEachRun(
+        whole.shape(),
+        (offset, at, count) ->
+            MemorySegment.copy(
+                part.memory(), at * size, whole.memory(), offset * size, count * size));
   }
 
   private static int[] reversal(Shape shape) {

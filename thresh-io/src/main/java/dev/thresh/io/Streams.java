@@ -7,7 +7,10 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 
 /** Moves bytes between streams and memory of any size. */
 final class Streams {
@@ -15,6 +18,13 @@ final class Streams {
   static final int CHUNK = 1 << 17;
 
   private Streams() {}
+
+  /** A read-only view of a whole file, which the garbage collector unmaps. */
+  static MemorySegment map(Path file) throws IOException {
+    try (FileChannel channel = FileChannel.open(file)) {
+      return channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), Arena.ofAuto());
+    }
+  }
 
   /** The next bytes, all of which must be there. */
   static byte[] take(InputStream in, int count) throws IOException {

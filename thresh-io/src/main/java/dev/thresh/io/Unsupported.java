@@ -27,6 +27,11 @@ final class Unsupported {
             + "), or its real and imaginary parts as one more mode");
   }
 
+  static BadInputException tiff(String feature) {
+    return new BadInputException(
+        "TIFF with " + feature + " is not supported; save it again with tifffile or Fiji");
+  }
+
   static BadInputException extension(String extension) {
     return new BadInputException("the extension '" + extension + "' is unknown; use " + SUPPORTED);
   }
@@ -58,6 +63,7 @@ final class Unsupported {
           case ".webp", ".heic", ".avif", ".jp2", ".psd", ".pbm" -> with("ImageMagick", "PNG");
           case ".xlsx", ".xls", ".ods", ".numbers" -> with("your spreadsheet's Save As", "CSV");
           case ".parquet", ".feather", ".json" -> with("pandas", "CSV");
+          case ".nc", ".nc4", ".grib" -> with("xarray and numpy.save", ".npy");
           case ".pt", ".pth", ".pkl", ".pickle", ".fits", ".zarr" -> with("numpy.save", ".npy");
           case ".zip", ".tar", ".7z", ".bz2", ".xz", ".zst" -> "unpack the archive first";
           default -> extension.endsWith(".gz") ? "unpack it with gunzip first" : null;

@@ -1,6 +1,7 @@
 package dev.thresh.io;
 
 import dev.thresh.BadInputException;
+import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -11,6 +12,11 @@ import java.util.stream.Collectors;
  * @param numeric whether it is an array of numbers, rather than text, a cell or the like
  */
 record Variable(String name, List<Long> lengths, boolean numeric) {
+  /** The longest name that MATLAB takes. */
+  static final int MAX_NAME = 63;
+
+  private static final int MAX_COUNT = 100_000;
+
   /** The name under which a nameless tensor is written. */
   private static final String DEFAULT_NAME = "data";
 
@@ -22,20 +28,21 @@ record Variable(String name, List<Long> lengths, boolean numeric) {
   }
 
   /**
-   * The name asked for or, if that is empty, of the only candidate. Numbers and vectors, which
+   * The one asked for or, if the name is empty, the only candidate. Numbers and vectors, which
    * usually describe a tensor beside them, are candidates only if there is nothing else.
    */
-  static String choose(List<Variable> variables, String asked) {
+  static Variable choose(List<Variable> variables, String asked) {
     List<Variable> arrays = variables.stream().filter(Variable::numeric).toList();
-    if (arrays.isEmpty() && asked.isEmpty()) {
-      throw new BadInputException("it holds no array of numbers; save the data as a plain array");
+    if (arrays.isEmpty()) {
+      throw new BadInputException(
+          "it holds no dense array of numbers; save the data as one, not as text, cells or sparse");
     }
     if (!asked.isEmpty()) {
-      if (variables.stream().noneMatch(variable -> variable.name.equals(asked))) {
-        throw new BadInputException(
-            "it has no array '" + asked + "'; give --variable one of: " + list(arrays));
-      }
-      return asked;
+      String message = "it has no array of numbers '%s'; give --variable one of: %s";
+      return arrays.stream()
+          .filter(array -> array.name.equals(asked))
+          .findFirst()
+          .orElseThrow(() -> new BadInputException(message.formatted(asked, list(arrays))));
     }
     List<Variable> tensors = arrays.stream().filter(Variable::isTensor).toList();
     List<Variable> candidates = tensors.isEmpty() ? arrays : tensors;
@@ -43,14 +50,28 @@ record Variable(String name, List<Long> lengths, boolean numeric) {
       throw new BadInputException(
           "it holds several arrays; choose one with --variable: " + list(candidates));
     }
-    return candidates.getFirst().name;
+    return candidates.getFirst();
+  }
+
+  /** Refuses a file that lists arrays without end. */
+  static void checkCount(int count) {
+    if (count > MAX_COUNT) {
+      throw new BadInputException("it holds over " + MAX_COUNT + " arrays; save one on its own");
+    }
+  }
+
+  /** A single number has the shape (1). */
+  Shape shape() {
+    return lengths.isEmpty()
+        ? Shape.of(1)
+        : Shape.of(lengths.stream().mapToLong(Long::longValue).toArray());
   }
 
   /** A name for a tensor that MATLAB, NumPy and HDF5 all accept. */
   static String nameFor(Metadata metadata) {
     String name = metadata.variable();
     String last = name.substring(Math.max(name.lastIndexOf('/'), name.lastIndexOf('.')) + 1);
-    return last.matches("[A-Za-z]\\w{0,62}") ? last : DEFAULT_NAME;
+    return last.length() <= MAX_NAME && last.matches("[A-Za-z]\\w*") ? last : DEFAULT_NAME;
   }
 
   private boolean isTensor() {

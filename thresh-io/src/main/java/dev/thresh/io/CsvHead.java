@@ -1,0 +1,151 @@
+package dev.thresh.io;
+
+import dev.thresh.BadInputException;
+import dev.thresh.io.Table.Row;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the first rows of a table of numbers show: its titles, its header and its columns.
+ *
+ * @param header null if the data starts without one
+ * @param body the sampled rows of data
+ * @param columns those that hold anything
+ * @param numeric those of them that hold mostly numbers
+ */
+record CsvHead(@Nullable Row header, List<Row> body, List<Integer> columns, List<Integer> numeric) {
+  /** The most rows above a header. */
+  private static final int MAX_TITLES = 50;
+
+  /** The kind of a column shows in this many rows. */
+  private static final int KIND_ROWS = 500;
+
+  /** Fewer evenly spaced numbers could well be data. */
+  private static final int MIN_NUMBERED_COLUMNS = 3;
+
+  static CsvHead of(List<Row> sample) {
+    int width = CsvRows.usualWidth(sample);
+    List<Integer> numeric = numericColumns(sample, width);
+    if (numeric.isEmpty()) {
+      throw new BadInputException("no column holds numbers; save a matrix or a table of values");
+    }
+    int first = 0;
+    while (first < sample.size() - 1 && isTitle(sample.get(first), numeric, width)) {
+      first++;
+    }
+    Row header = null;
+    for (int i = 0; i < Math.min(MAX_TITLES, sample.size() - 1) && header == null; i++) {
+      Row row = sample.get(i);
+      if (isHeader(row, numeric, sample.subList(i + 1, sample.size()))) {
+        header = row;
+        first = i + 1;
+      } else if (i >= first && numeric.stream().noneMatch(c -> row.get(c).isEmpty())) {
+        break;
+      }
+    }
+    List<Row> body = sample.subList(first, sample.size());
+    return new CsvHead(header, body, used(header, body, width), numeric);
+  }
+
+  /** A column's name; empty if it has none. */
+  String name(int column) {
+    return header == null ? "" : header.get(column);
+  }
+
+  /** Titles and headers are at the top, so the kinds are judged from the bottom. */
+  private static List<Integer> numericColumns(List<Row> sample, int width) {
+    List<Row> last = sample.subList(Math.max(sample.size() - KIND_ROWS, 0), sample.size());
+    List<Integer> numeric = new ArrayList<>();
+    for (int column = 0; column < width; column++) {
+      int numbers = 0;
+      int texts = 0;
+      for (Row row : last) {
+        if (CsvNumbers.isNumber(row.get(column))) {
+          numbers++;
+        } else if (!CsvNumbers.isMissing(row.get(column))) {
+          // Text above the first number may be a title or the header.
+          texts += numbers > 0 || texts == 0 ? 1 : 0;
+        }
+      }
+      int textsAbove = leadingTexts(last, column);
+      if (numbers > 0
+          && numbers >= texts
+          && textsAbove <= Math.max(numbers, MIN_NUMBERED_COLUMNS)) {
+        numeric.add(column);
+      }
+    }
+    return numeric;
+  }
+
+  private static int leadingTexts(List<Row> rows, int column) {
+    return (int)
+        rows.stream()
+            .map(row -> row.get(column))
+            .takeWhile(cell -> !CsvNumbers.isNumber(cell))
+            .filter(CsvNumbers::isText)
+            .count();
+  }
+
+  /** A line of words that leaves most of the table's width empty, or has another width. */
+  private static boolean isTitle(Row row, List<Integer> numeric, int width) {
+    List<String> filled = row.cells().stream().filter(cell -> !cell.isEmpty()).toList();
+    boolean labelled = !numeric.contains(0) && filled.size() > 1;
+    boolean sparse = 2 * filled.size() <= width && !labelled;
+    return CsvNumbers.isText(filled.getFirst()) && (sparse || row.cells().size() != width);
+  }
+
+  private static boolean isHeader(Row row, List<Integer> numeric, List<Row> below) {
+    // Only the column of row labels may go without a name.
+    List<Integer> named = numeric.stream().filter(column -> column > 0).toList();
+    named = named.isEmpty() ? numeric : named;
+    if (named.stream().anyMatch(column -> row.get(column).isEmpty()) || isComment(row, below)) {
+      return false;
+    }
+    long texts = named.stream().filter(column -> CsvNumbers.isText(row.get(column))).count();
+    boolean lastIsText = CsvNumbers.isText(row.get(numeric.getLast()));
+    if (2 * texts > named.size() || (2 * texts == named.size() && lastIsText)) {
+      return true;
+    }
+    String corner = row.get(0);
+    boolean labelsBelow = below.stream().noneMatch(other -> other.get(0).isEmpty());
+    if (corner.isEmpty()) {
+      return labelsBelow && (!numeric.contains(0) || countsUp(row, named, 2));
+    }
+    return CsvNumbers.isText(corner) && countsUp(row, named, MIN_NUMBERED_COLUMNS);
+  }
+
+  /** A title that happens to hold separators still has another width than the rows below. */
+  private static boolean isComment(Row row, List<Row> below) {
+    return row.extent() > below.getLast().cells().size();
+  }
+
+  /** Whether the cells are evenly spaced whole numbers, as years or hours are. */
+  private static boolean countsUp(Row row, List<Integer> columns, int least) {
+    if (columns.size() < least || !columns.stream().allMatch(c -> row.get(c).matches("\\d{1,9}"))) {
+      return false;
+    }
+    int[] values = columns.stream().mapToInt(c -> Integer.parseInt(row.get(c))).toArray();
+    int step = values[1] - values[0];
+    return step > 0
+        && IntStream.range(1, values.length).allMatch(i -> values[i] - values[i - 1] == step);
+  }
+
+  /** All but the blank margins: an empty column between others is one of missing values. */
+  private static List<Integer> used(@Nullable Row header, List<Row> body, int width) {
+    int from = width;
+    int to = 0;
+    List<Row> rows = new ArrayList<>(body);
+    if (header != null) {
+      rows.add(header);
+    }
+    for (Row row : rows) {
+      to = Math.max(to, Math.min(width, row.extent()));
+      for (int column = 0; column < from; column++) {
+        from = row.get(column).isEmpty() ? from : column;
+      }
+    }
+    return IntStream.range(from, to).boxed().toList();
+  }
+}
