@@ -1,8 +1,10 @@
 package dev.thresh.cli;
 
+import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.Tensors;
 import dev.thresh.io.WriteOptions;
+import dev.thresh.tensor.Allocator;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,7 +17,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "convert",
     description = "Writes a tensor in another format, keeping its geometry, labels or frame rate.",
-    footer = "%nExample: thresh convert scan.mat scan.nii.gz --variable volume")
+    footer = {"", "Example:", "  thresh convert scan.mat scan.nii.gz --variable volume"})
 final class ConvertCommand implements Callable<Integer> {
   @Parameters(index = "0", paramLabel = "IN", description = "A file, or a folder of images.")
   Path in;
@@ -30,15 +32,18 @@ final class ConvertCommand implements Callable<Integer> {
   boolean lossy;
 
   @Mixin InputOptions input;
+  @Mixin MemoryOptions memory;
   @Mixin CommonOptions common;
 
   @Override
   public Integer call() throws IOException {
     try (var outputs = new Outputs(common.force, List.of(in))) {
       Path staged = outputs.file(out);
-      TensorFile read = input.read(in, common);
-      var options = WriteOptions.like(read.metadata()).withWorkers(common.workers());
-      Tensors.write(staged, read.tensor(), options.withLossy(lossy));
+      Allocator room = memory.allocator(out);
+      TensorFile read =
+          input.read(in, new ReadOptions("", room, common.workers()), common.console());
+      var options = new WriteOptions(read.metadata(), lossy, room, common.workers());
+      Tensors.write(staged, read.tensor(), options);
       outputs.commit();
       common.console().say("wrote " + read.tensor().shape() + " entries to " + out);
     }

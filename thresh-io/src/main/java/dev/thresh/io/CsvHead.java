@@ -19,8 +19,8 @@ record CsvHead(@Nullable Row header, List<Row> body, List<Integer> columns, List
   /** The most rows above a header. */
   private static final int MAX_TITLES = 50;
 
-  /** The kind of a column shows in this many rows. */
-  private static final int KIND_ROWS = 500;
+  /** A column's kind is settled once numbers or words are this far ahead. */
+  private static final int DECISIVE_LEAD = 8;
 
   /** Fewer evenly spaced numbers could well be data. */
   private static final int MIN_NUMBERED_COLUMNS = 3;
@@ -56,36 +56,22 @@ record CsvHead(@Nullable Row header, List<Row> body, List<Integer> columns, List
 
   /** Titles and headers are at the top, so the kinds are judged from the bottom. */
   private static List<Integer> numericColumns(List<Row> sample, int width) {
-    List<Row> last = sample.subList(Math.max(sample.size() - KIND_ROWS, 0), sample.size());
     List<Integer> numeric = new ArrayList<>();
     for (int column = 0; column < width; column++) {
-      int numbers = 0;
-      int texts = 0;
-      for (Row row : last) {
-        if (CsvNumbers.isNumber(row.get(column))) {
-          numbers++;
-        } else if (!CsvNumbers.isMissing(row.get(column))) {
-          // Text above the first number may be a title or the header.
-          texts += numbers > 0 || texts == 0 ? 1 : 0;
+      int lead = 0;
+      int filled = 0;
+      for (int i = sample.size() - 1; i >= 0 && Math.abs(lead) < DECISIVE_LEAD; i--) {
+        String cell = sample.get(i).get(column);
+        if (!CsvNumbers.isMissing(cell)) {
+          lead += CsvNumbers.isNumber(cell) ? 1 : -1;
+          filled++;
         }
       }
-      int textsAbove = leadingTexts(last, column);
-      if (numbers > 0
-          && numbers >= texts
-          && textsAbove <= Math.max(numbers, MIN_NUMBERED_COLUMNS)) {
+      if (filled > 0 && lead >= 0) {
         numeric.add(column);
       }
     }
     return numeric;
-  }
-
-  private static int leadingTexts(List<Row> rows, int column) {
-    return (int)
-        rows.stream()
-            .map(row -> row.get(column))
-            .takeWhile(cell -> !CsvNumbers.isNumber(cell))
-            .filter(CsvNumbers::isText)
-            .count();
   }
 
   /** A line of words that leaves most of the table's width empty, or has another width. */

@@ -35,6 +35,7 @@ final class Draft implements AutoCloseable {
         Files.move(file, target.resolveSibling(file.getFileName()), StandardCopyOption.ATOMIC_MOVE);
       }
     }
+    close();
   }
 
   /** Deletes whatever was not published. */

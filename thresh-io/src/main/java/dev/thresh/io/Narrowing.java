@@ -4,13 +4,21 @@ import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Statistics;
 import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.TensorSource;
 import java.util.List;
 import java.util.Optional;
 
 /** Brings a tensor to one of the types that a format stores. */
 final class Narrowing {
   private static final int CHUNK = 1 << 12;
+
+  /** The low-rank part of a picture overshoots black and white by less than this share. */
+  private static final double OVERSHOOT = 0.25;
+
+  /** Values that all stay below this share of white would make a black picture. */
+  private static final double DARKEST = 1.0 / 32;
 
   private Narrowing() {}
 
@@ -32,9 +40,38 @@ final class Narrowing {
     if (exact.isEmpty() && !options.lossy()) {
       return Optional.empty();
     }
-    Tensor converted = options.allocator().zeros(tensor.shape(), exact.orElse(choices.getLast()));
-    Tensor.copy(tensor, converted, options.workers());
-    return Optional.of(converted);
+    ElementType type = exact.orElse(choices.getLast());
+    boolean asItIs = exact.isPresent() || type.isFloating();
+    return Optional.of(asItIs ? copy(tensor, type, options) : toPixels(tensor, choices, options));
+  }
+
+  /**
+   * Rounds and clamps values that are pixels already, scales those from 0 to 1, and stretches any
+   * others over the whole range, so that the picture shows something.
+   */
+  private static Tensor toPixels(Tensor tensor, List<ElementType> choices, WriteOptions options) {
+    Statistics values = Statistics.of(tensor, options.workers());
+    for (ElementType type : choices) {
+      if (isOnScale(values, type.max())) {
+        return copy(tensor, type, options);
+      }
+    }
+    ElementType type = choices.getFirst();
+    boolean unit = isOnScale(values, 1);
+    double slope = type.max() / (unit ? 1 : values.max() - values.min());
+    return copy(new Rescaled(tensor, slope, unit ? 0 : -values.min() * slope), type, options);
+  }
+
+  private static boolean isOnScale(Statistics values, double white) {
+    return values.min() >= -OVERSHOOT * white
+        && values.max() <= (1 + OVERSHOOT) * white
+        && values.max() >= DARKEST * white;
+  }
+
+  private static Tensor copy(TensorSource source, ElementType type, WriteOptions options) {
+    Tensor copy = options.allocator().zeros(source.shape(), type);
+    Tensor.copy(source, copy, options.workers());
+    return copy;
   }
 
   private static boolean includes(ElementType wide, ElementType narrow) {

@@ -1,11 +1,9 @@
 package dev.thresh.io;
 
 import dev.thresh.BadInputException;
-import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
-import dev.thresh.tensor.TensorSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -121,44 +119,23 @@ record NiftiFormat(boolean pair) implements Format {
   }
 
   private static Tensor scale(Tensor stored, NiftiHeader header, ReadOptions options) {
-    if (header.slope() == 1 && header.intercept() == 0) {
+    double slope = header.slope();
+    double intercept = header.intercept();
+    if (slope == 1 && intercept == 0) {
       return stored;
     }
-    var scaled = new Rescaled(stored, header.slope(), header.intercept());
-    Tensor values = options.allocator().zeros(stored.shape(), scaled.exactType());
-    Tensor.copy(scaled, values, options.workers());
+    // Single precision if it holds every value that the file could, as for most CT scans.
+    ElementType type = stored.type();
+    boolean single = type.bytes() <= Short.BYTES;
+    for (int raw = (int) type.min(); single && raw <= type.max(); raw++) {
+      double value = raw * slope + intercept;
+      single = (float) value == value;
+    }
+    Tensor values =
+        options
+            .allocator()
+            .zeros(stored.shape(), single ? ElementType.FLOAT32 : ElementType.FLOAT64);
+    Tensor.copy(new Rescaled(stored, slope, intercept), values, options.workers());
     return values;
-  }
-
-  private record Rescaled(Tensor stored, double slope, double intercept) implements TensorSource {
-    /** Single precision if it holds every value that the file could, as for most CT scans. */
-    ElementType exactType() {
-      ElementType type = stored.type();
-      boolean single = type.bytes() <= Short.BYTES;
-      for (int raw = (int) type.min(); single && raw <= type.max(); raw++) {
-        double value = raw * slope + intercept;
-        single = (float) value == value;
-      }
-      return single ? ElementType.FLOAT32 : ElementType.FLOAT64;
-    }
-
-    @Override
-    public Shape shape() {
-      return stored.shape();
-    }
-
-    @Override
-    public ElementType type() {
-      return ElementType.FLOAT64;
-    }
-
-    @Override
-    public void read(long offset, Buffer into, int at, int count) {
-      stored.read(offset, into, at, count);
-      double[] values = into.doubles();
-      for (int i = at; i < at + count; i++) {
-        values[i] = values[i] * slope + intercept;
-      }
-    }
   }
 }
