@@ -1,6 +1,7 @@
 package dev.thresh.cli;
 
 import dev.thresh.BadInputException;
+import dev.thresh.solve.Hooi;
 import dev.thresh.solve.RobustTucker;
 import dev.thresh.solve.Solver;
 import java.util.Objects;
@@ -28,6 +29,12 @@ final class MethodOptions {
       description = "One rank a mode, or a single one for rtd and cp. Default: found.")
   int @Nullable [] ranks;
 
+  @Option(
+      names = "--error-bound",
+      paramLabel = "X",
+      description = "For hooi: the relative error to stay within, in place of ranks.")
+  @Nullable Double errorBound;
+
   @Mixin(name = "convex")
   ConvexOptions convex;
 
@@ -38,12 +45,23 @@ final class MethodOptions {
     boolean isConvex = method == Method.RSTD || method == Method.SNN || method == Method.TSVD;
     refuseUnless(isConvex, "convex");
     refuseUnless(method == Method.RTD || method == Method.CP, "cp");
+    if (errorBound != null && (method != Method.HOOI || ranks != null)) {
+      throw new BadInputException("--error-bound needs --method hooi and no --ranks");
+    }
     return switch (method) {
-      case TUCKER, HOOI ->
+      case HOOI -> hooi();
+      case TUCKER ->
           ranks == null ? RobustTucker.defaults() : RobustTucker.defaults().withRanks(ranks);
       case RSTD, SNN, TSVD -> convex.solver(method, ranks);
       case RTD, CP -> cp.solver(method, ranks);
     };
+  }
+
+  private Hooi hooi() {
+    if (ranks != null) {
+      return Hooi.defaults().withRanks(ranks);
+    }
+    return errorBound == null ? Hooi.defaults() : Hooi.defaults().withErrorBound(errorBound);
   }
 
   /** An option that would be ignored is a mistake that the user should hear of. */

@@ -176,12 +176,17 @@ public final class Matrix implements Serializable {
 
   /** Multiplies each column by its own factor, in place; returns this. */
   public Matrix scaleColumns(double[] factors) {
-    for (int row = 0; row < rows; row++) {
-      for (int column = 0; column < columns; column++) {
-        int at = index(row, column);
-        buffer.set(at, buffer.get(at) * factors[column]);
-      }
+    if (transposed) {
+      buffer.kernels().scaleRows(transpose(), factors);
+    } else {
+      buffer.kernels().scaleColumns(this, factors);
     }
+    return this;
+  }
+
+  /** Multiplies each row by its own factor, in place; returns this. */
+  public Matrix scaleRows(double[] factors) {
+    transpose().scaleColumns(factors);
     return this;
   }
 

@@ -23,10 +23,10 @@ public interface Residuals {
   void multiply(Buffer values, Buffer factors, int count);
 
   /**
-   * Weighs each residual r, data minus model, by w = 1 / (1 + (r / cutoff)^4), or by 0 if it is
-   * missing or many cutoffs long. Sets {@code pull} to w r, the model to w and the data to (w r)^2.
+   * Weighs each residual r, data minus model, by w, or by 0 if it is missing or many cutoffs long.
+   * Sets {@code pull} to w r, the model to w and the data to (w r)^2.
    */
-  void weigh(Buffer data, Buffer model, double cutoff, double slope, Buffer pull, int count);
+  void weigh(Buffer data, Buffer model, Weighting weighting, Buffer pull, int count);
 
   /** Sets {@code flags} to 1 where a value is not NaN, else to 0. */
   void flagKnown(Buffer values, Buffer flags, int count);

@@ -49,21 +49,21 @@ final class ResidualsF64 implements Residuals {
   }
 
   @Override
-  public void weigh(
-      Buffer data, Buffer model, double cutoff, double slope, Buffer pull, int count) {
+  public void weigh(Buffer data, Buffer model, Weighting weighting, Buffer pull, int count) {
     var a = F64.array(data);
     var low = F64.array(model);
     var out = F64.array(pull);
-    var inverse = F64.real(1 / cutoff);
-    var mix = F64.real(Double.parseDouble(System.getProperty("mix", "0")));
-    var rise = F64.real(slope);
-    var reach = F64.real(REACH * cutoff);
+    var inverse = F64.real(1 / weighting.cutoff());
+    var steepness = F64.real(weighting.steepness());
+    var ordinary = F64.real(weighting.ordinary());
+    var widening = F64.real(weighting.widening() / weighting.cutoff());
+    var reach = F64.real(REACH * weighting.cutoff());
     for (int i = 0; i < count; i++) {
       var near = F64.below(a[i] - low[i], reach);
       var residual = F64.keep(a[i] - low[i], near);
-      var square =
-          (residual * inverse) * (residual * inverse) / (1 + (low[i] * rise) * (low[i] * rise));
-      var weight = F64.keep(1 / (1 + square * (mix * square + (1 - mix))), near);
+      var excess = Math.abs(low[i]) - ordinary;
+      var u = residual * inverse / (1 + (excess + Math.abs(excess)) * widening / 2);
+      var weight = F64.keep(1 / (1 + u * u * (1 + steepness * u * u)), near);
       out[i] = weight * residual;
       a[i] = (weight * residual) * (weight * residual);
       low[i] = weight;

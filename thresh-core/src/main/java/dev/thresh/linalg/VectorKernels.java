@@ -8,6 +8,12 @@ interface VectorKernels {
 
   void add(Buffer target, double factor, Buffer other, int count);
 
+  /** For a matrix that is not a transposed view. */
+  void scaleRows(Matrix matrix, double[] factors);
+
+  /** For a matrix that is not a transposed view. */
+  void scaleColumns(Matrix matrix, double[] factors);
+
   /** Copies between equal shapes, of which exactly one is a transposed view. */
   void transpose(Matrix source, Matrix target);
 }

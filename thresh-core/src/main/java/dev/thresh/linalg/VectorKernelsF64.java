@@ -33,6 +33,28 @@ final class VectorKernelsF64 implements VectorKernels {
   }
 
   @Override
+  public void scaleRows(Matrix matrix, double[] factors) {
+    var x = F64.array(matrix.buffer());
+    for (int row = 0; row < matrix.rows(); row++) {
+      var by = F64.real(factors[row]);
+      for (int i = matrix.index(row, 0), end = i + matrix.columns(); i < end; i++) {
+        x[i] *= by;
+      }
+    }
+  }
+
+  @Override
+  public void scaleColumns(Matrix matrix, double[] factors) {
+    var x = F64.array(matrix.buffer());
+    for (int row = 0; row < matrix.rows(); row++) {
+      int start = matrix.index(row, 0);
+      for (int column = 0; column < matrix.columns(); column++) {
+        x[start + column] = F64.real(x[start + column] * factors[column]);
+      }
+    }
+  }
+
+  @Override
   public void transpose(Matrix source, Matrix target) {
     Matrix tall = source.rows() >= source.columns() ? source : source.transpose();
     Matrix tallTarget = tall == source ? target : target.transpose();

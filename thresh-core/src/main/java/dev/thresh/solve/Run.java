@@ -61,8 +61,12 @@ final class Run {
     return history.size();
   }
 
+  int iterationsLeft() {
+    return maxIterations - history.size();
+  }
+
   boolean hasIterationsLeft() {
-    return history.size() < maxIterations;
+    return iterationsLeft() > 0;
   }
 
   /** Ends an iteration: records it, tells the listener and heeds an interrupt. */

@@ -4,7 +4,9 @@ import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Tucker;
+import dev.thresh.sweep.Magnitudes;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,92 +17,116 @@ import java.util.List;
  * rejected whole, and one that is noisy or ruined does not disturb the rest.
  */
 final class SliceScales {
-  private static final double LEAST = 1e-12;
+  /** A slice may be this much noisier than a typical one before it is scaled. */
+  private static final double LEEWAY = Tune.of("K", 1.5);
+
+  /** A typical slice is among the quieter ones, since many can be noisy. */
+  private static final double TYPICAL = 0.35;
+
+  /** Residuals this far inside the cutoff need no scaling, however they compare. */
+  private static final double WELL_INSIDE = Tune.of("Kc", 0.3);
+
+  private static final double LEAST = 1e-9;
 
   private final Shape shape;
   private final double[][] factors;
-  private final double[][] changes;
+  private final double[][] previous;
 
   SliceScales(Shape shape) {
     this.shape = shape;
     factors = new double[shape.order()][];
-    changes = new double[shape.order()][];
+    previous = new double[shape.order()][];
     for (int mode = 0; mode < factors.length; mode++) {
       factors[mode] = new double[shape.length(mode)];
       Arrays.fill(factors[mode], 1);
-      changes[mode] = factors[mode].clone();
+      previous[mode] = factors[mode];
     }
   }
 
   /** A column of factors a mode, or none while every factor is 1. */
   List<Matrix> columns() {
     List<Matrix> columns = new ArrayList<>();
-    boolean needed = false;
     for (double[] mode : factors) {
       columns.add(Matrix.of(Buffer.wrap(mode), mode.length, 1));
-      for (double factor : mode) {
-        needed |= factor < 1;
-      }
     }
-    return needed ? columns : List.of();
+    return countBelow(1) > 0 ? columns : List.of();
   }
 
-  void update(TuckerPull pull, double cutoff, double floor) {
+  /** How many slices, of all modes, are scaled by less than a bound. */
+  int countBelow(double bound) {
+    int count = 0;
+    for (double[] mode : factors) {
+      for (double factor : mode) {
+        count += factor < bound ? 1 : 0;
+      }
+    }
+    return count;
+  }
+
+  /** Sets each slice's scale from its residuals in a sweep with the given cutoff. */
+  void update(TuckerPull pull, double cutoff) {
     for (int mode = 0; mode < factors.length; mode++) {
-      double[] spreads = new double[shape.length(mode)];
-      var typical = new dev.thresh.sweep.Magnitudes();
-      double entries = (double) shape.size() / spreads.length;
-      for (int index = 0; index < spreads.length; index++) {
-        // One imagined entry at the cutoff speaks for a slice that has no inliers at all.
+      double[] old = factors[mode];
+      double[] spreads = new double[old.length];
+      var unscaled = new Magnitudes();
+      double ample = Math.max(2, 0.1 * pull.weight() / old.length);
+      for (int index = 0; index < old.length; index++) {
         double weight = pull.weight(mode, index);
-        double prior = Math.max(0, 1 - weight / Math.max(2, 0.1 * pull.weight() / spreads.length));
-        spreads[index] =
-            Math.sqrt(pull.squares(mode, index) / Math.max(1e-9, weight)) + prior * cutoff;
         if (weight > 0) {
-          typical.add(spreads[index] / factors[mode][index]);
+          // With hardly any inliers, the residuals must lie mostly past the cutoff.
+          double unseen = cutoff * Math.max(0, 1 - weight / ample);
+          spreads[index] = Math.sqrt(pull.squares(mode, index) / weight) + unseen;
+          unscaled.add(spreads[index] / old[index]);
         }
       }
-      double allowed =
-          Math.max(
-              Tune.of("Kc", 0.25) * cutoff, Tune.of("K", 2) * typical.quantile(Tune.of("Kq", 0.5)));
-      for (int index = 0; index < spreads.length; index++) {
-        double old = factors[mode][index];
-        double wanted = old * allowed / Math.max(spreads[index], Double.MIN_NORMAL);
-        factors[mode][index] = Math.clamp(wanted, LEAST, 1);
-        changes[mode][index] = factors[mode][index] / old;
+      double allowed = Math.max(WELL_INSIDE * cutoff, LEEWAY * unscaled.quantile(TYPICAL));
+      double[] next = new double[old.length];
+      for (int index = 0; index < old.length; index++) {
+        next[index] =
+            spreads[index] > 0 ? Math.clamp(old[index] * allowed / spreads[index], LEAST, 1) : 1;
       }
+      previous[mode] = old;
+      factors[mode] = next;
     }
   }
 
-  /** Takes rows that were scaled as before the last update to the present scale. */
-  void rescale(int mode, Matrix rows) {
-    rows.transpose().scaleColumns(changes[mode]);
-  }
-
-  /** The norm, without the scaling, of rows that were scaled as before the last update. */
-  double unscaledNorm(int mode, Matrix rows) {
-    double[] undo = new double[rows.rows()];
-    for (int index = 0; index < undo.length; index++) {
-      undo[index] = changes[mode][index] / factors[mode][index];
+  /** Takes every slice back to its own size. */
+  void reset() {
+    for (int mode = 0; mode < factors.length; mode++) {
+      previous[mode] = factors[mode];
+      factors[mode] = new double[shape.length(mode)];
+      Arrays.fill(factors[mode], 1);
     }
-    return rows.copy().transpose().scaleColumns(undo).transpose().norm();
   }
 
-  double factor(int mode, int index) {
-    return factors[mode][index];
+  /** Takes rows from the scale before the last update to the present one, in place. */
+  Matrix rescale(int mode, Matrix rows) {
+    return Arrays.equals(previous[mode], factors[mode])
+        ? rows
+        : rows.scaleRows(before(mode)).scaleRows(factors[mode]);
   }
 
+  /** What undoes the scaling that held before the last update. */
+  double[] before(int mode) {
+    return inverses(previous[mode]);
+  }
+
+  /** The model of the data itself, given that of the scaled data in some unit. */
   Tucker unscaled(Tucker model, double unit) {
     List<Matrix> rows = new ArrayList<>();
     for (int mode = 0; mode < factors.length; mode++) {
-      double[] undo = new double[shape.length(mode)];
-      for (int index = 0; index < undo.length; index++) {
-        undo[index] = 1 / factors[mode][index];
-      }
-      rows.add(model.factor(mode).transpose().scaleColumns(undo).transpose());
+      rows.add(model.factor(mode).scaleRows(inverses(factors[mode])));
     }
     Buffer core = model.core().toBuffer(Precision.DOUBLE);
     core.scale(unit, core.length());
-    return new Tucker(dev.thresh.tensor.Tensor.wrap(core, Shape.of(model.ranks())), rows);
+    return new Tucker(Tensor.wrap(core, Shape.of(model.ranks())), rows);
+  }
+
+  private static double[] inverses(double[] values) {
+    double[] inverses = new double[values.length];
+    for (int i = 0; i < values.length; i++) {
+      inverses[i] = 1 / values[i];
+    }
+    return inverses;
   }
 }

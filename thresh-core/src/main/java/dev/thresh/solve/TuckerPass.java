@@ -6,6 +6,7 @@ import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.Residuals;
+import dev.thresh.linalg.Weighting;
 import dev.thresh.model.TuckerChain;
 import dev.thresh.sweep.Magnitudes;
 import dev.thresh.sweep.ModeSums;
@@ -37,8 +38,7 @@ record TuckerPass(
     List<Matrix> factors,
     double unit,
     List<Matrix> sliceFactors,
-    double cutoff,
-    double slope)
+    Weighting weighting)
     implements Pass<TuckerPass.Sums> {
 
   /** The columns of {@link Sums#slices}. */
@@ -142,7 +142,7 @@ record TuckerPass(
           residuals.add(values.get(position) - lowRank.get(position));
         }
       }
-      kernels.weigh(values, lowRank, cutoff, slope, pull.stage(order), box.count());
+      kernels.weigh(values, lowRank, weighting, pull.stage(order), box.count());
       slices.add(WEIGHT, box, lowRank);
       slices.add(SQUARED_PULL, box, values);
     }

@@ -12,8 +12,10 @@ final class TuckerPull {
   private final Shape shape;
   private final TuckerPass.Sums sums;
   private final List<double[]> slices = new ArrayList<>();
-  private double weight;
-  private double squares;
+
+  // Both start just above zero, since both are divided by.
+  private double weight = 1e-9;
+  private double squares = 1e-200;
 
   TuckerPull(Shape shape, TuckerPass.Sums sums) {
     this.shape = shape;
@@ -25,6 +27,10 @@ final class TuckerPull {
       weight += weight(0, index);
       squares += squares(0, index);
     }
+  }
+
+  Shape shape() {
+    return shape;
   }
 
   Buffer projected() {

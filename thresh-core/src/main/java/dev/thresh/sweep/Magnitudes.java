@@ -4,14 +4,22 @@ import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import java.io.Serializable;
-import java.util.function.DoubleUnaryOperator;
 
 /**
  * A mergeable histogram of the magnitudes of a sample of entries, on a logarithmic scale with eight
  * bins to the octave. It gives robust scales without a sort. NaN is left out.
  */
 public final class Magnitudes implements Serializable {
+  /** The median magnitude of a standard normal value. */
+  public static final double NORMAL_MEDIAN = 0.6745;
+
   private static final long serialVersionUID = 1;
+
+  /** Values fade out of {@link #inlierDeviation} at about so many deviations. */
+  private static final double WINDOW = 2.5;
+
+  /** What that window leaves of a standard normal's deviation. */
+  private static final double NORMAL_IN_WINDOW = 0.865;
 
   /** What is left of a float's bits, its exponent and three digits, is its bin. */
   private static final int DROPPED_BITS = 20;
@@ -71,15 +79,27 @@ public final class Magnitudes implements Serializable {
     return below / (double) Math.max(1, total);
   }
 
-  /** The mean of a function of the magnitude, taken at the middle of each bin. */
-  public double mean(DoubleUnaryOperator function) {
-    double sum = 0;
-    for (int bin = 0; bin < counts.length; bin++) {
-      if (counts[bin] > 0) {
-        sum += counts[bin] * function.applyAsDouble((edge(bin) + edge(bin + 1)) / 2);
+  /**
+   * The standard deviation of the values near zero, taken as normal. It starts from the median and
+   * then sheds the outliers that inflated it, which a plain median cannot do at shares near a half.
+   */
+  public double inlierDeviation() {
+    double start = quantile(0.5) / NORMAL_MEDIAN;
+    double deviation = start;
+    for (int round = 0; round < 6 && deviation > 0; round++) {
+      double weights = 0;
+      double squares = 0;
+      for (int bin = bin(deviation / 256), last = bin(32 * deviation); bin <= last; bin++) {
+        double middle = (edge(bin) + edge(bin + 1)) / 2;
+        double u = middle / (WINDOW * deviation);
+        double fading = 1 + u * u * u * u;
+        weights += counts[bin] / (fading * fading);
+        squares += counts[bin] / (fading * fading) * middle * middle;
       }
+      weights += shareBelow(deviation / 256) * (double) total;
+      deviation = Math.min(start, Math.sqrt(squares / weights) / NORMAL_IN_WINDOW);
     }
-    return sum / (double) Math.max(1, total);
+    return deviation;
   }
 
   private static int bin(double value) {

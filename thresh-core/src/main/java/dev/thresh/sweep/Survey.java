@@ -17,8 +17,9 @@ import java.util.Arrays;
  * @param median the median of a sample of the finite entries
  * @param unit the median magnitude of the sample's non-zero entries, or 1 if it has none: a scale
  *     that is proportional to the data and that outliers do not move far
+ * @param largest the largest magnitude in the sample, and at least the unit
  */
-public record Survey(long observed, long finite, double median, double unit) {
+public record Survey(long observed, long finite, double median, double unit, double largest) {
   /**
    * Surveys a tensor in one sweep.
    *
@@ -32,16 +33,16 @@ public record Survey(long observed, long finite, double median, double unit) {
     double[] sample = tally.sample.length > 0 ? tally.sample : new double[] {tally.example};
     double[] magnitudes = new double[sample.length];
     int nonZero = 0;
+    double largest = 0;
     for (double value : sample) {
       magnitudes[nonZero] = Math.abs(value);
+      largest = Math.max(largest, Math.abs(value));
       nonZero += value == 0 ? 0 : 1;
     }
     double unit = nonZero > 0 ? middle(magnitudes, nonZero) : Math.abs(tally.example);
-    return new Survey(
-        tally.observed,
-        tally.finite,
-        middle(sample, sample.length),
-        unit < Double.MIN_NORMAL ? 1 : unit);
+    unit = unit < Double.MIN_NORMAL ? 1 : unit;
+    double median = middle(sample, sample.length);
+    return new Survey(tally.observed, tally.finite, median, unit, Math.max(unit, largest));
   }
 
   /** Hoare's selection, which reorders the values. A sort would cost a small job 20 ms. */

@@ -1,0 +1,225 @@
+package dev.thresh.solve;
+
+import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.Weighting;
+import dev.thresh.sweep.Magnitudes;
+import dev.thresh.sweep.Survey;
+import dev.thresh.tensor.Shape;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Lowers the cutoff between inliers and outliers as the fit improves, and knows when it is done.
+ * Too fast, and good entries that the model has not reached yet are lost for good; too slow, and
+ * outliers keep the error up. So the cutoff falls by how little of the pull the last step used.
+ */
+final class Annealing {
+  /** The stages of a fit, with their cutoffs in standard deviations of the residual. */
+  private enum Stage {
+    /** Cauchy's weight: soft enough that even the largest true entries keep pulling. */
+    SEARCH(2.5, 0),
+    /** Outliers of one sign shift the fit to between them and the truth; this pulls it off. */
+    SQUEEZE(1.2, 1),
+    /** In a picture a pasted patch has rank 1, and anything softer would learn it. */
+    GUARDED(Tune.of("gk", 1.3), 1),
+    /** Wide, to use all the inliers. */
+    POLISH(Tune.of("loose", 4), 0),
+    GUARDED_POLISH(Tune.of("gloose", 5), Tune.of("gb", 1));
+
+    final double cutoff;
+    final double steepness;
+
+    Stage(double cutoff, double steepness) {
+      this.cutoff = cutoff;
+      this.steepness = steepness;
+    }
+  }
+
+  /** A residual that shrinks to less than this in an iteration is falling fast. */
+  private static final double FALLING = 0.7;
+
+  /** A residual that changes by less than this share in three iterations is flat. */
+  private static final double FLAT = 0.05;
+
+  /** Once the residual is flat, a stage waits at most so many iterations for small steps. */
+  private static final int PATIENCE = 30;
+
+  /** Eight bits alone leave more noise than this share of the signal. */
+  private static final double FINER_THAN_A_PICTURE = 2e-3;
+
+  private static final int REHEATS = 2;
+
+  /** The model's error at an entry, in units of its size there times the last relative step. */
+  private static final double LOCAL_ERROR = Tune.of("g", 4);
+
+  private final TuckerFit fit;
+  private final Precision precision;
+  private final double tolerance;
+  private final boolean oneSigned;
+  private final List<Double> deviations = new ArrayList<>();
+  private Stage stage = Stage.SEARCH;
+  private int stageStart;
+  private boolean squeezed;
+  private boolean finished;
+  private double held;
+  private double injected;
+  private double cutoff;
+  private int reheats;
+  private boolean reheating;
+
+  Annealing(TuckerFit fit, Survey survey, Run run) {
+    this.fit = fit;
+    precision = run.precision();
+    tolerance = run.tolerance();
+    oneSigned = Math.abs(survey.median()) > 0.9 * survey.unit();
+    // The zero model leaves the data itself, whose median magnitude is the unit.
+    deviations.add(1 / Magnitudes.NORMAL_MEDIAN);
+  }
+
+  /** The weights for the next sweep. */
+  Weighting weighting() {
+    double rounding = Math.max(8 * precision.epsilon() * Math.max(fit.rms(), 1), 1e-11);
+    cutoff = Math.max(stage.cutoff * Math.max(deviation(), rounding), held);
+    double ordinary = stage.steepness > 0 ? 2 * fit.rms() : 0;
+    return new Weighting(
+        cutoff, stage.steepness, ordinary, LOCAL_ERROR * Math.min(1, fit.change()));
+  }
+
+  /** Takes in a sweep's residuals, and says how readily ranks may grow on it. */
+  TuckerRanks.Growth measure(TuckerPull pull) {
+    if (deviations.size() == 1 && isPicture(pull.residuals())) {
+      enter(Stage.GUARDED);
+    }
+    deviations.add(pull.residuals().inlierDeviation());
+    if (reheating) {
+      fit.scales().reset();
+    } else if (stage == Stage.GUARDED || stage == Stage.GUARDED_POLISH) {
+      fit.scales().update(pull, Tune.of("gs", 10) * cutoff);
+    } else {
+      fit.scales().update(pull, cutoff);
+    }
+    if (deviations.size() > 2 && fallOver(1) < FALLING) {
+      return TuckerRanks.Growth.NONE;
+    }
+    return cutoff <= 3 * stage.cutoff * deviation()
+        ? TuckerRanks.Growth.FREE
+        : TuckerRanks.Growth.CAUTIOUS;
+  }
+
+  /** Two long modes at most, and entries of one sign and much the same size. */
+  private boolean isPicture(Magnitudes data) {
+    Shape shape = fit.shape();
+    int longModes = 0;
+    for (int mode = 0; mode < shape.order(); mode++) {
+      longModes += shape.length(mode) > 4 ? 1 : 0;
+    }
+    return longModes <= 2 && oneSigned && data.quantile(0.8) < 2;
+  }
+
+  /** Takes in the step that followed a sweep. */
+  void stepped(TuckerEstimate estimate) {
+    TuckerPull pull = estimate.pull();
+    double step = fit.lastStep().size();
+    double available =
+        Math.pow(estimate.gain(), 2) * pull.weight() / (double) fit.shape().size() * pull.squares();
+    // Few inliers to a parameter make convergence slow and uneven, so the cutoff waits longer.
+    double patience =
+        Math.pow(3, reheats)
+            * (Tune.of("a", 0.2) + Tune.of("a2", 300) * estimate.parameters() / pull.weight());
+    held = cutoff * Math.min(1, Math.cbrt(patience * step * step / available));
+
+    if (reheating) {
+      reheating = false;
+      held = 1;
+      enter(Stage.SEARCH);
+    }
+    int age = deviations.size() - stageStart;
+    double sampling = TuckerRanks.noise(estimate) * Math.sqrt(estimate.parameters());
+    injected = sampling / Math.sqrt((double) fit.shape().size()) / Math.max(fit.rms(), 1);
+    boolean flat = age > 4 && Math.abs(fallOver(3) - 1) < FLAT;
+    boolean settled = flat && (step < 0.7 * sampling || age > PATIENCE);
+    switch (stage) {
+      case SEARCH -> search(settled);
+      case SQUEEZE -> {
+        if (age > 3 && (fallOver(age - 1) < 0.1 || fallOver(2) > 0.85)) {
+          enter(Stage.SEARCH);
+        }
+      }
+      case GUARDED -> {
+        held = 0;
+        if (deviation() < FINER_THAN_A_PICTURE * fit.rms()) {
+          enter(Stage.SEARCH);
+          held = 10 * cutoff;
+        } else if (settled) {
+          enter(Stage.GUARDED_POLISH);
+        }
+      }
+      case POLISH, GUARDED_POLISH -> finished = settled;
+    }
+  }
+
+  private void search(boolean settled) {
+    int sweeps = deviations.size() - 1;
+    if (!squeezed && sweeps > 3 && fallOver(2) > 0.85 && fallOver(sweeps - 1) > 0.3) {
+      squeezed = true;
+      enter(Stage.SQUEEZE);
+    } else if (settled) {
+      enter(Stage.POLISH);
+    }
+  }
+
+  /**
+   * Starts again from the present model, with every slice at full size and a wide cutoff that falls
+   * more slowly. Returns false if that has been tried often enough.
+   */
+  boolean reheat() {
+    reheating = reheats < REHEATS;
+    reheats += reheating ? 1 : 0;
+    finished &= !reheating;
+    return reheating;
+  }
+
+  private void enter(Stage next) {
+    stage = next;
+    stageStart = deviations.size() - 1;
+  }
+
+  private double fallOver(int iterations) {
+    double before = deviations.get(deviations.size() - 1 - iterations);
+    return before > 0 ? deviation() / before : 1;
+  }
+
+  /** The standard deviation of the inliers' residuals in the last sweep. */
+  double deviation() {
+    return deviations.getLast();
+  }
+
+  /** Whether the search for ranks is over. */
+  boolean isPolishing() {
+    return stage == Stage.POLISH || stage == Stage.GUARDED_POLISH || isExact();
+  }
+
+  /** Whether the model has stopped moving and fits the inliers to the tolerance. */
+  boolean isExact() {
+    double before =
+        Math.max(Math.max(fit.change(), injected), deviation() / Math.max(fit.rms(), 1));
+    // Both were measured before the last step; credit that with a third of its likely gain.
+    return deviations.size() > 2 && before * Math.clamp(3 * fallOver(1), 0.1, 1) < tolerance;
+  }
+
+  /** Whether it is exact, or all that still changes is well within the noise. */
+  boolean isDone() {
+    return finished || (isExact() && deviations.size() > stageStart + 1);
+  }
+
+  /** The least residual of an outlier: clear of the noise, and of the model's own error. */
+  double threshold() {
+    double error = Math.min(fit.change(), 10 * tolerance);
+    return Math.max(4.5 * deviation(), 30 * Math.max(error, 10 * precision.epsilon()) * fit.rms());
+  }
+
+  @Override
+  public String toString() {
+    return "%s cut %.2e dev %.2e".formatted(stage, cutoff, deviation());
+  }
+}

@@ -1,0 +1,63 @@
+package dev.thresh.solve;
+
+import dev.thresh.sweep.Magnitudes;
+import dev.thresh.tensor.Shape;
+
+/** Looks for the signs that a robust Tucker fit has failed or explains nothing. */
+record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
+  static final String ALL_NOISE =
+      "the noise is larger than the low-rank part; the data may have no such structure";
+
+  /** With noise below this share of the signal, the data is meant to fit a model exactly. */
+  private static final double CLEAN = 1e-3;
+
+  /** A slice scaled down this far has residuals in another class from the rest. */
+  private static final double APART = 0.05;
+
+  double outlierFraction() {
+    Magnitudes residuals = last.pull().residuals();
+    return residuals.count() == 0 ? 0 : 1 - residuals.shareBelow(annealing.threshold());
+  }
+
+  /** Whether most of the data is fitted almost exactly and a part of it was left behind. */
+  boolean isUneven() {
+    boolean clean = annealing.deviation() < CLEAN * fit.rms();
+    return clean && (fit.scales().countBelow(APART) > 0 || hasStragglers());
+  }
+
+  /** Outliers get commoner with each tenfold size; errors of the model get rarer. */
+  private boolean hasStragglers() {
+    Magnitudes residuals = last.pull().residuals();
+    double threshold = annealing.threshold();
+    double near = residuals.shareBelow(20 * threshold) - residuals.shareBelow(2 * threshold);
+    double far = residuals.shareBelow(200 * threshold) - residuals.shareBelow(20 * threshold);
+    return near * (double) residuals.count() > 5 && near > far / 3 && threshold < 1e-4 * fit.rms();
+  }
+
+  void report(Run run) {
+    if (annealing.deviation() > fit.rms()) {
+      run.doubt(ALL_NOISE);
+    } else if (outlierFraction() > 0.5) {
+      run.doubt("most entries are outliers, so the model describes little of the data");
+    } else if (last.parameters() > 0.5 * last.pull().weight() && annealing.deviation() > 0) {
+      run.doubt("the ranks are so high that the model could fit almost any data");
+    } else if (isUneven()) {
+      run.doubt("some slices or entries fit far worse than the rest; scores.csv shows where");
+    }
+    reportStarved(run, last);
+  }
+
+  /** A row of a factor needs at least as many inliers as it has entries. */
+  static void reportStarved(Run run, TuckerEstimate last) {
+    Shape shape = last.pull().shape();
+    int starved = 0;
+    for (int mode = 0; mode < shape.order(); mode++) {
+      for (int index = 0; index < shape.length(mode); index++) {
+        starved += last.pull().weight(mode, index) < 0.5 * last.rank(mode) ? 1 : 0;
+      }
+    }
+    if (starved > 0) {
+      run.doubt(starved + " slices have too few usable entries for the model to fill them in");
+    }
+  }
+}
