@@ -19,8 +19,6 @@ import java.util.List;
  * the branches that they take. The launchers start later runs from that ahead-of-time cache.
  */
 final class Rehearsal {
-  private static final int JPEG_FRAMES = 48;
-
   /** The default method comes first and on the largest input, so that it shapes the profiles. */
   private static final List<String> COMMANDS =
       List.of(
@@ -70,9 +68,10 @@ final class Rehearsal {
     Tensor cube = Tensors.read(folder.resolve("cube.npy"));
     Tensors.write(folder.resolve("single.npy"), Tensor.copyOf(cube, ElementType.FLOAT32));
     Path jpegs = Files.createDirectory(folder.resolve("jpegs"));
-    for (Path frame : Pictures.list(folder.resolve("street")).subList(0, JPEG_FRAMES)) {
+    for (Path frame : Pictures.list(folder.resolve("street"))) {
       Path jpeg = jpegs.resolve(frame.getFileName() + ".jpg");
       Tensors.write(jpeg, Tensors.read(frame), WriteOptions.defaults().withLossy(true));
     }
+    Files.copy(folder.resolve("hills.png"), jpegs.resolve("last.png"));
   }
 }
