@@ -1,5 +1,6 @@
 package dev.thresh.bench;
 
+import dev.thresh.BadInputException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -22,6 +23,15 @@ public final class Bench {
 
   /** Runs one benchmark and exits with its status. */
   public static void main(String[] args) {
-    System.exit(new CommandLine(new Bench()).execute(args));
+    CommandLine line = new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true);
+    line.setExecutionExceptionHandler(
+        (failure, command, _) -> {
+          if (!(failure instanceof BadInputException)) {
+            throw failure;
+          }
+          command.getErr().println("bench: " + failure.getMessage());
+          return CommandLine.ExitCode.USAGE;
+        });
+    System.exit(line.execute(args));
   }
 }

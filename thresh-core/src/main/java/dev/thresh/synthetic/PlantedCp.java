@@ -1,5 +1,6 @@
 package dev.thresh.synthetic;
 
+import dev.thresh.BadInputException;
 import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
@@ -47,6 +48,9 @@ public final class PlantedCp {
    */
   public Tensor blocks(Tensor cube, int blocks, int length, double size) {
     int n = cube.shape().length(0);
+    if (length > n) {
+      throw new BadInputException("a block of length " + length + " does not fit " + cube.shape());
+    }
     BitSet[] memberships = new BitSet[n];
     Arrays.setAll(memberships, _ -> new BitSet());
     for (int block = 0; block < blocks; block++) {
