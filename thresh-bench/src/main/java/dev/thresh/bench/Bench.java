@@ -24,14 +24,13 @@ public final class Bench {
   /** Runs one benchmark and exits with its status. */
   public static void main(String[] args) {
     CommandLine line = new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true);
-    line.setExecutionExceptionHandler(
-        (failure, command, _) -> {
-          if (!(failure instanceof BadInputException)) {
-            throw failure;
-          }
-          command.getErr().println("bench: " + failure.getMessage());
-          return CommandLine.ExitCode.USAGE;
-        });
+    line.setExecutionExceptionHandler((failure, command, _) -> {
+      if (!(failure instanceof BadInputException)) {
+        throw failure;
+      }
+      command.getErr().println("bench: " + failure.getMessage());
+      return CommandLine.ExitCode.USAGE;
+    });
     System.exit(line.execute(args));
   }
 }

@@ -1,21 +1,21 @@
 package dev.thresh.bench;
 
-import java.io.IOException;
-import java.util.List;
-import dev.thresh.synthetic.Planted;
-import dev.thresh.solve.Snn;
-import java.nio.file.Files;
-import dev.thresh.tensor.Tensor;
-import java.util.Arrays;
 import dev.thresh.BadInputException;
-import java.util.Locale;
 import dev.thresh.io.CsvWriter;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import dev.thresh.solve.Snn;
+import dev.thresh.synthetic.Planted;
 import dev.thresh.synthetic.PlantedCp;
+import dev.thresh.tensor.Tensor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -107,7 +107,8 @@ final class Poster implements Callable<Integer> {
   }
 
   private void warmUp() {
-    Tensor data = problem(PosterDamage.SCATTERED, PosterDamage.SCATTERED.levels().getFirst(), 0).data;
+    Tensor data =
+        problem(PosterDamage.SCATTERED, PosterDamage.SCATTERED.levels().getFirst(), 0).data;
     for (PosterMethod method : methods) {
       for (int run = 0; run < (method == PosterMethod.RTD ? RTD_WARM_UPS : 1); run++) {
         method.solve(data, Snn.defaults().withMaxIterations(WARM_UP_ITERATIONS));

@@ -1,8 +1,9 @@
 package dev.thresh.bench;
 
+import dev.thresh.synthetic.PlantedCp;
 import dev.thresh.tensor.Tensor;
 import java.util.List;
-import dev.thresh.synthetic.PlantedCp;
+
 /** The kinds of corruption in the poster's experiments, each with a level that is varied. */
 enum PosterDamage {
   SCATTERED("Scattered errors", "corrupted entries, %", List.of(5, 20, 35, 50)),

@@ -1,13 +1,13 @@
 package dev.thresh.bench;
 
-import dev.thresh.tensor.Tensor;
-import dev.thresh.model.Decomposition;
-import dev.thresh.tensor.Shape;
-import dev.thresh.linalg.Precision;
-import dev.thresh.model.Diagnostics;
 import dev.thresh.Workers;
+import dev.thresh.linalg.Precision;
+import dev.thresh.model.Decomposition;
+import dev.thresh.model.Diagnostics;
 import dev.thresh.solve.Rtd;
 import dev.thresh.solve.Snn;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The methods that the poster compares. None is told the rank. */
