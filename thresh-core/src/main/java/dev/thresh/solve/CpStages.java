@@ -107,6 +107,8 @@ final class CpStages {
       CpThreshold threshold = view.threshold(fit);
       CpGrowth.Choice choice = growth.choose(fit, view, threshold);
       sawBlocks = choice.sawBlocks();
+      // Blocks that thresholding has not removed are being taken for noise.
+      structureLeft |= sawBlocks && view == View.THRESHOLDED;
       if (choice.components().rank() > 0) {
         CpFit grown = growth.grow(fit, choice.components(), view, threshold);
         CpFit next = refitted(pruning.prune(grown), grown);

@@ -44,8 +44,10 @@ final class RtdSymmetry {
       Matrix images = sums.total(mode, cube);
       double gap = images.columns(0, 1).copy().add(-1, images.columns(1, 2)).norm();
       if (gap > ROUNDING * images.norm()) {
+        boolean complete = survey.observed() == cube.size();
         throw new BadInputException(
-            "rtd needs a symmetric tensor, but this one changes when its modes are swapped"
+            "rtd needs a symmetric tensor, but swapping the modes of this one changes its values"
+                + (complete ? "" : " or which of them are missing")
                 + REMEDY);
       }
     }
