@@ -21,10 +21,10 @@ final class Annealing {
     /** Outliers of one sign shift the fit to between them and the truth; this pulls it off. */
     SQUEEZE(1.2, 1),
     /** In a picture a pasted patch has rank 1, and anything softer would learn it. */
-    GUARDED(Tune.of("gk", 1.3), 1),
+    GUARDED(1.3, 1),
     /** Wide, to use all the inliers. */
     POLISH(Tune.of("loose", 4), 0),
-    GUARDED_POLISH(Tune.of("gloose", 5), Tune.of("gb", 1));
+    GUARDED_POLISH(3, 1);
 
     final double cutoff;
     final double steepness;
