@@ -7,9 +7,10 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.net.URL;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -69,18 +70,20 @@ public final class SparkConnector implements Cluster.Connector {
     return local ? settings : settings.setIfMissing("spark.jars", String.join(",", jars()));
   }
 
-  /** What executors need beside Spark: these three modules, and OpenBLAS from next to them. */
-  private static List<String> jars() {
-    List<String> jars = new ArrayList<>();
-    for (Class<?> member : List.of(Sweeper.class, Cluster.class, SparkTensor.class)) {
-      jars.add(member.getProtectionDomain().getCodeSource().getLocation().toString());
-    }
-    Path folder = Path.of(URI.create(jars.getFirst())).resolveSibling("");
-    String[] natives = folder.toFile().list((_, name) -> name.startsWith("openblas-"));
-    for (String name : natives == null ? new String[0] : natives) {
+  /** What executors need beside Spark: this module, and the others and OpenBLAS by the core. */
+  private static Set<String> jars() {
+    Set<String> jars = new TreeSet<>(Set.of(jarOf(SparkTensor.class).toUri().toString()));
+    Path folder = jarOf(Sweeper.class).resolveSibling("");
+    String[] names = folder.toFile().list((_, name) -> name.matches("(thresh|openblas)-.*\\.jar"));
+    for (String name : names == null ? new String[0] : names) {
       jars.add(folder.resolve(name).toUri().toString());
     }
     return jars;
+  }
+
+  private static Path jarOf(Class<?> member) {
+    URL location = member.getProtectionDomain().getCodeSource().getLocation();
+    return Path.of(URI.create(location.toString()));
   }
 
   /** A standalone master may be a list of them, of which one must answer. */
