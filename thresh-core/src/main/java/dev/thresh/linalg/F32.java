@@ -35,6 +35,11 @@ final class F32 {
     return Float.intBitsToFloat(Float.floatToRawIntBits(value) & mask);
   }
 
+  static float orHuge(float value, int mask) {
+    int huge = 0x7f7f_ffff;
+    return Float.intBitsToFloat(((Float.floatToRawIntBits(value) ^ huge) & mask) ^ huge);
+  }
+
   static float dot(MethodHandle blas, int count, MemorySegment x, MemorySegment y)
       throws Throwable {
     return (float) blas.invokeExact(count, x, 1, y, 1);

@@ -9,7 +9,8 @@ import java.lang.invoke.MethodHandle;
  * SomethingF32}, replacing this class with {@link F32}, so a kernel names no floating-point type
  * for its arrays and scalars and uses {@code var}.
  *
- * <p>The JIT does not vectorise a floating-point comparison, so selections are made with bit masks.
+ * <p>Selections are made with bit masks. The JIT vectorises neither those nor comparisons, but
+ * masks do not suffer when the choice is unpredictable.
  */
 final class F64 {
   static final ValueLayout LAYOUT = ValueLayout.JAVA_DOUBLE;
@@ -46,6 +47,12 @@ final class F64 {
   /** The value where the mask is all ones, and 0 where it is zero. */
   static double keep(double value, long mask) {
     return Double.longBitsToDouble(Double.doubleToRawLongBits(value) & mask);
+  }
+
+  /** The value where the mask is all ones, and the largest finite number where it is zero. */
+  static double orHuge(double value, long mask) {
+    long huge = 0x7fef_ffff_ffff_ffffL;
+    return Double.longBitsToDouble(((Double.doubleToRawLongBits(value) ^ huge) & mask) ^ huge);
   }
 
   static double dot(MethodHandle blas, int count, MemorySegment x, MemorySegment y)

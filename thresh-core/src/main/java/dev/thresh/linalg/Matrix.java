@@ -164,12 +164,11 @@ public final class Matrix implements Serializable {
   /** Adds {@code factor} times a matrix of the same shape and of either precision; returns this. */
   public Matrix add(double factor, Matrix other) {
     requireShapeOf(other);
-    Matrix sum = isWhole() ? this : copy();
-    Matrix term =
-        other.isWhole() && other.precision() == precision() ? other : other.copy(precision());
-    sum.buffer.add(factor, term.buffer, rows * columns);
-    if (sum != this) {
-      sum.copyTo(this);
+    Matrix term = other.precision() == precision() ? other : other.converted(precision());
+    if (isWhole() && term.isWhole()) {
+      buffer.add(factor, term.buffer, rows * columns);
+    } else {
+      buffer.kernels().add(this, factor, term);
     }
     return this;
   }

@@ -23,8 +23,8 @@ public interface Residuals {
   void multiply(Buffer values, Buffer factors, int count);
 
   /**
-   * Weighs each residual r, data minus model, by w, or by 0 if it is missing or many cutoffs long.
-   * Sets {@code pull} to w r, the model to w and the data to (w r)^2.
+   * Weighs each residual r, data minus model, by w, or by 0 if it is missing or infinite. Sets
+   * {@code pull} to w r, the model to w and the data to (w r)^2.
    */
   void weigh(Buffer data, Buffer model, Weighting weighting, Buffer pull, int count);
 

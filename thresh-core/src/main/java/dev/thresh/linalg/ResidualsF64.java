@@ -3,9 +3,6 @@ package dev.thresh.linalg;
 final class ResidualsF64 implements Residuals {
   static final Residuals INSTANCE = new ResidualsF64();
 
-  /** Past so many cutoffs a weight is negligible, and would soon be a slow subnormal number. */
-  private static final double REACH = 1024;
-
   @Override
   public int countKnown(Buffer values, int count) {
     var x = F64.array(values);
@@ -50,28 +47,78 @@ final class ResidualsF64 implements Residuals {
 
   @Override
   public void weigh(Buffer data, Buffer model, Weighting weighting, Buffer pull, int count) {
+    // As one loop this is past the size that the JIT vectorises, and five times slower.
+    if (isFinite(data, count)) {
+      subtract(data, model, pull, count);
+    } else {
+      subtractOrHuge(data, model, pull, count);
+    }
+    inCutoffs(pull, model, weighting, count);
+    weights(model, weighting.steepness(), pull, data, count);
+  }
+
+  /** BLAS answers this ten times faster than a loop with masks. Overflow only costs that gain. */
+  private static boolean isFinite(Buffer values, int count) {
+    return Double.isFinite(values.dot(values, count));
+  }
+
+  private static void subtract(Buffer data, Buffer model, Buffer residuals, int count) {
     var a = F64.array(data);
     var low = F64.array(model);
-    var out = F64.array(pull);
-    var inverse = F64.real(1 / weighting.cutoff());
-    var steepness = F64.real(weighting.steepness());
-    var ordinary = F64.real(weighting.ordinary());
-    var widening = F64.real(weighting.widening() / weighting.cutoff());
-    var reach = F64.real(REACH * weighting.cutoff());
+    var out = F64.array(residuals);
     for (int i = 0; i < count; i++) {
-      var near = F64.below(a[i] - low[i], reach);
-      var residual = F64.keep(a[i] - low[i], near);
+      out[i] = a[i] - low[i];
+    }
+  }
+
+  /** What is missing or infinite becomes so large that its weight comes out as exactly 0. */
+  private static void subtractOrHuge(Buffer data, Buffer model, Buffer residuals, int count) {
+    var a = F64.array(data);
+    var low = F64.array(model);
+    var out = F64.array(residuals);
+    var infinity = F64.real(Double.POSITIVE_INFINITY);
+    for (int i = 0; i < count; i++) {
+      var residual = a[i] - low[i];
+      out[i] = F64.orHuge(residual, F64.below(residual, infinity));
+    }
+  }
+
+  /** Replaces the model by each residual over its own cutoff. */
+  private static void inCutoffs(Buffer residuals, Buffer model, Weighting weighting, int count) {
+    var residual = F64.array(residuals);
+    var low = F64.array(model);
+    var cutoff = F64.real(weighting.cutoff());
+    var ordinary = F64.real(weighting.ordinary());
+    var halfWidening = F64.real(weighting.widening() / 2);
+    for (int i = 0; i < count; i++) {
       var excess = Math.abs(low[i]) - ordinary;
-      var u = residual * inverse / (1 + (excess + Math.abs(excess)) * widening / 2);
-      var weight = F64.keep(1 / (1 + u * u * (1 + steepness * u * u)), near);
-      out[i] = weight * residual;
-      a[i] = (weight * residual) * (weight * residual);
-      low[i] = weight;
+      low[i] = residual[i] / (cutoff + (excess + Math.abs(excess)) * halfWidening);
+    }
+  }
+
+  private static void weights(
+      Buffer ratios, double steepness, Buffer residuals, Buffer squares, int count) {
+    var u = F64.array(ratios);
+    var pull = F64.array(residuals);
+    var square = F64.array(squares);
+    // Never 0, which times an infinite u would be NaN.
+    var steep = F64.real(Math.max(steepness, 1e-20));
+    for (int i = 0; i < count; i++) {
+      var v = u[i] * u[i];
+      var weight = 1 / (1 + v * (1 + steep * v));
+      var pulled = weight * pull[i];
+      u[i] = weight;
+      pull[i] = pulled;
+      square[i] = pulled * pulled;
     }
   }
 
   @Override
   public void flagKnown(Buffer values, Buffer flags, int count) {
+    if (isFinite(values, count)) {
+      flags.fill(1, count);
+      return;
+    }
     var x = F64.array(values);
     var out = F64.array(flags);
     for (int i = 0; i < count; i++) {

@@ -8,6 +8,9 @@ interface VectorKernels {
 
   void add(Buffer target, double factor, Buffer other, int count);
 
+  /** For views of equal shape and any layout. */
+  void add(Matrix target, double factor, Matrix other);
+
   /** For a matrix that is not a transposed view. */
   void scaleRows(Matrix matrix, double[] factors);
 

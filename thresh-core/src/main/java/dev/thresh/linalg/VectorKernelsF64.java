@@ -33,6 +33,22 @@ final class VectorKernelsF64 implements VectorKernels {
   }
 
   @Override
+  public void add(Matrix target, double factor, Matrix other) {
+    var x = F64.array(target.buffer());
+    var y = F64.array(other.buffer());
+    var by = F64.real(factor);
+    int step = target.transpose().rowStep();
+    int otherStep = other.transpose().rowStep();
+    for (int row = 0; row < target.rows(); row++) {
+      int at = target.index(row, 0);
+      int from = other.index(row, 0);
+      for (int column = 0; column < target.columns(); column++) {
+        x[at + column * step] += by * y[from + column * otherStep];
+      }
+    }
+  }
+
+  @Override
   public void scaleRows(Matrix matrix, double[] factors) {
     var x = F64.array(matrix.buffer());
     for (int row = 0; row < matrix.rows(); row++) {

@@ -96,7 +96,9 @@ public record Survey(long observed, long finite, double median, double unit, dou
         Workers.checkCancelled();
         data.read(tile, values);
         int count = tile.count();
-        int finite = kernels.countBelow(values, Double.POSITIVE_INFINITY, count);
+        boolean allFinite = Double.isFinite(values.dot(values, count));
+        int finite =
+            allFinite ? count : kernels.countBelow(values, Double.POSITIVE_INFINITY, count);
         tally.finite += finite;
         tally.observed += finite == count ? count : kernels.countKnown(values, count);
         for (int i = 0; tally.example == 0 && i < count; i++) {
