@@ -10,7 +10,9 @@ import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,8 +22,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "repair",
-    description = "Replace corrupted and missing entries, and leave the rest bit for bit.",
-    footer = "%nExample: thresh repair scan.nii.gz -o fixed.nii.gz --outliers changes.nii.gz")
+    description = "Replaces corrupted and missing entries, and leaves the rest bit for bit.",
+    footer = {
+      "",
+      "Example:",
+      "  thresh repair scan.nii.gz -o fixed.nii.gz --outliers changes.nii.gz"
+    })
 final class RepairCommand implements Callable<Integer> {
   @Parameters(paramLabel = "IN", description = "A volume, picture, cube, video or table.")
   Path source;
@@ -46,6 +52,9 @@ final class RepairCommand implements Callable<Integer> {
       description = "Not zero where entries are known to be bad; may omit colours or frames.")
   @Nullable Path damage;
 
+  @Option(names = "--report", paramLabel = "FILE", description = "Also write an HTML report.")
+  @Nullable Path report;
+
   @Option(names = "--lossy", description = "Allow an OUT that alters values, such as JPEG.")
   boolean lossy;
 
@@ -54,14 +63,13 @@ final class RepairCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (outliers != null && absolute(outliers).equals(absolute(target))) {
-      throw new BadInputException("--outliers and -o are both " + target + "; choose two files");
-    }
+    requireDistinctOutputs();
     List<Path> inputs = damage == null ? List.of(source) : List.of(source, damage);
     try (var outputs = new Outputs(common.force, inputs);
         Console console = common.console()) {
       Path repairedFile = outputs.file(target);
       Path changesFile = outliers == null ? null : outputs.file(outliers);
+      Path page = report == null ? null : outputs.file(report);
       TensorFile read = input.read(source, common);
       Tensor data = read.tensor();
       WriteOptions exact = WriteOptions.like(read.metadata()).withWorkers(common.workers());
@@ -72,13 +80,21 @@ final class RepairCommand implements Callable<Integer> {
       if (changesFile != null) {
         Tensors.write(changesFile, asMask ? repaired.changed() : repaired.outliers(), exact);
       }
+      if (page != null) {
+        RepairReport.write(page, source, read.metadata(), repaired, common);
+      }
       outputs.commit();
-      return input.conclude(report(repaired, console));
+      return input.conclude(summarise(repaired, console));
     }
   }
 
-  private static Path absolute(Path file) {
-    return file.toAbsolutePath().normalize();
+  private void requireDistinctOutputs() {
+    Set<Path> seen = new HashSet<>();
+    for (Path file : new @Nullable Path[] {target, outliers, report}) {
+      if (file != null && !seen.add(file.toAbsolutePath().normalize())) {
+        throw new BadInputException(file + " is named for two outputs; give each its own file");
+      }
+    }
   }
 
   /** Whether a file cannot hold signed differences; refuses one that cannot hold a mask either. */
@@ -106,7 +122,7 @@ final class RepairCommand implements Callable<Integer> {
     }
   }
 
-  private int report(Repaired repaired, Console console) {
+  private int summarise(Repaired repaired, Console console) {
     console.say(
         "Replaced %d corrupted and %d missing entries of %d; wrote %s"
             .formatted(

@@ -4,6 +4,8 @@ import dev.thresh.BadInputException;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.Tensor;
+import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
 
 /** The arrays of one repair, each with a number an entry, in standard values. */
 final class Canvas {
@@ -39,6 +41,9 @@ final class Canvas {
   /** For each cell, the variance that its residual showed in the last round, over its leverage. */
   final CoarseArray energy;
 
+  /** See {@link Drawing}; set by loading. */
+  boolean drawing;
+
   Canvas(Grid grid, Workers workers) {
     this.grid = grid;
     this.workers = workers;
@@ -64,6 +69,14 @@ final class Canvas {
         part -> task.run(part * each, (int) Math.min(count, (part + 1L) * each)));
   }
 
+  /** The same with a result, merged in order whatever the number of threads. */
+  <T> T reduce(int count, int each, BiFunction<Integer, Integer, T> task, BinaryOperator<T> merge) {
+    return workers.reduce(
+        Math.ceilDiv(count, each),
+        part -> task.apply(part * each, (int) Math.min(count, (part + 1L) * each)),
+        merge);
+  }
+
   /** Covers all the entries. */
   void inParallel(Range task) {
     inParallel(grid.entries(), RUN, task);
@@ -77,6 +90,7 @@ final class Canvas {
           data.read(from, values, 0, to - from);
           standardise(values, from, to, damage, units);
         }));
+    drawing = Drawing.fills(this);
     for (byte kind : kinds) {
       if (kind != Kind.UNKNOWN) {
         return;
@@ -119,7 +133,7 @@ final class Canvas {
 
   /** Makes the next estimate and energy, which a round has stored aside, the current ones. */
   void advance() {
-    energy.copyFrom(weights);
+    inParallel(grid.cells, RUN, (from, to) -> weights.copyTo(from, energy, from, to - from));
     float[] previous = estimate;
     estimate = spare;
     spare = previous;

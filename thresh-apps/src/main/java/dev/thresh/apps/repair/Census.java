@@ -12,24 +12,34 @@ final class Census {
   private static final float LARGE_DEVIATIONS = 2.5f;
   private static final float LARGE = 0.25f;
 
+  /** Ordinary noise stays within this many deviations. */
+  private static final float TAIL_DEVIATIONS = 3.5f;
+
   /** Residuals of a few levels are never gross, so that sparse counts and flags are left alone. */
   private static final float GROSS_STEPS = 3;
-
-  /** An adjacent value within this share of the residual keeps an entry from being isolated. */
-  private static final float ALIKE = 1f / 3;
 
   long cells;
   long known;
   long unknown;
 
   /** Sums over the cells of the deviation, and over unknown entries of the drift. */
-  double deviation;
+  private double deviation;
 
   double drift;
 
-  /** By kind: the sum of the doubts, the gross residuals, and those with no neighbour alike. */
+  /** Outlying residuals over a quarter of the range, less those in the octave below. */
+  long tailSlope;
+
+  /** The gross residuals with no twin, with one, and with more. */
+  final double[] twinned = new double[3];
+
+  /**
+   * By kind: the entries, the sum of the doubts, the gross residuals, and those with no neighbour
+   * alike.
+   */
   final double[] doubted = new double[Kind.COUNT];
 
+  final double[] members = new double[Kind.COUNT];
   final double[] gross = new double[Kind.COUNT];
   final double[] isolated = new double[Kind.COUNT];
 
@@ -41,14 +51,14 @@ final class Census {
   /** The weighted sum of the outer products of the residuals. */
   final Matrix scatter;
 
-  private final Canvas canvas;
-  private final int[] adjacent;
+  final Canvas canvas;
+  private final Spikes spikes;
 
   Census(Canvas canvas) {
     this.canvas = canvas;
     Grid grid = canvas.grid;
-    adjacent = Grid.box(grid.orderedStrides(2), 1);
-    accompanied = new double[Surroundings.maxCompany(grid) + 1];
+    spikes = new Spikes(canvas);
+    accompanied = new double[Neighbours.maxCompany(grid) + 1];
     accompaniedDoubts = new double[accompanied.length];
     scatter = Matrix.zeros(Precision.DOUBLE, grid.channels, grid.channels);
   }
@@ -80,27 +90,46 @@ final class Census {
       return;
     }
     known++;
+    members[kind]++;
     doubted[kind] += strip.doubt[channel][i];
     accompanied[(int) strip.company[i]]++;
     accompaniedDoubts[(int) strip.company[i]] += strip.doubt[channel][i];
     float size = Math.abs(strip.residual[channel][i]);
-    float deviations = size > LARGE ? LARGE_DEVIATIONS : GROSS_DEVIATIONS;
-    float variance = strip.variance[i] * beliefs.channelVariance(channel);
-    if (size * size > deviations * deviations * variance && size > GROSS_STEPS * beliefs.step()) {
+    double deviations = size / Math.sqrt(strip.variance[i] * beliefs.channelVariance(channel));
+    if (deviations > TAIL_DEVIATIONS && size > LARGE / 2) {
+      tailSlope += size > LARGE ? 1 : -1;
+    }
+    if (deviations > (size > LARGE ? LARGE_DEVIATIONS : GROSS_DEVIATIONS)
+        && size > GROSS_STEPS * beliefs.step()) {
       gross[kind]++;
-      isolated[kind] += isIsolated(entry, strip.first + i, ALIKE * size) ? 1 : 0;
+      isolated[kind] += spikes.isIsolated(entry, size) ? 1 : 0;
+      twinned[Math.min(spikes.countTwins(entry, size), twinned.length - 1)]++;
     }
   }
 
-  private boolean isIsolated(int entry, int cell, float margin) {
-    float[] values = canvas.observed;
-    for (int offset : adjacent) {
-      float other = values[entry - cell + canvas.grid.wrap(cell, offset)];
-      if (offset != 0 && Math.abs(other - values[entry]) < margin) {
-        return false;
-      }
+  /**
+   * How much more company outliers have than other entries: near 0 unless they come in clusters.
+   */
+  double clustering() {
+    double doubts = 0;
+    double ofOutliers = 0;
+    double ofAll = 0;
+    for (int company = 0; company < accompanied.length; company++) {
+      doubts += accompaniedDoubts[company];
+      ofOutliers += company * accompaniedDoubts[company];
+      ofAll += company * accompanied[company];
     }
-    return true;
+    return ofOutliers / Math.max(1, doubts) - ofAll / (double) Math.max(1, known);
+  }
+
+  /** The mean deviation of the residuals. */
+  double meanDeviation() {
+    return deviation / (double) Math.max(1, cells);
+  }
+
+  /** The share of the known entries that a count is. */
+  double share(double count) {
+    return count / (double) Math.max(1, known);
   }
 
   /** Adds another census to this one, and returns this. */
@@ -111,6 +140,9 @@ final class Census {
     deviation += other.deviation;
     drift += other.drift;
     add(doubted, other.doubted);
+    tailSlope += other.tailSlope;
+    add(twinned, other.twinned);
+    add(members, other.members);
     add(gross, other.gross);
     add(isolated, other.isolated);
     add(accompanied, other.accompanied);

@@ -24,10 +24,6 @@ final class CoarseArray {
     return widen(bits[index]);
   }
 
-  void set(int index, float value) {
-    bits[index] = narrow(value);
-  }
-
   void fill(float value) {
     Arrays.fill(bits, narrow(value));
   }
@@ -60,8 +56,7 @@ final class CoarseArray {
     }
   }
 
-  /** Overwrites all of this with the start of another. */
-  void copyFrom(CoarseArray other) {
-    System.arraycopy(other.bits, 0, bits, 0, bits.length);
+  void copyTo(int from, CoarseArray target, int at, int count) {
+    System.arraycopy(bits, from, target.bits, at, count);
   }
 }

@@ -21,15 +21,16 @@ final class Cuts {
 
   private static final int MIN_FIBRES_PER_VECTOR = 5;
 
-  /** The vectors as columns, and their squares, in single precision. */
-  record Basis(Matrix vectors, Matrix squares) {
+  /** The vectors as columns, as rows, and as rows of squares: OpenBLAS is slow to transpose. */
+  record Basis(Matrix vectors, Matrix inverse, Matrix squares) {
     static Basis of(Matrix vectors) {
-      Matrix squares = vectors.copy(Precision.SINGLE);
+      Matrix inverse = vectors.transpose().copy(Precision.SINGLE);
+      Matrix squares = inverse.copy();
       float[] values = squares.buffer().floats();
       for (int i = 0; i < values.length; i++) {
         values[i] *= values[i];
       }
-      return new Basis(vectors.copy(Precision.SINGLE), squares);
+      return new Basis(vectors.copy(Precision.SINGLE), inverse, squares);
     }
   }
 

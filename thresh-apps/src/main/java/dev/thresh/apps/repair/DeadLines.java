@@ -24,6 +24,11 @@ final class DeadLines {
   /** It does so by this much at least, in standard values. */
   private static final float MIN_CONTRAST = 0.2f;
 
+  /**
+   * A live flank enters the value of the line once, and beyond that at this share of its length.
+   */
+  private static final double MAX_RETURNS = 0.01;
+
   /** Differences of up to this many steps are rounding. */
   private static final float MARGIN_STEPS = 2;
 
@@ -65,14 +70,15 @@ final class DeadLines {
     }
     Set<Float> deadValues = new HashSet<>();
     for (int fibre = 0; fibre < stuckAt.length; fibre++) {
-      if (!Float.isNaN(stuckAt[fibre]) && isPlainlyDead(fibre)) {
+      if (!Float.isNaN(stuckAt[fibre]) && isPlainlyDead(fibre) && isThin(fibre)) {
         deadValues.add(stuckAt[fibre]);
       }
     }
     // Once a value is known to be that of dead lines, less evidence will do for more of them.
     boolean[] dead = new boolean[stuckAt.length];
     for (int fibre = 0; fibre < dead.length && !deadValues.isEmpty(); fibre++) {
-      dead[fibre] = deadValues.contains(stuckAt[fibre]) && standsOutAnywhere(fibre);
+      dead[fibre] =
+          deadValues.contains(stuckAt[fibre]) && standsOutAnywhere(fibre) && isThin(fibre);
     }
     for (int fibre = 0; fibre < dead.length; fibre++) {
       for (int i = 0; dead[fibre] && i < grid.length(axis); i++) {
@@ -91,25 +97,26 @@ final class DeadLines {
       lead += values[start + i * stride] == majority ? 1 : lead == 0 ? 0 : -1;
     }
     int interruption = 0;
+    int matches = 0;
     int others = 0;
     for (int i = 0; i < length; i++) {
       float value = values[start + i * stride];
       if (value == majority) {
         interruption = 0;
+        matches++;
       } else if (!Float.isNaN(value)
           && (++interruption > MAX_INTERRUPTION || ++others > length / 3)) {
         return Float.NaN;
       }
     }
-    return majority;
+    return matches >= MIN_LENGTH ? majority : Float.NaN;
   }
 
   /**
-   * Across each other axis a dead line is thin, or else part of a dead plane. It must stand out
-   * from live flanks. A whole constant slice of an unordered axis has nothing to be compared with.
+   * Whether a fibre stands out from live flanks. A whole constant slice of an unordered axis has
+   * nothing to be compared with.
    */
   private boolean isPlainlyDead(int fibre) {
-    int start = grid.fibreStart(axis, fibre);
     int thinAxes = 0;
     boolean thinInOrder = false;
     boolean standsOut = false;
@@ -119,12 +126,18 @@ final class DeadLines {
       if (after >= 0) {
         thinAxes++;
         thinInOrder |= grid.isOrdered(across);
-        standsOut |= isLive(before) && isLive(after) && standsOut(fibre, before, after);
+        standsOut |=
+            isLive(before, stuckAt[fibre])
+                && isLive(after, stuckAt[fibre])
+                && standsOut(fibre, before, after);
       }
     }
-    if (!standsOut || !(thinInOrder || thinAxes > 1)) {
-      return false;
-    }
+    return standsOut && (thinInOrder || thinAxes > 1);
+  }
+
+  /** Across each other axis a dead line is thin, or else part of a dead plane. */
+  private boolean isThin(int fibre) {
+    int start = grid.fibreStart(axis, fibre);
     int middle = start + grid.length(axis) / 2 * grid.stride(axis);
     for (int across = 0; across < grid.axes(); across++) {
       boolean thick =
@@ -169,15 +182,22 @@ final class DeadLines {
     return THICK;
   }
 
-  /** Whether a fibre often differs from itself half a length on. */
-  private boolean isLive(int start) {
+  /**
+   * Whether a flank often differs from itself half a length on, and does not keep returning to the
+   * line's value, as print does to the paper's.
+   */
+  private boolean isLive(int start, float value) {
     int half = grid.length(axis) / 2;
     int stride = grid.stride(axis);
     int differing = 0;
+    int returns = 0;
     for (int i = 0, entry = start; i < half; i++, entry += stride) {
       differing += Math.abs(values[entry] - values[entry + half * stride]) > margin ? 1 : 0;
+      returns += values[entry] != value && values[entry + stride] == value ? 1 : 0;
     }
-    return differing >= MIN_STANDING_OUT * half && Float.isNaN(stuckAt[grid.fibreOf(axis, start)]);
+    return differing >= MIN_STANDING_OUT * half
+        && returns <= 1 + MAX_RETURNS * half
+        && Float.isNaN(stuckAt[grid.fibreOf(axis, start)]);
   }
 
   private boolean standsOut(int fibre, int before, int after) {

@@ -1,13 +1,7 @@
 package dev.thresh.apps.repair;
 
-/** Readies the estimate and the kinds for the first round. */
+/** Readies the estimate for the first round. */
 final class FirstGuess {
-  /** The radius that gives about 25 neighbours along one, two and three axes. */
-  private static final int[] CROWD_RADIUS = {12, 2, 1};
-
-  /** Below the half that the edge of a region has, and above what scattered faults reach. */
-  private static final double CROWD_SHARE = 0.36;
-
   private FirstGuess() {}
 
   /**
@@ -16,7 +10,6 @@ final class FirstGuess {
    */
   static void make(Canvas canvas) {
     Grid grid = canvas.grid;
-    canvas.inParallel((from, to) -> markCrowds(canvas, from, to));
     boolean gaps = false;
     for (byte kind : canvas.kinds) {
       gaps |= !Kind.isUsable(kind);
@@ -27,6 +20,7 @@ final class FirstGuess {
       }
     }
     canvas.inParallel((from, to) -> conclude(canvas, from, to));
+    new Spikes(canvas).flatten();
   }
 
   private static void interpolate(Canvas canvas, int axis) {
@@ -69,27 +63,6 @@ final class FirstGuess {
       }
       if (canvas.kinds[i] == Kind.UNKNOWN) {
         canvas.observed[i] = canvas.estimate[i];
-      }
-    }
-  }
-
-  private static void markCrowds(Canvas canvas, int from, int to) {
-    Grid grid = canvas.grid;
-    byte[] kinds = canvas.kinds;
-    int[] strides = grid.poolingStrides();
-    int[] box = Grid.box(strides, CROWD_RADIUS[strides.length - 1]);
-    int crowd = (int) Math.ceil(CROWD_SHARE * box.length);
-    for (int entry = from; entry < to; entry++) {
-      if (kinds[entry] >= Kind.LEAST) {
-        int cell = entry % grid.cells;
-        // Other tasks may be marking the neighbours, which this comparison does not see.
-        int crowded = kinds[entry] | Kind.CROWDED;
-        int alike = 0;
-        for (int i = 0; i < box.length && alike < crowd; i++) {
-          alike +=
-              (kinds[entry - cell + grid.wrap(cell, box[i])] | Kind.CROWDED) == crowded ? 1 : 0;
-        }
-        kinds[entry] = alike < crowd ? kinds[entry] : (byte) crowded;
       }
     }
   }

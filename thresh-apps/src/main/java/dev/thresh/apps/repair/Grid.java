@@ -113,8 +113,25 @@ final class Grid {
 
   /** The cell so many places further on. */
   int wrap(int cell, int offset) {
-    long moved = (long) cell + offset;
-    return moved >= 0 && moved < cells ? (int) moved : Math.floorMod(moved, cells);
+    return modulo((long) cell + offset, cells);
+  }
+
+  /** The entry so many places further on, which at the ends is in another channel. */
+  int wrapEntry(int entry, int offset) {
+    return modulo((long) entry + offset, entries());
+  }
+
+  private static int modulo(long index, int length) {
+    return index >= 0 && index < length ? (int) index : Math.floorMod(index, length);
+  }
+
+  /** Copies a run of cells of one channel of a working array, wrapping around its end. */
+  void read(float[] array, int channel, int cell, float[] into, int count) {
+    for (int done = 0, from = cell; done < count; from = 0) {
+      int length = Math.min(count - done, cells - from);
+      System.arraycopy(array, channel * cells + from, into, done, length);
+      done += length;
+    }
   }
 
   /** The strides of the last ordered axes, {@code most} at most. */

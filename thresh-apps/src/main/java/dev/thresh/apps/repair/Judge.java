@@ -13,19 +13,28 @@ final class Judge {
   /** An entry is replaced above this doubt: below a half, as a missed outlier costs more. */
   private static final float VERDICT = 0.3f;
 
+  /** A true detail is given the variance that makes it this many deviations, and these odds. */
+  private static final float DETAIL_DEVIATIONS = 2;
+
+  private static final float DETAIL_TRUST = 1e4f;
+
   /**
    * What all the strips of a round share.
    *
    * @param components the basis of the channels in which the prediction was made
    * @param leverageUnit the mean of the model's variance over the cells
+   * @param tightening a factor on the local variance
    */
-  record Brief(Beliefs beliefs, Matrix components, float leverageUnit, boolean last) {}
+  record Brief(
+      Beliefs beliefs, Matrix components, float leverageUnit, float tightening, boolean last) {}
 
   private final Canvas canvas;
   private final Grid grid;
   private final ValueRange range;
   private final Strip strip;
-  private final Surroundings surroundings;
+  private final LocalVariance localVariance;
+  private final Neighbours neighbours;
+  private final Spikes spikes;
   private final Posterior posterior;
   private final float[] values = new float[Strip.CELLS];
   private final float[] others = new float[Strip.CELLS];
@@ -35,32 +44,48 @@ final class Judge {
     this.range = range;
     grid = canvas.grid;
     strip = new Strip(grid.channels);
-    surroundings = new Surroundings(canvas, strip);
+    localVariance = new LocalVariance(canvas, strip);
+    neighbours = new Neighbours(canvas, strip);
+    spikes = new Spikes(canvas);
     posterior = new Posterior(strip);
   }
 
   /** Judges a run of cells. Their energy replaces the weights of the first channel. */
   void judge(int from, int to, Brief brief, Census census) {
-    Beliefs beliefs = brief.beliefs();
-    for (strip.first = from; strip.first < to; strip.first += strip.count) {
-      strip.count = Math.min(Strip.CELLS, to - strip.first);
-      readResiduals(brief);
-      surroundings.measureVariance(canvas.energy, beliefs.minVariance(), beliefs.maxVariance());
-      surroundings.compareNeighbours();
-      for (int channel = 0; channel < grid.channels; channel++) {
-        lookUpTrust(beliefs, start(channel), strip.trust[channel]);
-      }
-      posterior.weigh(beliefs.hypotheses());
+    for (int first = from; first < to; first += strip.count) {
+      weigh(first, to, brief);
       strip.divide(strip.energy, strip.leverage);
-      canvas.weights.write(strip.first, strip.energy, strip.count);
+      canvas.weights.write(first, strip.energy, strip.count);
       for (int channel = 0; channel < grid.channels; channel++) {
         storeEstimate(channel);
       }
-      census.count(strip, beliefs);
+      census.count(strip, brief.beliefs());
       for (int channel = 0; brief.last() && channel < grid.channels; channel++) {
         convict(start(channel), strip.doubt[channel]);
       }
     }
+  }
+
+  /** Counts one strip from the start of a run of cells, and changes nothing. */
+  void preview(int from, int to, Brief brief, Census census) {
+    weigh(from, to, brief);
+    census.count(strip, brief.beliefs());
+  }
+
+  private void weigh(int from, int to, Brief brief) {
+    Beliefs beliefs = brief.beliefs();
+    strip.first = from;
+    strip.count = Math.min(Strip.CELLS, to - from);
+    readResiduals(brief);
+    localVariance.measure(brief.tightening(), beliefs.minVariance(), beliefs.maxVariance());
+    neighbours.compare();
+    for (int channel = 0; channel < grid.channels; channel++) {
+      lookUpTrust(beliefs.damage(), start(channel), strip.trust[channel]);
+      if (beliefs.damage().twinsOfDetail() < Integer.MAX_VALUE) {
+        protectDetails(beliefs, channel);
+      }
+    }
+    posterior.weigh(beliefs.hypotheses());
   }
 
   private int start(int channel) {
@@ -90,9 +115,27 @@ final class Judge {
     strip.divide(strip.leverage, weightSums);
   }
 
-  private void lookUpTrust(Beliefs beliefs, int start, float[] trust) {
+  private void lookUpTrust(Damage damage, int start, float[] trust) {
     for (int i = 0; i < strip.count; i++) {
-      trust[i] = beliefs.trust(canvas.kinds[start + i], (int) strip.company[i]);
+      trust[i] = damage.trust(canvas.kinds[start + i], (int) strip.company[i]);
+    }
+  }
+
+  /**
+   * Widens the tolerance of outlying entries that have twins, until they are no longer outlying.
+   */
+  private void protectDetails(Beliefs beliefs, int channel) {
+    float[] residual = strip.residual[channel];
+    float scale = 1 / (DETAIL_DEVIATIONS * DETAIL_DEVIATIONS * beliefs.channelVariance(channel));
+    for (int i = 0; i < strip.count; i++) {
+      float needed = scale * residual[i] * residual[i];
+      int entry = start(channel) + i;
+      byte kind = canvas.kinds[entry];
+      if ((kind == Kind.ORDINARY ? needed > strip.variance[i] : Kind.isLoneStuck(kind))
+          && spikes.countTwins(entry, Math.abs(residual[i])) >= beliefs.damage().twinsOfDetail()) {
+        strip.tolerance[i] = Math.max(strip.tolerance[i], needed);
+        strip.trust[channel][i] = DETAIL_TRUST;
+      }
     }
   }
 

@@ -26,6 +26,10 @@ final class Kind {
 
   private Kind() {}
 
+  static boolean isLoneStuck(byte kind) {
+    return kind >= LEAST && (kind & CROWDED) == 0;
+  }
+
   static boolean isUsable(byte kind) {
     return kind != UNKNOWN && kind != WILD;
   }

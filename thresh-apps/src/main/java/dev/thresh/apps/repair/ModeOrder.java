@@ -20,20 +20,28 @@ final class ModeOrder {
   /** Mostly missing or constant data decides few trials, and is given more. */
   private static final int MAX_DRAWS = 16 * TRIALS;
 
+  private static final double SIGNIFICANCE = 3;
+
+  /** Where noise hides all order, as in a picture of stars, it shows at values this far out. */
+  private static final float BRIGHT = 6;
+
   private ModeOrder() {}
 
   /** Marks each axis of the canvas's grid, and returns the tensor's modes that are unordered. */
   static List<Integer> classify(Canvas canvas) {
     Grid grid = canvas.grid;
     double[] leads = new double[grid.axes()];
-    double needed = MIN_LEAD;
-    for (int axis = 0; axis < leads.length; axis++) {
-      leads[axis] = lead(canvas, axis);
-      needed = Math.max(needed, MIN_RELATIVE_LEAD * leads[axis]);
+    double best = measure(canvas, 0, leads);
+    if (best < MIN_LEAD) {
+      best = measure(canvas, BRIGHT, leads);
     }
     List<Integer> unordered = new ArrayList<>();
     for (int axis = 0; axis < leads.length; axis++) {
-      grid.setOrdered(axis, leads[axis] >= needed);
+      // The strokes of a drawing are too thin for the test to be trusted one axis at a time.
+      grid.setOrdered(
+          axis,
+          (canvas.drawing && best >= MIN_LEAD ? best : leads[axis])
+              >= Math.max(MIN_LEAD, MIN_RELATIVE_LEAD * best));
       if (!grid.isOrdered(axis)) {
         unordered.add(grid.mode(axis));
       }
@@ -41,11 +49,21 @@ final class ModeOrder {
     return unordered;
   }
 
+  /** Fills in each axis's lead at the entries of at least some size, and returns the greatest. */
+  private static double measure(Canvas canvas, float size, double[] leads) {
+    double best = 0;
+    for (int axis = 0; axis < leads.length; axis++) {
+      leads[axis] = lead(canvas, axis, size);
+      best = Math.max(best, leads[axis]);
+    }
+    return best;
+  }
+
   /**
    * A sign test, which outliers cannot sway: how much more often the next entry is closer than a
-   * distant one than the reverse, from -1 to 1.
+   * distant one than the reverse, from 0 to 1.
    */
-  private static double lead(Canvas canvas, int axis) {
+  private static double lead(Canvas canvas, int axis, float size) {
     Grid grid = canvas.grid;
     int length = grid.length(axis);
     if (length < 4) {
@@ -62,9 +80,13 @@ final class ModeOrder {
       float value = values[start + index * grid.stride(axis)];
       float near = Math.abs(values[start + (index + 1) * grid.stride(axis)] - value);
       float far = Math.abs(values[start + distant * grid.stride(axis)] - value);
-      closer += near < far ? 1 : 0;
-      decided += near < far || near > far ? 1 : 0;
+      if (Math.abs(value) >= size && (near < far || near > far)) {
+        closer += near < far ? 1 : 0;
+        decided++;
+      }
     }
-    return decided == 0 ? 1 : 2.0 * closer / decided - 1;
+    // With few trials, as in a small table, a lead may be luck.
+    int surplus = 2 * closer - decided;
+    return surplus > SIGNIFICANCE * Math.sqrt(decided) ? (double) surplus / decided : 0;
   }
 }

@@ -2,7 +2,6 @@ package dev.thresh.apps.repair;
 
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
-import java.util.Arrays;
 
 /**
  * Predicts every cell of the estimate from all the others. The grid is cut into windows; in the
@@ -34,15 +33,11 @@ final class Predictor {
    *     what may still be outliers
    * @return the components of the channels, as columns
    */
-  Matrix predict(int round, boolean learn, float noise) {
-    // A cell at the edge of a window is predicted worse; that matters once the rest is accurate.
-    int cuttings = learn ? 2 : 1;
+  Matrix predict(int round, int cuttings, boolean learn, float noise) {
     Grid grid = canvas.grid;
     Matrix components =
         Principal.axes(canvas.estimate, grid.cells, cell -> cell, grid.cells, grid.channels)
             .copy(Precision.SINGLE);
-    Arrays.fill(canvas.spare, 0);
-    canvas.weights.fill(0);
     for (int cutting = 0; cutting < cuttings; cutting++) {
       Cuts[] cuts = new Cuts[grid.axes()];
       int count = 1;
@@ -53,10 +48,11 @@ final class Predictor {
         count *= cuts[axis].count();
         volume *= lengths[axis];
       }
+      var pass = new Window.Pass(cuts, components, noise, cutting > 0);
       canvas.inParallel(
           count,
           Math.ceilDiv(Canvas.RUN, volume),
-          (from, to) -> windows.lend(window -> window.predict(cuts, from, to, components, noise)));
+          (from, to) -> windows.lend(window -> window.predict(pass, from, to)));
     }
     return components;
   }

@@ -10,7 +10,7 @@ import java.util.function.IntUnaryOperator;
 /** Learns a basis: the left singular vectors of a sample of pieces of fibres. */
 final class Principal {
   /** More pieces than this no longer improve a basis. */
-  private static final int PIECES = 2048;
+  private static final int PIECES = 1024;
 
   private static final int BATCH = 64;
 

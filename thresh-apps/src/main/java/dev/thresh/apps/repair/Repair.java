@@ -74,8 +74,8 @@ public final class Repair {
   }
 
   private Repaired run(Tensor data, KnownDamage damage) {
-    var canvas = new Canvas(new Grid(data.shape()), workers);
     Units shared = Units.shared(data);
+    var canvas = new Canvas(new Grid(data.shape()), workers);
     canvas.load(data, damage, shared);
     List<Integer> unordered = ModeOrder.classify(canvas);
     Units units = chooseUnits(data, shared, unordered);
@@ -86,6 +86,7 @@ public final class Repair {
     DeadLines.erase(canvas, (float) units.step());
     StuckBlocks.erase(canvas, (float) units.step());
     ValueRange range = ValueRange.impose(canvas, units.step());
+    Crowds.mark(canvas);
     FirstGuess.make(canvas);
     var rounds = new Rounds(canvas, range, listener);
     boolean settled = rounds.run();

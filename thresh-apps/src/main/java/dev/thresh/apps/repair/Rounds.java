@@ -9,28 +9,41 @@ import java.util.function.DoubleConsumer;
  * cosines, which cannot take damage for structure; the second learns its bases from what is left.
  */
 final class Rounds {
+  /** The rounds that a stage needs to show its pace, and limits that few inputs reach. */
   private static final int MIN_STAGE = 4;
+
   private static final int MAX_FIRST_STAGE = 24;
   private static final int MAX_ROUNDS = 100;
 
   /** The noise that the very first prediction assumes, as a share of the range. */
-  private static final float FIRST_NOISE = 1f / 8;
+  private static final double FIRST_NOISE = 0.06;
 
   /**
-   * Later ones assume a multiple of the residuals' deviation. It falls slowly in the first stage,
-   * where a trusting model would fit blocks of outliers, and quickly in the second.
+   * Later ones assume a multiple of the residuals' deviation. It falls by a factor each round, to a
+   * limit for each stage.
    */
   private static final double START_CAUTION = 6;
 
-  private static final double FIRST_DECAY = 0.88;
-  private static final double FIRST_CAUTION = 1.5;
+  private static final double FIRST_DECAY = 0.7;
+  private static final double FIRST_CAUTION = 1;
   private static final double SECOND_DECAY = 0.55;
   private static final double SECOND_CAUTION = 0.6;
 
-  /** A stage ends when a round lowers the deviation by less than this share. */
-  private static final double FIRST_FALL = 0.08;
+  /** A trusting model would fit blocks and lines of outliers, so they slow that fall. */
+  private static final double CLUSTER_DECAY = 0.92;
 
-  private static final double SECOND_FALL = 0.04;
+  private static final double CLUSTERED = 0.4;
+
+  /** The first round's variance over its mean square: more, since the spikes are flattened. */
+  private static final double FIRST_VARIANCE = 1.5;
+
+  /** A variance tightened further than this sets off an avalanche of false outliers. */
+  private static final double MIN_TIGHTENING = 0.7;
+
+  /** A stage ends when a round lowers the deviation by less than this share. */
+  private static final double FIRST_FALL = 0.18;
+
+  private static final double SECOND_FALL = 0.07;
 
   /**
    * The first also waits until outliers are found more slowly than this, relative to 1% or more.
@@ -45,8 +58,9 @@ final class Rounds {
   /** Progress is shown as approaching 1 with this many rounds to the half. */
   private static final double HALFWAY_ROUNDS = 7;
 
+  private static final int PREVIEW_STRIPS = 16;
   private static final int SAMPLE = 4096;
-  private static final int CELLS_PER_TASK = 4 * Strip.CELLS;
+  private static final int CELLS_PER_TASK = 2 * Strip.CELLS;
 
   private final Canvas canvas;
   private final Grid grid;
@@ -61,6 +75,7 @@ final class Rounds {
   private double fall = 1;
   private double growth;
   private double drift;
+  private boolean clustered;
 
   Rounds(Canvas canvas, ValueRange range, DoubleConsumer listener) {
     this.canvas = canvas;
@@ -69,7 +84,7 @@ final class Rounds {
     grid = canvas.grid;
     predictor = new Predictor(canvas);
     judges = new Pool<>(() -> new Judge(canvas, range));
-    beliefs = new Beliefs(grid, range.step(), new Census(canvas), 1);
+    beliefs = new Beliefs(grid, range, new Census(canvas), true);
   }
 
   /** Leaves the verdicts in the canvas's kinds, and returns whether the estimate settled. */
@@ -77,7 +92,7 @@ final class Rounds {
     while (round < MIN_STAGE
         || (round < MAX_FIRST_STAGE && (fall > FIRST_FALL || growth > FIRST_GROWTH))) {
       play(false, false);
-      caution = Math.max(FIRST_CAUTION, caution * FIRST_DECAY);
+      caution = Math.max(FIRST_CAUTION, caution * (clustered ? CLUSTER_DECAY : FIRST_DECAY));
     }
     boolean settled = false;
     for (int played = 1; !settled && round < MAX_ROUNDS - 1; played++) {
@@ -94,38 +109,61 @@ final class Rounds {
   }
 
   private void play(boolean learn, boolean last) {
-    float noise = round == 0 ? FIRST_NOISE : (float) (caution * deviation);
-    Matrix components = predictor.predict(round, learn, noise);
-    var brief = new Judge.Brief(beliefs, components, meanLeverage(), last);
+    float noise = (float) (round == 0 ? FIRST_NOISE : caution * deviation);
+    // The edges of a window are predicted worse, which matters once the rest is accurate.
+    int cuttings = last || (learn && caution <= SECOND_CAUTION) ? 2 : 1;
+    Matrix components = predictor.predict(round, cuttings, learn, noise);
+    float leverage = meanLeverage();
+    if (round == 0) {
+      preview(new Judge.Brief(beliefs, components, leverage, 1, false));
+    }
+    // Outliers not yet found inflate the variance, which then hides them.
+    float tightening = learn ? 1 : (float) Math.max(MIN_TIGHTENING, 1 - beliefs.damage().share());
+    var brief = new Judge.Brief(beliefs, components, leverage, tightening, last);
     Census census =
-        canvas.workers.reduce(
-            Math.ceilDiv(grid.cells, CELLS_PER_TASK), task -> judge(task, brief), Census::merge);
+        canvas.reduce(
+            grid.cells, CELLS_PER_TASK, (from, to) -> judge(from, to, brief), Census::merge);
     canvas.advance();
-    learnFrom(census);
+    learnFrom(census, false);
     round++;
     listener.accept(last ? 1 : 1 - Math.pow(2, -round / HALFWAY_ROUNDS));
   }
 
-  private Census judge(int task, Judge.Brief brief) {
+  /** Gets the first beliefs from a few strips, so that the first round already finds outliers. */
+  private void preview(Judge.Brief brief) {
     var census = new Census(canvas);
-    int from = task * CELLS_PER_TASK;
-    int to = from + Math.min(CELLS_PER_TASK, grid.cells - from);
+    int apart = Math.max(Strip.CELLS, grid.cells / PREVIEW_STRIPS);
+    for (long first = 0; first < grid.cells; first += apart) {
+      int from = (int) first;
+      judges.lend(judge -> judge.preview(from, grid.cells, brief, census));
+    }
+    learnFrom(census, true);
+  }
+
+  private Census judge(int from, int to, Judge.Brief brief) {
+    var census = new Census(canvas);
     judges.lend(judge -> judge.judge(from, to, brief, census));
     return census;
   }
 
-  private void learnFrom(Census census) {
+  private void learnFrom(Census census, boolean first) {
     double before = deviation;
-    deviation = census.deviation / (double) census.cells;
+    deviation = census.meanDeviation();
+    // Only known entries renew the deviation, so it falls as slowly as they are few.
+    double known = (census.known + 1.0) / (double) (census.known + census.unknown + 1);
     // Averaged with the falls before it, since the cuts move and make single rounds erratic.
-    fall = round == 0 ? fall : (fall + 1 - deviation / before) / 2;
-    drift = Math.sqrt(Math.max(0, census.drift) / (double) Math.max(1, census.unknown)) / deviation;
-    double share = beliefs.share();
-    beliefs = new Beliefs(grid, range.step(), census, deviation);
-    growth = (beliefs.share() - share) / Math.max(NOTABLE_SHARE, share);
+    fall = round == 0 ? fall : (fall + (1 - deviation / before) / known) / 2;
+    drift =
+        Math.sqrt(Math.max(0, census.drift) / (double) Math.max(1, census.unknown))
+            / deviation
+            / known;
+    clustered = census.clustering() > CLUSTERED;
+    double share = beliefs.damage().share();
+    beliefs = new Beliefs(grid, range, census, first);
+    growth = (beliefs.damage().share() - share) / Math.max(NOTABLE_SHARE, share);
   }
 
-  /** Samples the prediction. The first round also gets its variance here: half the mean square. */
+  /** Samples the prediction. The first round also gets its variance here. */
   private float meanLeverage() {
     var random = new SplittableRandom(0);
     double leverage = 0;
@@ -142,7 +180,7 @@ final class Rounds {
       leverage += 1 / weights;
     }
     if (round == 0) {
-      canvas.energy.fill((float) (squares / (2 * SAMPLE * grid.channels)));
+      canvas.energy.fill((float) (FIRST_VARIANCE * squares / (SAMPLE * grid.channels)));
     }
     return (float) (leverage / SAMPLE);
   }

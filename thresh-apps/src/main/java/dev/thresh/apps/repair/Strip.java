@@ -10,7 +10,7 @@ import java.util.Arrays;
  */
 final class Strip {
   /** All the arrays stay in the second-level cache, and loops are long enough to run at speed. */
-  static final int CELLS = 2048;
+  static final int CELLS = 4096;
 
   int first;
   int count;

@@ -24,6 +24,9 @@ final class StuckBlocks {
   /** The share of those next steps that are not 0, as they are in drawings and enlargements. */
   private static final double MIN_LIVE = 0.3;
 
+  /** The share of those steps that lead back to the value, as from a letter to the paper. */
+  private static final double MAX_ECHOES = 0.2;
+
   /** Jumps of up to this many steps are rounding, or the blocks of a JPEG file. */
   private static final float MARGIN_STEPS = 3;
 
@@ -41,6 +44,9 @@ final class StuckBlocks {
   /** And so are blocks of any size that cover this share of the data. */
   private static final double MIN_COVER = 0.005;
 
+  /** Such blocks must be this share of all the plateaus that are half their size or more. */
+  private static final double MIN_TYPICAL = 0.3;
+
   /** A plateau of any outline is then damage too, if so many overlapping blocks could make it. */
   private static final int MAX_OVERLAPPING = 6;
 
@@ -53,6 +59,8 @@ final class StuckBlocks {
   private final int[] plateau = new int[MAX_VOLUME];
   private final List<int[]> suspects = new ArrayList<>();
   private final List<int[]> faint = new ArrayList<>();
+  private final List<Integer> plateauSizes = new ArrayList<>();
+  private int evidence;
   private long covered;
   private int large;
   private int largest;
@@ -77,10 +85,21 @@ final class StuckBlocks {
         scan(grid.stride(first), grid.stride(second));
       }
     }
-    if (large >= LARGE_BLOCKS || covered >= MIN_COVER * values.length) {
+    if ((large >= LARGE_BLOCKS || covered >= MIN_COVER * values.length) && areTypical()) {
       forget(suspects, 0);
       forget(faint, largest / 2);
     }
+  }
+
+  /**
+   * Data that is full of plateaus, from clipping or compression, has some sharp boxes by chance.
+   */
+  private boolean areTypical() {
+    int comparable = 0;
+    for (int size : plateauSizes) {
+      comparable += 2L * size * evidence >= covered ? 1 : 0;
+    }
+    return evidence >= MIN_TYPICAL * comparable;
   }
 
   private void forget(List<int[]> blocks, int minVolume) {
@@ -93,23 +112,45 @@ final class StuckBlocks {
     }
   }
 
-  /** Looks for corners: squares of four equal values with a jump before them. */
   private void scan(int down, int right) {
-    for (int i = 0; i < values.length - down - right; i++) {
-      float value = values[i];
-      // One comparison that is nearly always false: the branch predictor would lose on three.
-      float unevenness =
-          Math.abs(values[i + right] - value)
-              + Math.abs(values[i + down] - value)
-              + Math.abs(values[i + down + right] - value);
-      if (unevenness == 0 && jumps(i, right) && jumps(i, down) && !visited.get(i)) {
+    var corners = new BitSet();
+    canvas.inParallel((from, to) -> findCorners(from, to, down, right, corners));
+    for (int i = corners.nextSetBit(0); i >= 0; i = corners.nextSetBit(i + 1)) {
+      if (!visited.get(i)) {
         examine(Arrays.copyOf(plateau, flood(i)));
       }
     }
   }
 
-  private boolean jumps(int entry, int stride) {
-    return entry < stride || Math.abs(values[entry - stride] - values[entry]) > margin;
+  /** Corners are squares of four equal values with a jump, or the border, before them. */
+  private void findCorners(int from, int to, int down, int right, BitSet corners) {
+    for (int i = from; i < Math.min(to, values.length - down - right); i++) {
+      float value = values[i];
+      float unevenness =
+          Math.abs(values[i + right] - value)
+              + Math.abs(values[i + down] - value)
+              + Math.abs(values[i + down + right] - value);
+      float jump = Math.min(jump(i, down), jump(i, right));
+      // One comparison that is nearly always false: several would be mispredicted.
+      if (jump - margin > unevenness * Float.MAX_VALUE
+          && isEdge(i, down, right)
+          && isEdge(i, right, down)) {
+        synchronized (corners) {
+          corners.set(i);
+        }
+      }
+    }
+  }
+
+  /** Impulses on a constant background make corners too, but rarely such thick edges. */
+  private boolean isEdge(int corner, int across, int along) {
+    return jump(corner + along, across) > 0
+        && jump(corner, 2 * across) > 0
+        && jump(corner + along, 2 * across) > 0;
+  }
+
+  private float jump(int entry, int stride) {
+    return entry < stride ? margin + 1 : Math.abs(values[entry - stride] - values[entry]);
   }
 
   /** Gathers the connected entries that equal one; returns how many, or 0 if they are a region. */
@@ -150,6 +191,7 @@ final class StuckBlocks {
     int faces = 0;
     int sharp = 0;
     int live = 0;
+    int echoes = 0;
     double contrast = 0;
     for (int entry : block) {
       for (int side = 0; side < 2 * grid.axes(); side++) {
@@ -161,11 +203,13 @@ final class StuckBlocks {
           faces++;
           sharp += jump > nextStep + margin ? 1 : 0;
           live += nextStep > 0 ? 1 : 0;
+          echoes += values[outer] == values[entry] ? 1 : 0;
           contrast += jump;
         }
       }
     }
-    if (faces > 0) {
+    plateauSizes.add(block.length);
+    if (faces > 0 && echoes <= MAX_ECHOES * faces) {
       weigh(block, sharp >= MIN_SHARP * faces, live >= MIN_LIVE * faces ? contrast / faces : 0);
     }
   }
@@ -173,6 +217,7 @@ final class StuckBlocks {
   /** Overlapping blocks have any outline, but only boxes are evidence that there are blocks. */
   private void weigh(int[] block, boolean sharp, double contrast) {
     double box = 1;
+    int sides = 0;
     int longSides = 0;
     for (int axis = 0; axis < grid.axes(); axis++) {
       int first = Integer.MAX_VALUE;
@@ -186,13 +231,17 @@ final class StuckBlocks {
         return;
       }
       box *= side;
-      longSides += side >= LARGE_SIDE && side < grid.length(axis) ? 1 : 0;
+      if (side > 1 && side < grid.length(axis)) {
+        sides++;
+        longSides += side >= LARGE_SIDE ? 1 : 0;
+      }
     }
     boolean boxLike = block.length >= MIN_FILL * box;
     if (sharp || boxLike) {
       (sharp ? suspects : faint).add(block);
     }
-    if (sharp && boxLike && contrast >= MIN_CONTRAST) {
+    if (sharp && boxLike && sides > 1 && contrast >= MIN_CONTRAST) {
+      evidence++;
       covered += block.length;
       largest = Math.max(largest, block.length);
       large += contrast >= WILD_CONTRAST ? LARGE_BLOCKS : longSides > 1 ? 1 : 0;

@@ -17,7 +17,10 @@ record ValueRange(double span, float low, float high, float step) {
   /** The exponents of a float. */
   private static final int OCTAVES = 256;
 
-  /** Values within 2^3 times the median distance from the centre are always in range. */
+  /** The share of the values, nearest the centre, that is always true. */
+  private static final double BULK = 0.55;
+
+  /** So are values up to 2^3 times further out. */
   private static final int BULK_OCTAVES = 3;
 
   /** Counts of a few levels are in range even where nearly all are 0. */
@@ -29,7 +32,7 @@ record ValueRange(double span, float low, float high, float step) {
   private static final int MIN_AGREEING = 4;
 
   /** Entries examined; more are thinned to this many, which still finds a few bright stars. */
-  private static final int EXAMINED = 1 << 19;
+  private static final int EXAMINED = 1 << 18;
 
   /** Wild values are cut off at so many ranges, where floats still resolve the data. */
   private static final float WILD_LIMIT = 64;
@@ -40,17 +43,31 @@ record ValueRange(double span, float low, float high, float step) {
   /** Finds the range, marks the entries beyond it as wild, and rescales all to make it 1 wide. */
   static ValueRange impose(Canvas canvas, double step) {
     float fence = (float) Math.max(Math.scalb(2.0, topOctave(canvas)), STEPS_IN_RANGE * step);
-    float low = Float.POSITIVE_INFINITY;
-    float high = Float.NEGATIVE_INFINITY;
-    for (float value : canvas.observed) {
-      if (Math.abs(value) <= fence) {
-        low = value < low ? value : low;
-        high = value > high ? value : high;
-      }
-    }
+    float[] ends =
+        canvas.reduce(
+            canvas.observed.length,
+            Canvas.RUN,
+            (from, to) -> ends(canvas.observed, fence, from, to),
+            (one, other) -> new float[] {Math.min(one[0], other[0]), Math.max(one[1], other[1])});
+    float low = ends[0];
+    float high = ends[1];
     float span = high > low ? high - low : 1;
     canvas.inParallel((from, to) -> rescale(canvas, fence, span, from, to));
     return new ValueRange(span, low / span, high / span, (float) Math.max(MIN_STEP, step / span));
+  }
+
+  /** The least and the greatest of the centre, 0, and the values within the fence. */
+  private static float[] ends(float[] values, float fence, int from, int to) {
+    float low = 0;
+    float high = 0;
+    for (int i = from; i < to; i++) {
+      if (values[i] < low && values[i] >= -fence) {
+        low = values[i];
+      } else if (values[i] > high && values[i] <= fence) {
+        high = values[i];
+      }
+    }
+    return new float[] {low, high};
   }
 
   private static void rescale(Canvas canvas, float fence, float span, int from, int to) {
@@ -88,20 +105,24 @@ record ValueRange(double span, float low, float high, float step) {
         }
       }
     }
-    int top = medianOctave(members) + BULK_OCTAVES - 1;
+    int top = bulkOctave(members) + BULK_OCTAVES - 1;
     for (int octave = top + 1; octave < OCTAVES; octave++) {
       top = isTrue(agreeing, members[octave], octave) ? octave : top;
+    }
+    // A tail that thins out with no gap is the data's own: outliers grow more common further out.
+    while (top + 1 < OCTAVES && members[top + 1] > 0 && members[top + 1] < members[top]) {
+      top++;
     }
     return top + Float.MIN_EXPONENT;
   }
 
-  private static int medianOctave(int[] members) {
-    int remaining = 0;
+  private static int bulkOctave(int[] members) {
+    int total = 0;
     for (int count : members) {
-      remaining += count;
+      total += count;
     }
     int octave = 0;
-    for (int passed = members[0]; 2 * passed < remaining; passed += members[octave]) {
+    for (int passed = members[0]; passed < BULK * total; passed += members[octave]) {
       octave++;
     }
     return octave;

@@ -7,6 +7,14 @@ import dev.thresh.linalg.Precision;
 
 /** The workspace in which {@link Predictor} treats one window after another. Not thread-safe. */
 final class Window {
+  /**
+   * One cutting of the grid.
+   *
+   * @param adding whether the canvas already holds the sums of another
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Pass(Cuts[] cuts, Matrix components, float noise, boolean adding) {}
+
   private final Canvas canvas;
   private final Grid grid;
   private final int[] lengths;
@@ -20,6 +28,7 @@ final class Window {
   private final Buffer coefficients;
   private final Buffer precisions;
   private final Buffer scratch;
+  private final CoarseArray weights;
 
   private final Matrix[] analysis;
   private final Matrix[] pooling;
@@ -51,6 +60,7 @@ final class Window {
     coefficients = channels.length == 1 ? channels[0] : Buffer.zeros(Precision.SINGLE, volume);
     precisions = Buffer.zeros(Precision.SINGLE, volume);
     scratch = Buffer.zeros(Precision.SINGLE, volume);
+    weights = new CoarseArray(volume);
     analysis = new Matrix[axes];
     pooling = new Matrix[axes];
     synthesis = new Matrix[axes];
@@ -60,21 +70,26 @@ final class Window {
   }
 
   /** Adds the predictions of some windows, numbered in row-major order, to the canvas. */
-  void predict(Cuts[] cuts, int from, int to, Matrix components, float noise) {
+  void predict(Pass pass, int from, int to) {
     for (int window = from; window < to; window++) {
-      moveTo(cuts, window);
+      moveTo(pass.cuts(), window);
       for (int channel = 0; channel < channels.length; channel++) {
-        gather(channel * grid.cells + corner, channels[channel].floats());
+        gather(canvas.estimate, channel * grid.cells + corner, channels[channel].floats());
       }
       for (int component = 0; component < channels.length; component++) {
-        mix(components, component);
+        mix(pass.components(), component);
         transform(coefficients, analysis);
         square(coefficients.floats(), precisions.floats(), volume);
         transform(precisions, pooling);
-        weigh(coefficients.floats(), precisions.floats(), noise * noise, volume);
+        weigh(coefficients.floats(), precisions.floats(), pass.noise() * pass.noise(), volume);
         transform(coefficients, synthesis);
         transform(precisions, diagonal);
-        scatter(component * grid.cells + corner, 0, 0);
+        int first = component * grid.cells + corner;
+        if (pass.adding()) {
+          addEarlierSums(first);
+        }
+        weights.write(0, precisions.floats(), volume);
+        scatter(first, 0, 0);
       }
     }
   }
@@ -90,16 +105,25 @@ final class Window {
       ownedTo[axis] = cut.ownedFrom(stretch + 1) - cut.start(stretch);
       analysis[axis] = cut.basis(stretch).vectors();
       pooling[axis] = cut.pooling;
-      synthesis[axis] = analysis[axis].transpose();
-      diagonal[axis] = cut.basis(stretch).squares().transpose();
+      synthesis[axis] = cut.basis(stretch).inverse();
+      diagonal[axis] = cut.basis(stretch).squares();
     }
   }
 
-  private void gather(int first, float[] into) {
-    float[] estimate = canvas.estimate;
+  private void gather(float[] array, int first, float[] into) {
     for (int row = 0; row < rows.length; row++) {
-      System.arraycopy(estimate, first + rows[row], into, row * width, width);
+      System.arraycopy(array, first + rows[row], into, row * width, width);
     }
+  }
+
+  /** Other tasks may be writing the entries that this window does not own, and does not store. */
+  private void addEarlierSums(int first) {
+    gather(canvas.spare, first, scratch.floats());
+    coefficients.add(1, scratch, volume);
+    for (int row = 0; row < rows.length; row++) {
+      canvas.weights.copyTo(first + rows[row], weights, row * width, width);
+    }
+    weights.addTo(0, precisions.floats(), volume);
   }
 
   private void mix(Matrix components, int component) {
@@ -150,18 +174,10 @@ final class Window {
       }
     } else {
       int from = ownedFrom[axis];
-      addRow(row * width + from, first + rows[row] + from, ownedTo[axis] - from);
-    }
-  }
-
-  private void addRow(int from, int entry, int count) {
-    float[] errors = coefficients.floats();
-    float[] weights = precisions.floats();
-    float[] errorSums = canvas.spare;
-    CoarseArray weightSums = canvas.weights;
-    for (int i = 0; i < count; i++) {
-      errorSums[entry + i] += errors[from + i];
-      weightSums.set(entry + i, weightSums.get(entry + i) + weights[from + i]);
+      int entry = first + rows[row] + from;
+      int count = ownedTo[axis] - from;
+      System.arraycopy(coefficients.floats(), row * width + from, canvas.spare, entry, count);
+      weights.copyTo(row * width + from, canvas.weights, entry, count);
     }
   }
 }

@@ -1,0 +1,148 @@
+package dev.thresh.apps.repair;
+
+/**
+ * How much damage of which kind a census points to. Immutable.
+ *
+ * <p>Left to itself, EM would explain the finest details of clean data as outliers. So a share of
+ * outliers is believed only as far as isolated gross residuals bear it out, which details lack.
+ */
+final class Damage {
+  /** At least one outlier in this many is such a witness, unless many have the same value. */
+  private static final double OUTLIERS_PER_WITNESS = 10;
+
+  /** At least one in this many of the outliers with no neighbour alike is gross. */
+  private static final double OUTLIERS_PER_GROSS = 3;
+
+  private static final int NEIGHBOURS = 8;
+
+  /** Some gross residuals are the tails of the noise; the share is kept above this part of them. */
+  private static final double SURELY_OUTLYING = 0.25;
+
+  private static final double MIN_SHARE = 1e-9;
+  private static final double MAX_SHARE = 0.7;
+
+  /** A value that is scattered more densely than this is the data. */
+  private static final double MAX_STUCK = 0.4;
+
+  /** Above this share the data is plainly damaged, and stuck values and clusters are looked for. */
+  private static final double PLAIN_SHARE = 0.002;
+
+  /** A stuck value in a crowd is trusted as if sound ones piled up over this share of the range. */
+  private static final double CROWD_WIDTH = 0.25;
+
+  /** Residuals of this deviation, in standard values, show that little can be predicted. */
+  private static final double UNPREDICTABLE = 0.5;
+
+  /** The share of outliers in each company starts from the overall one, with this weight. */
+  private static final double COMPANY_PRIOR = 20;
+
+  private static final double MAX_COMPANY_SHARE = 0.97;
+
+  /** Twins are taken for details when there are this many times more than chance would make. */
+  private static final double TWINS_OVER_CHANCE = 3;
+
+  /**
+   * Beside edges, outliers have sound twins: up to this many have several for each that has one.
+   */
+  private static final double MIN_DETAILS = 0.25;
+
+  /** Outliers of random values have fewer twins than this on average, even in solid blocks. */
+  private static final double MAX_CHANCE_TWINS = 0.7;
+
+  private final Census census;
+  private final boolean first;
+  private final double share;
+  private final int twinsOfDetail;
+
+  /** By company and then by kind. */
+  private final float[] trust;
+
+  /**
+   * Reads a census; an empty one shows no damage at all.
+   *
+   * @param first whether the census was taken with no belief in damage, and so doubted nothing
+   */
+  Damage(Census census, ValueRange range, boolean first) {
+    this.census = census;
+    this.first = first;
+    double[] densities = new double[Kind.COUNT];
+    share = estimateDensities(range, densities);
+    twinsOfDetail = !isPlain() ? 1 : hasDetails() ? 2 : Integer.MAX_VALUE;
+    trust = new float[census.accompanied.length * Kind.COUNT];
+    for (int i = 0; i < trust.length; i++) {
+      double local = shareInCompany(i / Kind.COUNT);
+      trust[i] = (float) ((1 - local) / local * share / densities[i % Kind.COUNT]);
+    }
+  }
+
+  /** Fills in the density of outliers at each kind of value, and returns their share. */
+  private double estimateDensities(ValueRange range, double[] densities) {
+    // Where nothing predicts a value, a tail that thins out is the data's own, as with incomes.
+    boolean ownTail = census.meanDeviation() * range.span() > UNPREDICTABLE && census.tailSlope < 0;
+    double scattered = MIN_SHARE + (ownTail ? 0 : shareOf(Kind.ORDINARY, OUTLIERS_PER_WITNESS));
+    double total = scattered;
+    densities[Kind.ORDINARY] = scattered;
+    densities[Kind.UNKNOWN] = Double.POSITIVE_INFINITY;
+    densities[Kind.WILD] = ownTail ? scattered : 1;
+    densities[Kind.CORRUPTED] = 1;
+    for (int kind = Kind.LEAST; kind < Kind.COUNT; kind += 2) {
+      double frequency = census.share(census.members[kind]);
+      double perWitness = OUTLIERS_PER_GROSS * Math.exp(NEIGHBOURS * frequency);
+      double stuck =
+          frequency > MAX_STUCK ? 0 : shareOf(kind, Math.max(OUTLIERS_PER_WITNESS, perWitness));
+      total += stuck;
+      // A lone spike is often the greatest value, and is then the only witness there is.
+      densities[kind] = scattered + stuck / (stuck > PLAIN_SHARE ? range.step() : 1);
+      densities[kind + Kind.CROWDED] =
+          (scattered * range.step() + (stuck > PLAIN_SHARE ? stuck : 0)) / CROWD_WIDTH;
+    }
+    return Math.min(MAX_SHARE, total);
+  }
+
+  private double shareOf(int kind, double perWitness) {
+    double least = census.gross[kind] * (first ? 1 : SURELY_OUTLYING);
+    double suspected = Math.max(census.doubted[kind], least);
+    return census.share(Math.min(suspected, perWitness * census.isolated[kind]));
+  }
+
+  private double shareInCompany(int company) {
+    double doubts = census.accompaniedDoubts[company] + COMPANY_PRIOR * share;
+    double local = doubts / (census.accompanied[company] + COMPANY_PRIOR);
+    return mayCluster() && company > 0 ? Math.clamp(local, share, MAX_COMPANY_SHARE) : share;
+  }
+
+  /** Among independent outliers the number of twins is Poisson, with a mean that is easily seen. */
+  private boolean hasDetails() {
+    double[] twinned = census.twinned;
+    double mean = Math.min(twinned[1] / (twinned[0] + 1), MAX_CHANCE_TWINS) + MIN_SHARE;
+    for (int kind = Kind.LEAST; kind < Kind.COUNT; kind += 2) {
+      mean = Math.max(mean, NEIGHBOURS * census.share(census.members[kind]));
+    }
+    double severalPerOne = (Math.expm1(mean) - mean) / mean;
+    return twinned[2] > twinned[1] * (MIN_DETAILS + TWINS_OVER_CHANCE * severalPerOne);
+  }
+
+  /** The share of the known entries that is corrupted, wild ones aside. */
+  double share() {
+    return share;
+  }
+
+  /** Whether rough patches are taken for blocks of outliers, and not for texture or print. */
+  boolean mayCluster() {
+    return isPlain() && !census.canvas.drawing;
+  }
+
+  private boolean isPlain() {
+    return share > PLAIN_SHARE;
+  }
+
+  /** An entry with so many twins beside it is a true detail; a huge number if none is. */
+  int twinsOfDetail() {
+    return twinsOfDetail;
+  }
+
+  /** The prior odds that an entry is sound, over the density of outliers at its value. */
+  float trust(byte kind, int company) {
+    return trust[company * Kind.COUNT + kind];
+  }
+}
