@@ -7,13 +7,12 @@ import dev.thresh.io.NpyHeader;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.TensorWriter;
 import dev.thresh.io.Tensors;
-import dev.thresh.model.Decomposition;
 import dev.thresh.solve.Settings;
-import dev.thresh.solve.Solver;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.TensorSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -102,7 +101,7 @@ record ClusterSite(
   }
 
   @Override
-  public Decomposition<?> solveWhole(Solver<?, ?> solver) {
+  public TensorSource tensor() {
     throw new IllegalStateException("only sweeps run on a cluster");
   }
 

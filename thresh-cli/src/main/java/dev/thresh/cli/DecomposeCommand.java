@@ -3,12 +3,10 @@ package dev.thresh.cli;
 import dev.thresh.BadInputException;
 import dev.thresh.io.WriteOptions;
 import dev.thresh.model.Decomposition;
-import dev.thresh.model.Model;
 import dev.thresh.model.Scores;
 import dev.thresh.solve.Settings;
 import dev.thresh.solve.Solver;
 import dev.thresh.solve.SweepSolver;
-import dev.thresh.sweep.Checkpoint;
 import dev.thresh.sweep.Sweeper;
 import java.io.IOException;
 import java.util.Arrays;
@@ -48,37 +46,29 @@ final class DecomposeCommand implements Callable<Integer> {
         var outputs = new Outputs(common.force, files.localInputs())) {
       Settings settings = solving.settings(common, console, memory.allocator(files.workplace()));
       Solver<?, ?> solver = method.solver().with(settings);
-      checkSweeps(solver);
+      if (master != null && !(solver instanceof SweepSolver)) {
+        throw new BadInputException(
+            "--spark does not apply to --method %s, which needs one machine; use tucker, cp or hooi"
+                .formatted(method.method));
+      }
       try (Site site =
-              master == null
-                  ? LocalSite.open(files, outputs, settings, console)
-                  : ClusterSite.open(master, files, outputs, settings, console);
-          Checkpoint checkpoint =
-              new Resumption(files, site, common.command).open(resume, console)) {
+          master == null
+              ? LocalSite.open(files, outputs, settings, console)
+              : ClusterSite.open(master, files, outputs, settings, console)) {
+        var resumption = new Resumption(files, site, common.command, console);
         Decomposition<?> result;
         Scores scores;
         try (ResultFolder folder = openFolder(site, outputs, settings)) {
           folder.illustrate(files.in.name(), pictures);
-          result =
-              solver instanceof SweepSolver<?, ?> sweeping
-                  ? over(site.data(), sweeping.decompose(checkpoint))
-                  : site.solveWhole(solver);
+          result = resumption.solve(solver, resume);
           scores = folder.write(result, site.summary());
         }
         outputs.commit();
         site.deliver();
-        checkpoint.delete();
+        resumption.forget();
         console.say(outcome(result, scores));
         return files.input.conclude(console.conclude(result.diagnostics()));
       }
-    }
-  }
-
-  private void checkSweeps(Solver<?, ?> solver) {
-    if (!(solver instanceof SweepSolver) && (master != null || resume)) {
-      throw new BadInputException(
-          "%s does not apply to --method %s, which keeps state for every entry; use tucker, cp or hooi"
-              .formatted(master != null ? "--spark" : "--resume", method.method));
     }
   }
 
@@ -88,11 +78,6 @@ final class DecomposeCommand implements Callable<Integer> {
     var precision = Objects.requireNonNullElse(settings.precision(), data.type().precision());
     var like = new WriteOptions(site.metadata(), false, settings.allocator(), settings.workers());
     return new ResultFolder(outputs, site.folder(), data.shape(), precision, like, site::create);
-  }
-
-  /** Sweeps that write files must really run, so they go past the checkpoint. */
-  private static <M extends Model> Decomposition<M> over(Sweeper data, Decomposition<M> result) {
-    return new Decomposition<>(result.model(), result.diagnostics(), data, result.split());
   }
 
   private String outcome(Decomposition<?> result, Scores scores) {

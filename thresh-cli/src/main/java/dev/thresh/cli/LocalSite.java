@@ -5,9 +5,7 @@ import dev.thresh.io.TensorFile;
 import dev.thresh.io.TensorWriter;
 import dev.thresh.io.Tensors;
 import dev.thresh.io.WriteOptions;
-import dev.thresh.model.Decomposition;
 import dev.thresh.solve.Settings;
-import dev.thresh.solve.Solver;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
@@ -41,11 +39,6 @@ record LocalSite(
   @Override
   public Sweeper data() {
     return Sweeper.of(tensor, settings.workers());
-  }
-
-  @Override
-  public Decomposition<?> solveWhole(Solver<?, ?> solver) {
-    return solver.decompose(tensor);
   }
 
   @Override

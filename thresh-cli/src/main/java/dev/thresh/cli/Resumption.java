@@ -1,6 +1,12 @@
 package dev.thresh.cli;
 
+import dev.thresh.model.Decomposition;
+import dev.thresh.model.Model;
+import dev.thresh.solve.Snapshots;
+import dev.thresh.solve.Solver;
+import dev.thresh.solve.SweepSolver;
 import dev.thresh.sweep.Checkpoint;
+import dev.thresh.sweep.Sweeper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -11,9 +17,12 @@ import java.util.TreeSet;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Where a command's checkpoint lies, and what ties it to its input and options. */
-record Resumption(DecomposeFiles files, Site site, CommandSpec command) {
-  private static final String PREFIX = ".thresh-checkpoint-";
+/** Solves with a checkpoint: where that lies, and what ties it to the input and the options. */
+record Resumption(DecomposeFiles files, Site site, CommandSpec command, Console console) {
+  private static final String SWEEPS = ".thresh-checkpoint-";
+  private static final String STATE = ".thresh-snapshot-";
+
+  /** Seconds before the first save, for those who know that their runs are killed early. */
   private static final String GRACE_PROPERTY = "thresh.checkpoint.after";
 
   /** What may differ in a resumed run: options that change no sweep, and names that are stamped. */
@@ -32,32 +41,54 @@ record Resumption(DecomposeFiles files, Site site, CommandSpec command) {
           "--output",
           "--mask");
 
-  Checkpoint open(boolean resume, Console console) throws IOException {
-    Path file = file();
-    var checkpoint = new Checkpoint(site.data(), file, this::job, console::warn);
+  Decomposition<?> solve(Solver<?, ?> solver, boolean resume) throws IOException {
     Integer grace = Integer.getInteger(GRACE_PROPERTY);
-    if (grace != null) {
-      checkpoint.savingAfter(Duration.ofSeconds(grace));
+    if (solver instanceof SweepSolver<?, ?> sweeping) {
+      try (var checkpoint = new Checkpoint(site.data(), file(SWEEPS), this::job, console::warn)) {
+        if (grace != null) {
+          checkpoint.savingAfter(Duration.ofSeconds(grace));
+        }
+        announce(file(SWEEPS), resume, resume && checkpoint.resume());
+        return over(site.data(), sweeping.decompose(checkpoint));
+      }
     }
-    if (resume) {
-      console.say(
-          checkpoint.resume()
-              ? "resuming from " + file
-              : "found no checkpoint; starting from the beginning");
+    var snapshots = new Snapshots(site.tensor(), file(STATE), this::job, console::warn);
+    if (grace != null) {
+      snapshots.savingAfter(Duration.ofSeconds(grace));
+    }
+    announce(file(STATE), resume, resume && snapshots.resume());
+    return solver.decompose(snapshots);
+  }
+
+  /** Deletes what any method saved for this output, once the results are safe. */
+  void forget() throws IOException {
+    Files.deleteIfExists(file(SWEEPS));
+    Snapshots.delete(file(STATE));
+  }
+
+  private void announce(Path file, boolean asked, boolean found) {
+    if (found) {
+      console.say("resuming from " + file);
+    } else if (asked) {
+      console.say("found no checkpoint; starting from the beginning");
     } else if (Files.exists(file)) {
       console.say("starting from the beginning; --resume would go on from " + file);
     }
-    return checkpoint;
+  }
+
+  /** Sweeps that write files must really run, so they go past the checkpoint. */
+  private static <M extends Model> Decomposition<M> over(Sweeper data, Decomposition<M> result) {
+    return new Decomposition<>(result.model(), result.diagnostics(), data, result.split());
   }
 
   /**
    * The output folder must not appear before its results, so this lies in the nearest folder that
    * exists, or in the one that was nearest when an earlier run began.
    */
-  private Path file() {
+  private Path file(String prefix) {
     Path workplace = files.workplace().toAbsolutePath().normalize();
     String output = files.out.local() == null ? files.out.text() : workplace.toString();
-    String name = PREFIX.concat(Integer.toHexString(output.hashCode()));
+    String name = prefix.concat(Integer.toHexString(output.hashCode()));
     for (Path folder = workplace; folder != null; folder = folder.getParent()) {
       if (Files.exists(folder.resolve(name))) {
         return folder.resolve(name);

@@ -2,11 +2,10 @@ package dev.thresh.cli;
 
 import dev.thresh.io.Metadata;
 import dev.thresh.io.TensorWriter;
-import dev.thresh.model.Decomposition;
-import dev.thresh.solve.Solver;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.TensorSource;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,8 +19,8 @@ sealed interface Site extends Closeable permits LocalSite, ClusterSite {
   /** What the results should keep of the input. */
   Metadata metadata();
 
-  /** Runs a solver that needs more of the data than sweeps. */
-  Decomposition<?> solveWhole(Solver<?, ?> solver);
+  /** The input's entries, for a solver that needs more than sweeps. */
+  TensorSource tensor();
 
   /** Text that changes whenever the file does. */
   String stamp(Location file) throws IOException;

@@ -166,13 +166,7 @@ public final class Checkpoint implements Sweeper, Closeable {
     warnings.accept("going on without the checkpoint " + file + ": " + cause.getMessage());
   }
 
-  /** Deletes the file, once the results are safe. */
-  public void delete() throws IOException {
-    close();
-    Files.deleteIfExists(file);
-  }
-
-  /** Closes the file and keeps it. */
+  /** Closes the file, which is the caller's to delete once the results are safe. */
   @Override
   public void close() throws IOException {
     if (journal != null) {

@@ -101,10 +101,8 @@ class CheckpointTest {
       checkpoint.resume();
       double[] resumed = solver.decompose(checkpoint).model().toTensor().toArray();
       assertThat(Arrays.mismatch(resumed, expected)).isEqualTo(-1);
-      checkpoint.delete();
     }
     assertThat(rest.sweeps).isLessThanOrEqualTo(unbroken.sweeps - 2 * life);
-    assertThat(folder).isEmptyDirectory();
     assertThat(warnings).isEmpty();
   }
 
