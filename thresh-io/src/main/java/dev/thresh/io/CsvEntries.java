@@ -57,18 +57,26 @@ final class CsvEntries {
       grow();
     }
     for (int k = 0; k < order; k++) {
-      String label = row.get(roles.indices().get(k));
-      if (label.isEmpty()) {
-        throw new BadInputException(
-            "line %d has no label in column %d; fill it in or delete that line"
-                .formatted(row.line(), roles.indices().get(k) + 1));
-      }
-      codes[rows * order + k] = labels.get(k).code(label);
+      codes[rows * order + k] = labels.get(k).code(label(row, roles.indices().get(k)));
     }
     for (int i = 0; i < width; i++) {
       values[rows * width + i] = numbers.parse(row.get(roles.values().get(i)), row.line());
     }
     lines[rows++] = row.line();
+  }
+
+  /** A label that would make a slice of its own out of a slip or a footer is refused. */
+  private String label(Row row, int column) {
+    String label = row.get(column);
+    boolean numbered = head.numeric().contains(column);
+    if (label.isEmpty()
+        || (numbered && NaturalOrder.endOfDigits(label, 0) == 0 && !CsvNumbers.isNumber(label))
+        || (order == 1 && label.equalsIgnoreCase("total"))) {
+      throw new BadInputException(
+          "line %d: '%s' in column %d is not a label like the others; correct or delete that line"
+              .formatted(row.line(), CsvNumbers.shorten(label), column + 1));
+    }
+    return label;
   }
 
   TensorFile toTensor(ReadOptions options) {

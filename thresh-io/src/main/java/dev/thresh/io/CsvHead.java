@@ -3,6 +3,7 @@ package dev.thresh.io;
 import dev.thresh.BadInputException;
 import dev.thresh.io.Table.Row;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,17 @@ record CsvHead(@Nullable Row header, List<Row> body, List<Integer> columns, List
   /** A column's name; empty if it has none. */
   String name(int column) {
     return header == null ? "" : header.get(column);
+  }
+
+  /** Whether a column holds words, and so can only be labels. */
+  boolean isText(int column) {
+    return Collections.binarySearch(numeric, column) < 0
+        && body.stream().anyMatch(row -> CsvNumbers.isText(row.get(column)));
+  }
+
+  /** How many different cells a column has. */
+  long distinct(int column) {
+    return body.stream().map(row -> row.get(column)).distinct().count();
   }
 
   /** Titles and headers are at the top, so the kinds are judged from the bottom. */

@@ -1,5 +1,6 @@
 package dev.thresh.io;
 
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,6 +13,9 @@ import java.util.regex.Pattern;
 final class CsvLabels {
   /** A date with its year last does not sort as text. */
   private static final Pattern DAY_FIRST = Pattern.compile("\\d{1,2}([./-])\\d{1,2}\\1\\d+.*");
+
+  /** Spaces, leading zeros, a final period and the ".0" of a whole number. */
+  private static final Pattern INSIGNIFICANT = Pattern.compile("\\s|^0+(?=\\d)|\\.0?$");
 
   private static final Pattern DIGITS = Pattern.compile("\\d+");
 
@@ -42,7 +46,7 @@ final class CsvLabels {
   /**
    * Puts the labels in order.
    *
-   * @param merge whether labels that differ only in letter case or leading zeros are one
+   * @param merge whether labels that differ only in letter case, spaces or the like are one
    */
   Mode mode(boolean merge) {
     Map<String, String> firstSpellings = new HashMap<>();
@@ -68,6 +72,7 @@ final class CsvLabels {
   }
 
   private static String fold(String label) {
-    return label.toLowerCase(Locale.ROOT).replaceFirst("^0+(?=\\d)", "").replaceFirst("\\.0$", "");
+    String plain = Normalizer.normalize(label, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+    return INSIGNIFICANT.matcher(plain).replaceAll("");
   }
 }

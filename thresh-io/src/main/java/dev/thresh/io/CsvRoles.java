@@ -1,54 +1,43 @@
 package dev.thresh.io;
 
 import dev.thresh.BadInputException;
-import dev.thresh.io.Table.Row;
 import dev.thresh.tensor.Shape;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Which columns of a table are indices, each of which becomes a mode, and which hold values. With
  * no index the table is a matrix; with several columns of values, they become one more mode.
  */
 record CsvRoles(List<Integer> indices, List<Integer> values) {
-  /** Columns identify the rows even if a few keys repeat: that is an error to be reported. */
-  private static final double NEARLY_ALL = 0.85;
-
-  /** Keys that cover this share of their grid are no accident. */
-  private static final double DENSE = 0.25;
-
   /**
-   * A sparser grid is one only if each label is used this often, and it is not sparser than this.
+   * Works the roles out from the first rows.
+   *
+   * @param variable the name of the column of values; empty to find them
    */
-  private static final int MIN_USES = 5;
-
-  private static final double SPARSEST = 1e-3;
-
   static CsvRoles of(CsvHead head, String variable) {
     List<Integer> columns = new ArrayList<>(head.columns());
-    int value = valueColumn(head, variable);
-    // Labels to the right of the values are indices too.
-    if (isText(head, columns.getLast()) || !variable.isEmpty()) {
-      columns.remove(Integer.valueOf(value));
-      columns.add(value);
+    // A last column that says the same in every row is a remark, such as a unit.
+    while (head.isText(columns.getLast()) && head.distinct(columns.getLast()) == 1) {
+      columns.removeLast();
     }
-    int labelled = 0;
-    for (int i = 0; i < columns.size(); i++) {
-      labelled = isText(head, columns.get(i)) ? i + 1 : labelled;
+    if (!variable.isEmpty()) {
+      int value = named(head, variable);
+      var keys = new CsvKeys(head.body(), moveToEnd(columns, value));
+      int count = keys.shortestUnique(labelled(head, keys.columns()));
+      return new CsvRoles(keys.columns().subList(0, count), List.of(value));
     }
-    var keys = new Keys(head.body(), columns);
-    int count = variable.isEmpty() ? guess(head, keys, labelled) : keys.shortestUnique(labelled);
-    List<Integer> values = columns.subList(count, columns.size());
-    return new CsvRoles(columns.subList(0, count), variable.isEmpty() ? values : List.of(value));
+    if (head.header() == null && labelled(head, columns) == 0) {
+      return new CsvRoles(List.of(), columns);
+    }
+    CsvKeys keys = arrange(head, columns);
+    int count = countIndices(head, keys);
+    return new CsvRoles(
+        keys.columns().subList(0, count), keys.columns().subList(count, columns.size()));
   }
 
-  private static int valueColumn(CsvHead head, String variable) {
-    if (variable.isEmpty()) {
-      return head.numeric().getLast();
-    }
+  private static int named(CsvHead head, String variable) {
     List<String> names = head.columns().stream().map(head::name).toList();
     int found = Table.indexOf(names, variable);
     if (found < 0) {
@@ -59,122 +48,73 @@ record CsvRoles(List<Integer> indices, List<Integer> values) {
     return head.columns().get(found);
   }
 
-  private static boolean isText(CsvHead head, int column) {
-    return !head.numeric().contains(column)
-        && head.body().stream().anyMatch(row -> CsvNumbers.isText(row.get(column)));
+  /** The columns with the indices first, wherever the table has them. */
+  private static CsvKeys arrange(CsvHead head, List<Integer> columns) {
+    boolean textLast = head.isText(columns.getLast());
+    var usual =
+        new CsvKeys(head.body(), textLast ? moveToEnd(columns, head.numeric().getLast()) : columns);
+    if (columns.size() <= Shape.MAX_ORDER && !usual.isSurelyLongForm()) {
+      int mostVaried =
+          head.numeric().reversed().stream().max(Comparator.comparing(head::distinct)).orElseThrow();
+      var other = new CsvKeys(head.body(), moveToEnd(columns, mostVaried));
+      if (other.isSurelyLongForm()) {
+        return other;
+      }
+    }
+    if (textLast && head.distinct(columns.getLast()) == head.body().size()) {
+      List<Integer> labelsFirst = new ArrayList<>(columns);
+      labelsFirst.addFirst(labelsFirst.removeLast());
+      return new CsvKeys(head.body(), labelsFirst);
+    }
+    return usual;
   }
 
-  /** How many columns are indices, when the first {@code labelled} must be. */
-  private static int guess(CsvHead head, Keys keys, int labelled) {
-    int last = head.columns().size() - 1;
-    String corner = head.name(head.columns().getFirst());
-    if (head.header() == null && labelled == 0) {
-      return 0;
-    }
-    if (corner.equals(CsvFormat.modeName(0))) {
+  private static int countIndices(CsvHead head, CsvKeys keys) {
+    List<Integer> columns = keys.columns();
+    int last = columns.size() - 1;
+    int labelled = labelled(head, columns);
+    if (head.name(columns.getFirst()).equals(CsvFormat.modeName(0))) {
       return last;
     }
-    boolean rowLabels = labelled == 1 || (labelled == 0 && isCorner(head, corner));
-    if (rowLabels && keys.identify(1)) {
+    boolean rowLabels = labelled == 1 || (labelled == 0 && hasNumberedRows(head, columns));
+    if (rowLabels && (last == 1 || keys.identify(1))) {
       return 1;
     }
-    for (int count = Math.max(2, labelled); count < keys.known(); count++) {
-      if (keys.identify(count) && keys.repeat(count) && keys.density(count) >= 2 * DENSE) {
+    for (int count = Math.max(2, labelled); count < last; count++) {
+      if (keys.fillGrid(count)) {
         return count;
       }
     }
-    if (last < 2 || last > keys.known()) {
-      return matrix(head, labelled <= 1, labelled);
-    }
-    double density = keys.density(last);
-    boolean grid = density >= DENSE || (density >= SPARSEST && keys.uses(last) >= MIN_USES);
-    if (labelled == last || (grid && (labelled > 0 || keys.repeat(last)))) {
+    if (keys.isLongForm() || columns.stream().limit(last).allMatch(head::isText)) {
       return last;
     }
-    boolean couldBeSparse = keys.uses(last) >= 2 && keys.identify(last) && keys.areWhole(last);
-    return matrix(head, labelled == 0 && !couldBeSparse, labelled);
-  }
-
-  /** Whether the header's first cell stands over numbered rows, as pandas and pivot tables do. */
-  private static boolean isCorner(CsvHead head, String corner) {
-    return corner.isEmpty() || CsvNumbers.isNumber(head.name(head.columns().getLast()));
-  }
-
-  private static int matrix(CsvHead head, boolean certain, int labelled) {
-    if (!certain) {
+    if (labelled > 0 || keys.mayBeLongForm()) {
       throw new BadInputException(
           "it is unclear which columns are indices; name the column of values with --variable, or"
               + " remove the header and labels to read a plain matrix");
     }
-    return Math.min(labelled, head.columns().size() - 1);
+    return 0;
   }
 
-  /** How many different labels each column has, and how many different keys those up to it. */
-  private static final class Keys {
-    private final List<Row> rows;
-    private final List<Integer> columns;
-    private final List<Integer> labels = new ArrayList<>();
-    private final List<Integer> keys = new ArrayList<>();
+  /** As pandas and pivot tables write them: under an empty corner, or beside numbered columns. */
+  private static boolean hasNumberedRows(CsvHead head, List<Integer> columns) {
+    return head.name(columns.getFirst()).isEmpty()
+        || CsvNumbers.isNumber(head.name(columns.getLast()));
+  }
 
-    Keys(List<Row> rows, List<Integer> columns) {
-      this.rows = rows;
-      this.columns = columns;
-      int[] codes = new int[rows.size()];
-      int most = Math.min(columns.size() - 1, Shape.MAX_ORDER);
-      for (int column : columns.subList(0, most)) {
-        Map<String, Integer> seen = new HashMap<>();
-        Map<Long, Integer> joined = new HashMap<>();
-        for (int i = 0; i < codes.length; i++) {
-          long label = seen.computeIfAbsent(rows.get(i).get(column), _ -> seen.size());
-          codes[i] = joined.computeIfAbsent(label * codes.length + codes[i], _ -> joined.size());
-        }
-        labels.add(seen.size());
-        keys.add(joined.size());
-      }
+  /** How many columns there are up to the last of text, all of which must be indices. */
+  private static int labelled(CsvHead head, List<Integer> columns) {
+    int count = columns.size() - 1;
+    while (count > 0 && !head.isText(columns.get(count - 1))) {
+      count--;
     }
+    return count;
+  }
 
-    /** The most columns that could be indices. */
-    int known() {
-      return labels.size();
-    }
-
-    /** Whether so many columns tell the rows apart, and the next is not an index yet to vary. */
-    boolean identify(int count) {
-      return count <= known()
-          && keys.get(count - 1) >= NEARLY_ALL * rows.size()
-          && (count == known() || labels.get(count) > 1);
-    }
-
-    boolean repeat(int count) {
-      return uses(count) > 1;
-    }
-
-    /** How often a label is used, in the column that has the most. */
-    double uses(int count) {
-      return (double) rows.size() / Collections.max(labels.subList(0, count));
-    }
-
-    double density(int count) {
-      double density = keys.get(count - 1);
-      for (int length : labels.subList(0, count)) {
-        density /= length;
-      }
-      return density;
-    }
-
-    boolean areWhole(int count) {
-      return rows.stream()
-          .allMatch(
-              row -> columns.stream().limit(count).allMatch(c -> row.get(c).matches("-?\\d+")));
-    }
-
-    /** The fewest columns, and at least so many, that give every row a key of its own. */
-    int shortestUnique(int least) {
-      int count = Math.max(1, least);
-      while (count < known() && !(identify(count) && keys.get(count - 1) == rows.size())) {
-        count++;
-      }
-      return Math.min(count, columns.size() - 1);
-    }
+  private static List<Integer> moveToEnd(List<Integer> columns, Integer column) {
+    List<Integer> moved = new ArrayList<>(columns);
+    moved.remove(column);
+    moved.add(column);
+    return moved;
   }
 }

@@ -27,17 +27,11 @@ final class FolderFormat implements Format {
     Tensor stack = options.allocator().zeros(shape, first.type());
     // Failures are kept so that the first bad file is named, whichever thread meets one first.
     var failures = new BadInputException[Math.ceilDiv(files.size(), BATCH)];
-    options
-        .workers()
-        .forEach(
-            failures.length,
-            batch -> {
+    Task.forEach(options.workers(), failures.length, batch -> {
               try {
                 readBatch(files, batch * BATCH, first, stack);
               } catch (BadInputException e) {
                 failures[batch] = e;
-              } catch (IOException e) {
-                throw new UncheckedIOException(e);
               }
             });
     for (BadInputException failure : failures) {
@@ -97,18 +91,10 @@ final class FolderFormat implements Format {
     Files.createDirectory(folder);
     Shape frame = Pictures.frameOf(stack.shape());
     List<String> names = names(stack.shape().length(0), options.metadata());
-    options
-        .workers()
-        .forEach(
-            names.size(),
-            i -> {
-              try {
-                Tensor picture = stack.slices(i, i + 1).reshape(frame);
-                PictureFormat.PNG.write(folder.resolve(names.get(i)), picture, options);
-              } catch (IOException e) {
-                throw new UncheckedIOException(e);
-              }
-            });
+    Task.forEach(options.workers(), names.size(), i -> {
+      Tensor picture = stack.slices(i, i + 1).reshape(frame);
+      PictureFormat.PNG.write(folder.resolve(names.get(i)), picture, options);
+    });
   }
 
   /** The names of the folder that was read, if they stay apart and in order; otherwise numbers. */

@@ -47,17 +47,11 @@ record Hdf5Format(boolean matlab) implements Format {
       Variable chosen = Variable.choose(List.copyOf(arrays.keySet()), asked);
       Hdf5Array array = Objects.requireNonNull(arrays.get(chosen));
       return new TensorFile(array.read(file, options), Metadata.NONE.withVariable(chosen.name()));
-    } catch (HdfException e) {
-      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-        if (cause instanceof UnsupportedHdfException
-            || String.valueOf(cause.getMessage()).contains("filter is not available")) {
-          throw new BadInputException(
-              "it uses external data or a filter that is not supported; copy the array to a new"
-                  + " file with h5py",
-              e);
-        }
-      }
-      throw e;
+    } catch (HdfException | StackOverflowError e) {
+      throw new BadInputException(
+          "it is damaged, or uses external data, a rare filter or HDF5 2.0's latest layout; copy"
+              + " the array to a new file with h5py",
+          e);
     }
   }
 

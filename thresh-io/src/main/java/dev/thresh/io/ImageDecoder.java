@@ -45,6 +45,9 @@ final class ImageDecoder {
           "not a PNG, JPEG, BMP, GIF, PGM, PPM or TIFF image; convert it with ImageMagick");
     }
     ImageReader reader = readers.computeIfAbsent(format, name -> create(name, true));
+    if (format.equals("png")) {
+      Png.verify(bytes);
+    }
     if (!format.equals("jpeg")) {
       return read(reader, bytes, false);
     }

@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;
 
-/** Encodes PNG five times as fast as ImageIO, which matters with a mask for every frame. */
+/** Checks PNG files, and encodes them without ImageIO's cost for each: masks come by thousands. */
 final class Png {
   private static final byte[] SIGNATURE = "\u0089PNG\r\n\032\n".getBytes(ISO_8859_1);
 
@@ -20,6 +20,9 @@ final class Png {
   private static final byte UP = 2;
 
   private static final int CHUNK = 1 << 14;
+
+  /** A chunk's length, name and checksum. */
+  private static final int CHUNK_OVERHEAD = 3 * Integer.BYTES;
 
   private Png() {}
 
@@ -40,6 +43,29 @@ final class Png {
     }
     chunk(out, "IEND", packed, 0);
     return out.toByteArray();
+  }
+
+  /** Refuses a file with a wrong checksum, which ImageIO would decode to wrong pixels. */
+  static void verify(byte[] file) {
+    ByteBuffer bytes = ByteBuffer.wrap(file);
+    var checksum = new CRC32();
+    for (int at = SIGNATURE.length, length; ; at += length + CHUNK_OVERHEAD) {
+      length = file.length - at < CHUNK_OVERHEAD ? -1 : bytes.getInt(at);
+      if (length < 0 || length > file.length - at - CHUNK_OVERHEAD) {
+        throw Reading.damaged("it is truncated");
+      }
+      int name = at + Integer.BYTES;
+      checksum.reset();
+      checksum.update(file, name, Integer.BYTES + length);
+      // Chunks whose name starts in lower case do not affect the samples.
+      boolean critical = Character.isUpperCase(file[name]);
+      if (critical && (int) checksum.getValue() != bytes.getInt(name + Integer.BYTES + length)) {
+        throw Reading.damaged("a checksum is wrong");
+      }
+      if (new String(file, name, Integer.BYTES, ISO_8859_1).equals("IEND")) {
+        return;
+      }
+    }
   }
 
   private static byte[] filter(byte[] samples, int height) {

@@ -52,6 +52,9 @@ record RawArray(Shape shape, ElementType type, ByteOrder byteOrder, boolean colu
   /** Copies the entries from a stream that can give at most {@code available} bytes. */
   Tensor read(InputStream in, double available, ReadOptions options) throws IOException {
     checkWithin(available);
+    if (Transposition.suits(this)) {
+      return new Transposition(this, options.allocator()).read(in, options.workers());
+    }
     MemorySegment memory = allocate(options);
     Streams.fill(memory, in);
     return arrange(memory, options);
@@ -63,8 +66,8 @@ record RawArray(Shape shape, ElementType type, ByteOrder byteOrder, boolean colu
       return Tensor.wrap(memory, type, byteOrder, shape);
     }
     options.allocator().require((double) bytes(), "reading it");
-    Tensor reversed = Tensor.wrap(memory, type, byteOrder, shape.permute(reversal(shape)));
-    return reverse(reversed, options.allocator(), options.workers());
+    Tensor stored = Tensor.wrap(memory, type, byteOrder, reversed(shape));
+ return reverse(stored, options.allocator(), options.workers());
   }
 
   /** A copy with its modes in the opposite order: row-major to column-major, and back. */
@@ -80,6 +83,10 @@ record RawArray(Shape shape, ElementType type, ByteOrder byteOrder, boolean colu
         (offset, at, count) ->
             MemorySegment.copy(
                 part.memory(), at * size, whole.memory(), offset * size, count * size));
+  }
+
+  static Shape reversed(Shape shape) {
+    return shape.permute(reversal(shape));
   }
 
   private static int[] reversal(Shape shape) {
