@@ -55,7 +55,9 @@ record CsvRoles(List<Integer> indices, List<Integer> values) {
         new CsvKeys(head.body(), textLast ? moveToEnd(columns, head.numeric().getLast()) : columns);
     if (columns.size() <= Shape.MAX_ORDER && !usual.isSurelyLongForm()) {
       int mostVaried =
-          head.numeric().reversed().stream().max(Comparator.comparing(head::distinct)).orElseThrow();
+          head.numeric().reversed().stream()
+              .max(Comparator.comparing(head::distinct))
+              .orElseThrow();
       var other = new CsvKeys(head.body(), moveToEnd(columns, mostVaried));
       if (other.isSurelyLongForm()) {
         return other;

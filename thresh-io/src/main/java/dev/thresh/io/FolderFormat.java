@@ -6,7 +6,6 @@ import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,13 +26,16 @@ final class FolderFormat implements Format {
     Tensor stack = options.allocator().zeros(shape, first.type());
     // Failures are kept so that the first bad file is named, whichever thread meets one first.
     var failures = new BadInputException[Math.ceilDiv(files.size(), BATCH)];
-    Task.forEach(options.workers(), failures.length, batch -> {
-              try {
-                readBatch(files, batch * BATCH, first, stack);
-              } catch (BadInputException e) {
-                failures[batch] = e;
-              }
-            });
+    Task.forEach(
+        options.workers(),
+        failures.length,
+        batch -> {
+          try {
+            readBatch(files, batch * BATCH, first, stack);
+          } catch (BadInputException e) {
+            failures[batch] = e;
+          }
+        });
     for (BadInputException failure : failures) {
       if (failure != null) {
         throw failure;
@@ -91,10 +93,13 @@ final class FolderFormat implements Format {
     Files.createDirectory(folder);
     Shape frame = Pictures.frameOf(stack.shape());
     List<String> names = names(stack.shape().length(0), options.metadata());
-    Task.forEach(options.workers(), names.size(), i -> {
-      Tensor picture = stack.slices(i, i + 1).reshape(frame);
-      PictureFormat.PNG.write(folder.resolve(names.get(i)), picture, options);
-    });
+    Task.forEach(
+        options.workers(),
+        names.size(),
+        i -> {
+          Tensor picture = stack.slices(i, i + 1).reshape(frame);
+          PictureFormat.PNG.write(folder.resolve(names.get(i)), picture, options);
+        });
   }
 
   /** The names of the folder that was read, if they stay apart and in order; otherwise numbers. */

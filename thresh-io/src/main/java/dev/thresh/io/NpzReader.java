@@ -9,7 +9,6 @@ import dev.thresh.tensor.Tensor;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,9 +25,6 @@ import java.util.zip.ZipFile;
  */
 public final class NpzReader implements Closeable {
   private static final String SUFFIX = ".npy";
-
-  /** The bytes that a Java string takes besides its characters. */
-  private static final double STRING_OVERHEAD = 48;
 
   private final Path file;
   private final ZipFile zip;
@@ -65,34 +61,16 @@ public final class NpzReader implements Closeable {
 
   /** A Unicode string of no modes. */
   public String text(String name) throws IOException {
-    return texts(name, 0).getFirst();
-  }
-
-  /** A vector of Unicode strings. */
-  public List<String> texts(String name) throws IOException {
-    return texts(name, 1);
-  }
-
-  private List<String> texts(String name, int order) throws IOException {
     return read(
         name,
         (dictionary, in, available) -> {
           String descr = dictionary.descr();
-          if (!descr.startsWith("U", 1) || dictionary.lengths().length != order) {
-            throw new BadInputException("'" + name + "' is not text of the expected shape");
+          if (!descr.startsWith("U", 1) || dictionary.lengths().length > 0) {
+            throw new BadInputException("'" + name + "' is not a string");
           }
-          long count = order == 0 ? 1 : dictionary.lengths()[0];
-          int width = Math.multiplyExact(Integer.parseInt(descr.substring(2)), Integer.BYTES);
-          if (width < 1 || (double) count * width > (double) available) {
-            throw Reading.damaged("'" + name + "' is truncated");
-          }
-          Memory.require((double) count * (width + STRING_OVERHEAD), "reading it");
-          Charset charset = descr.startsWith(">") ? UTF_32BE : UTF_32LE;
-          List<String> texts = new ArrayList<>();
-          while (texts.size() < count) {
-            texts.add(new String(Streams.take(in, width), charset).replace("\0", ""));
-          }
-          return texts;
+          Memory.require(2.0 * available, "reading it");
+          byte[] bytes = Streams.take(in, Math.toIntExact(available));
+          return new String(bytes, descr.startsWith(">") ? UTF_32BE : UTF_32LE).replace("\0", "");
         });
   }
 

@@ -13,7 +13,6 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
-import java.util.List;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedOutputStream;
 import java.util.zip.ZipEntry;
@@ -52,32 +51,14 @@ public final class NpzWriter implements Closeable {
 
   /** Adds a Unicode string of no modes. */
   public void put(String name, String text) throws IOException {
-    putTexts(name, List.of(text));
-  }
-
-  /** Adds a vector of Unicode strings. */
-  public void put(String name, List<String> texts) throws IOException {
-    putTexts(name, texts, texts.size());
+    // NumPy has no string type of length 0, and drops trailing NULs.
+    byte[] bytes = (text.isEmpty() ? "\0" : text).getBytes(UTF_32LE);
+    putScalar(name, "<U".concat(Integer.toString(bytes.length / Integer.BYTES)), bytes);
   }
 
   @Override
   public void close() throws IOException {
     zip.close();
-  }
-
-  private void putTexts(String name, List<String> texts, int... lengths) throws IOException {
-    // NumPy pads with NULs, and has no string type of length 0.
-    int longest = 1;
-    for (String text : texts) {
-      longest = Math.max(longest, text.codePointCount(0, text.length()));
-    }
-    ByteBuffer bytes =
-        ByteBuffer.allocate(Math.multiplyExact(texts.size(), longest * Integer.BYTES));
-    for (int i = 0; i < texts.size(); i++) {
-      bytes.put(i * longest * Integer.BYTES, texts.get(i).getBytes(UTF_32LE));
-    }
-    byte[] header = NpyDictionary.encode("<U".concat(Integer.toString(longest)), false, lengths);
-    put(name, header, MemorySegment.ofArray(bytes.array()));
   }
 
   private void putScalar(String name, String descr, byte[] bytes) throws IOException {

@@ -67,7 +67,7 @@ record RawArray(Shape shape, ElementType type, ByteOrder byteOrder, boolean colu
     }
     options.allocator().require((double) bytes(), "reading it");
     Tensor stored = Tensor.wrap(memory, type, byteOrder, reversed(shape));
- return reverse(stored, options.allocator(), options.workers());
+    return reverse(stored, options.allocator(), options.workers());
   }
 
   /** A copy with its modes in the opposite order: row-major to column-major, and back. */

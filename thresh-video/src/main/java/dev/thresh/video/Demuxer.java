@@ -22,6 +22,8 @@ final class Demuxer implements AutoCloseable {
   /** A stated duration is rounded, and may count a last frame that has no duration of its own. */
   private static final double SLACK_FRAMES = 2.5;
 
+  private static final byte GIF_TRAILER = ';';
+
   private final AVFormatContext container = new AVFormatContext(null);
   private final AVStream stream;
   private final AVPacket packet;
@@ -55,10 +57,13 @@ final class Demuxer implements AutoCloseable {
   }
 
   double frameRate() {
-    double average = avutil.av_q2d(stream.avg_frame_rate());
-    double guess = avutil.av_q2d(avformat.av_guess_frame_rate(container, stream, null));
-    // An AVI states its nominal rate only in its time base, and other files the mean of theirs.
-    double rate = average > 0 && !(isAvi() && guess > 0) ? average : guess;
+    double rate = avutil.av_q2d(stream.avg_frame_rate());
+    if (isOf("gif")) {
+      // Its delays are whole hundredths of a second, and right only on average.
+      rate = (double) stream.nb_frames() / (double) container.duration() * avutil.AV_TIME_BASE;
+    } else if (isOf("avi") || !(rate > 0)) {
+      rate = avutil.av_q2d(avformat.av_guess_frame_rate(container, stream, null));
+    }
     return rate > 0 && Double.isFinite(rate) ? rate : Double.NaN;
   }
 
@@ -74,7 +79,7 @@ final class Demuxer implements AutoCloseable {
       }
       noteTime();
       if (packet.stream_index() == stream.index()) {
-        cut = (packet.flags() & avcodec.AV_PKT_FLAG_CORRUPT) != 0;
+        cut = (packet.flags() & avcodec.AV_PKT_FLAG_CORRUPT) != 0 || isCutGif();
         lastTick = packet.dts();
         return cut ? null : packet;
       }
@@ -103,7 +108,7 @@ final class Demuxer implements AutoCloseable {
   /** A file cut between two packets ends quietly, but sooner than its header says. */
   private boolean fellShort() {
     double slack = SLACK_FRAMES / frameRate();
-    if (isAvi()) {
+    if (isOf("avi")) {
       // FFmpeg shortens a cut AVI's duration, but leaves its count of ticks.
       return (double) (stream.nb_frames() - lastTick) * avutil.av_q2d(stream.time_base()) > slack;
     }
@@ -111,7 +116,15 @@ final class Demuxer implements AutoCloseable {
         && (double) container.duration() / avutil.AV_TIME_BASE - secondsReached > slack;
   }
 
-  private boolean isAvi() {
-    return container.iformat().name().getString().equals("avi");
+  /** FFmpeg decodes half a GIF frame without complaint; only the last one ends with the trailer. */
+  private boolean isCutGif() {
+    return isOf("gif")
+        && packet.pos() + packet.size() >= avformat.avio_size(container.pb())
+        && packet.data().get(packet.size() - 1L) != GIF_TRAILER
+        && packet.data().get(packet.size() - 1L) != 0;
+  }
+
+  private boolean isOf(String format) {
+    return container.iformat().name().getString().equals(format);
   }
 }

@@ -19,6 +19,7 @@ import org.bytedeco.ffmpeg.avutil.AVRational;
 import org.bytedeco.ffmpeg.global.avcodec;
 import org.bytedeco.ffmpeg.global.avformat;
 import org.bytedeco.ffmpeg.global.avutil;
+import org.bytedeco.javacpp.IntPointer;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes frames with the codec that suits a file's extension. */
@@ -75,7 +76,10 @@ final class Encoder implements VideoWriter {
     Ffmpeg.check(avformat.avio_open(output, Ffmpeg.url(file), avformat.AVIO_FLAG_WRITE));
     container.pb(output);
     Ffmpeg.check(avformat.avformat_write_header(container, (AVDictionary) null));
-    source.format(channels == 1 ? avutil.AV_PIX_FMT_GRAY8 : avutil.AV_PIX_FMT_RGB24);
+    source.format(
+        channels == 1
+            ? avutil.AV_PIX_FMT_GRAY8
+            : isIndexed() ? avutil.AV_PIX_FMT_PAL8 : avutil.AV_PIX_FMT_RGB24);
     source.width(width).height(height).color_range(avutil.AVCOL_RANGE_JPEG);
     Ffmpeg.check(avutil.av_frame_get_buffer(source, 0));
   }
@@ -90,7 +94,7 @@ final class Encoder implements VideoWriter {
         yield "ffv1";
       }
       case "gif" -> {
-        codec.pix_fmt(channels == 1 ? avutil.AV_PIX_FMT_GRAY8 : avutil.AV_PIX_FMT_RGB8);
+        codec.pix_fmt(channels == 1 ? avutil.AV_PIX_FMT_GRAY8 : avutil.AV_PIX_FMT_PAL8);
         yield "gif";
       }
       case "mp4", "m4v", "mov" -> {
@@ -118,13 +122,29 @@ final class Encoder implements VideoWriter {
       throw new IllegalArgumentException("the frame differs in size from the video");
     }
     Ffmpeg.check(avutil.av_frame_make_writable(source));
+    AVFrame ready = source;
+    if (isIndexed()) {
+      var palette = new Palette(frame.pixels());
+      fill(palette.index(frame.pixels()));
+      new IntPointer(source.data(1)).put(palette.colours());
+    } else {
+      fill(frame.pixels());
+      ready = scaler.convert(source, codec.pix_fmt(), codec.width(), codec.height());
+    }
+    send(ready.pts(written++).duration(1));
+  }
+
+  private boolean isIndexed() {
+    return codec.pix_fmt() == avutil.AV_PIX_FMT_PAL8;
+  }
+
+  private void fill(byte[] samples) {
     int stride = source.linesize(0);
+    int row = samples.length / height;
     ByteBuffer rows = source.data(0).capacity((long) stride * height).asByteBuffer();
     for (int y = 0; y < height; y++) {
-      rows.put(y * stride, frame.pixels(), y * width * channels, width * channels);
+      rows.put(y * stride, samples, y * row, row);
     }
-    AVFrame converted = scaler.convert(source, codec.pix_fmt(), codec.width(), codec.height());
-    send(converted.pts(written++).duration(1));
   }
 
   @Override
