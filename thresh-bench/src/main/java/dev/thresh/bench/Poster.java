@@ -31,7 +31,7 @@ final class Poster implements Callable<Integer> {
   private static final double EXACT = 1e-6;
 
   /** Solves before any is timed, for the JIT. The matrix method has many iterations in each. */
-  private static final int RTD_WARM_UPS = 10;
+  private static final int RTD_WARM_UPS = 30;
 
   private static final int WARM_UP_ITERATIONS = 20;
 
@@ -59,8 +59,8 @@ final class Poster implements Callable<Integer> {
   @Option(names = "--methods", split = ",", description = "Any of ${COMPLETION-CANDIDATES}.")
   List<PosterMethod> methods = List.of(PosterMethod.values());
 
-  @Option(names = "--matrix-tolerance", paramLabel = "X", description = "Where snn stops.")
-  double matrixTolerance = 1e-5;
+  @Option(names = "--matrix-tolerance", paramLabel = "X", description = "Default: snn's own.")
+  @Nullable Double matrixTolerance;
 
   /** One method at one level: medians over the trials, and counts of exact and doubtful ones. */
   record Point(
@@ -132,7 +132,7 @@ final class Poster implements Callable<Integer> {
     int doubtful = 0;
     for (int trial = 0; trial < trials; trial++) {
       Problem problem = problem(damage, level, trial);
-      var estimate = method.solve(problem.data, Snn.defaults().withTolerance(matrixTolerance));
+      var estimate = method.solve(problem.data, matrixSolver());
       corrupted[trial] = problem.corrupted();
       errors[trial] = Planted.error(problem.truth, estimate.lowRank());
       seconds[trial] = estimate.seconds();
@@ -141,6 +141,10 @@ final class Poster implements Callable<Integer> {
     }
     return new Point(
         damage, level, method, median(corrupted), median(errors), median(seconds), exact, doubtful);
+  }
+
+  private Snn matrixSolver() {
+    return matrixTolerance == null ? Snn.defaults() : Snn.defaults().withTolerance(matrixTolerance);
   }
 
   private static double median(double[] values) {

@@ -16,6 +16,9 @@ final class CpPowerMethod {
   /** The fewest restarts; a larger model gets one a component, so that ranks grow geometrically. */
   private static final int RESTARTS = 12;
 
+  /** Orthogonal components can all be found at once, and one that is missed costs a stage. */
+  private static final int SYMMETRIC_RESTARTS = 24;
+
   /** Convergence is quadratic once it begins, so what has not begun by now is noise. */
   private static final int MOST_ITERATIONS = 12;
 
@@ -53,7 +56,8 @@ final class CpPowerMethod {
 
   /** Searches the data, deflated by a model. */
   Found search(CpFactors model, CpThreshold threshold) {
-    int restarts = Math.max(RESTARTS, model.rank());
+    int fewest = problem.form().isSymmetric() ? SYMMETRIC_RESTARTS : RESTARTS;
+    int restarts = Math.max(fewest, model.rank());
     Shape shape = problem.shape();
     CpFactors probes =
         allowed(
