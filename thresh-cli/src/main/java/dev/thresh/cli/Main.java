@@ -15,7 +15,8 @@ import picocli.CommandLine.Command;
     sortOptions = false,
     abbreviateSynopsis = true,
     usageHelpAutoWidth = true,
-    description = "Splits a tensor into a low-rank part and a sparse part, with no parameter.")
+    description = "Splits a tensor into a low-rank part and a sparse part, with no parameter.",
+    footer = {"", "Example:", "  thresh demo", "  thresh decompose --help"})
 public final class Main {
   private static final List<Class<?>> COMMANDS =
       List.of(
@@ -27,7 +28,8 @@ public final class Main {
           FacesCommand.class,
           ConvertCommand.class,
           InfoCommand.class,
-          DemoCommand.class);
+          DemoCommand.class,
+          CompletionCommand.class);
 
   private Main() {}
 
