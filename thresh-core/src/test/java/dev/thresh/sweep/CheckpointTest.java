@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
+import dev.thresh.solve.Hooi;
 import dev.thresh.solve.RobustCp;
 import dev.thresh.solve.RobustTucker;
 import dev.thresh.solve.SweepSolver;
@@ -80,7 +81,10 @@ class CheckpointTest {
   }
 
   static Stream<SweepSolver<?, ?>> solvers() {
-    return Stream.of(RobustTucker.defaults(), RobustCp.defaults().withMaxIterations(25));
+    return Stream.of(
+        RobustTucker.defaults(),
+        Hooi.defaults().withRanks(2, 2, 2),
+        RobustCp.defaults().withMaxIterations(25));
   }
 
   @ParameterizedTest

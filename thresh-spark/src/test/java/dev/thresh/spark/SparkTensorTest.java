@@ -12,6 +12,7 @@ import dev.thresh.io.Tensors;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;
+import dev.thresh.solve.Hooi;
 import dev.thresh.solve.RobustCp;
 import dev.thresh.solve.RobustTucker;
 import dev.thresh.solve.SweepSolver;
@@ -83,6 +84,7 @@ class SparkTensorTest {
   static Stream<SweepSolver<?, ?>> solvers() {
     return Stream.of(
         RobustTucker.defaults().withMaxIterations(4),
+        Hooi.defaults().withMaxIterations(2),
         RobustCp.defaults().withRank(2).withMaxIterations(4));
   }
 
