@@ -34,6 +34,7 @@ public final class FaceModel {
   private final List<String> people;
   private final List<Axis> factors = new ArrayList<>();
   private final Gallery gallery;
+  private final Search search;
   private final TensorFaces pictures;
   private final Workers workers;
 
@@ -52,6 +53,7 @@ public final class FaceModel {
     for (int mode = 0; mode < personMode; mode++) {
       saved.metadata().axis(mode).ifPresent(factors::add);
     }
+    search = new Search(gallery);
     pictures = new TensorFaces(model, workers);
   }
 
@@ -168,7 +170,7 @@ public final class FaceModel {
   private List<Search.Match> search(List<FaceImage> faces) {
     List<List<FaceImage>> batches =
         faces.stream().gather(Gatherers.windowFixed(Search.BATCH)).toList();
-    return Parallel.map(workers, batches.size(), i -> Search.best(gallery, batches.get(i))).stream()
+    return Parallel.map(workers, batches.size(), i -> search.best(batches.get(i))).stream()
         .flatMap(List::stream)
         .toList();
   }

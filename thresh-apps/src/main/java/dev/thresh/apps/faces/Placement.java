@@ -1,5 +1,6 @@
 package dev.thresh.apps.faces;
 
+import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.Shape;
@@ -61,25 +62,42 @@ final class Placement {
     return Resampling.move(aligned, size, down * back, right * back, 1 / zoom);
   }
 
-  /** The nine placements within a step of this one, row by row, at a zoom. */
-  List<Placement> neighbours(double step, double zoom) {
-    List<Placement> nine = new ArrayList<>();
-    for (int y = -1; y <= 1; y++) {
-      for (int x = -1; x <= 1; x++) {
-        nine.add(new Placement(down + y * step, right + x * step, zoom));
+  /** A square of placements about this one, column by column, at a zoom. */
+  List<Placement> square(int side, double step, double zoom) {
+    List<Placement> square = new ArrayList<>();
+    for (int x = -side / 2; x <= side / 2; x++) {
+      for (int y = -side / 2; y <= side / 2; y++) {
+        square.add(new Placement(down + y * step, right + x * step, zoom));
       }
     }
-    return List.copyOf(nine);
+    return List.copyOf(square);
   }
 
   /** The cells of the maps, row by row, each with all its channels. */
   float[] describe(Matrix maps) {
-    // Each product averages the last index and puts the result first.
-    Matrix narrow = columns.times(maps.transpose());
+    return describe(List.of(this), maps).getFirst();
+  }
+
+  /** The same for many placements, of which neighbours in a column share most of the work. */
+  static List<float[]> describe(List<Placement> placements, Matrix maps) {
+    List<float[]> descriptions = new ArrayList<>();
+    Matrix narrow = Matrix.zeros(Precision.SINGLE, CELLS, maps.rows());
     Matrix turned = Matrix.of(narrow.buffer(), CELLS * Ridges.CHANNELS, Ridges.SIDE);
-    float[] cells = rows.times(turned.transpose()).buffer().floats();
+    Placement last = null;
+    for (Placement next : placements) {
+      // Each product averages the last index and puts the result first.
+      if (last == null || last.right != next.right || last.zoom != next.zoom) {
+        Blas.gemm(1, next.columns, maps.transpose(), 0, narrow);
+      }
+      descriptions.add(roots(next.rows.times(turned.transpose()).buffer().floats()));
+      last = next;
+    }
+    return descriptions;
+  }
+
+  /** The root keeps one strong line from outweighing many faint ones. */
+  private static float[] roots(float[] cells) {
     for (int i = 0; i < cells.length; i++) {
-      // The root keeps one strong line from outweighing many faint ones.
       cells[i] = (float) Math.sqrt(cells[i]);
     }
     return cells;

@@ -40,6 +40,22 @@ record Region(Matrix discriminant, Matrix centre, Matrix subspaces, int rank) {
     return subspaces.rows() / rank;
   }
 
+  /** This region with only its leading directions and basis vectors: a quicker, rougher one. */
+  Region sketch(int mostDirections, int mostRank) {
+    int directions = Math.min(mostDirections, discriminant.columns());
+    int kept = Math.min(mostRank, rank);
+    Matrix leading = Matrix.zeros(Precision.SINGLE, people() * kept, directions);
+    for (int person = 0; person < people(); person++) {
+      Matrix basis = subspaces.rows(person * rank, person * rank + kept).columns(0, directions);
+      basis.copyTo(leading.rows(person * kept, (person + 1) * kept));
+    }
+    return new Region(
+        discriminant.columns(0, directions).copy(),
+        centre.columns(0, directions).copy(),
+        leading,
+        kept);
+  }
+
   /** This region for some of the people only. */
   Region only(int[] people) {
     Matrix chosen = Matrix.zeros(Precision.SINGLE, people.length * rank, subspaces.columns());

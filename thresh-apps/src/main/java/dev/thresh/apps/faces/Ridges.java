@@ -26,7 +26,7 @@ final class Ridges {
   private static final int PIXELS = SIDE * SIDE;
 
   /** In pixels: about an eye and its brow. */
-  private static final double WAVELENGTH = 4.5;
+  private static final double WAVELENGTH = 5;
 
   /** The deviation of the filter's envelope: short, so that it sees a single line. */
   private static final double ENVELOPE = 0.35 * WAVELENGTH;
@@ -40,7 +40,7 @@ final class Ridges {
   private static final float DARKNESS = 0.1f;
 
   /** Contrast below this, in log brightness, is noise and is not amplified further. */
-  private static final float LEAST_CONTRAST = 0.005f;
+  private static final float LEAST_CONTRAST = 0.002f;
 
   private static final Matrix BLUR = Resampling.gaussian(SIDE, SIDE, i -> i, NEIGHBOURHOOD);
   private static final Wave FLAT = Wave.of(0);
