@@ -16,6 +16,7 @@ import dev.thresh.model.Tucker;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -64,6 +65,8 @@ final class DecompositionReport {
     facts.put("Outliers", Report.percent(scores.outlierFraction()));
     facts.put("Noise level", Report.number(diagnostics.noiseLevel()));
     facts.put("Iterations", Integer.toString(diagnostics.iterations()));
+    facts.put(
+        "Stopped at", diagnostics.stopReason().name().toLowerCase(Locale.ROOT).replace('_', ' '));
     facts.put("Solved in", Report.number(diagnostics.solveSeconds()) + " s");
     return facts;
   }

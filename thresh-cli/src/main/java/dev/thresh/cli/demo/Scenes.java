@@ -25,15 +25,14 @@ final class Scenes {
 
   /** The same with a scribble across it and specks all over. */
   static Frame stainedCloth(SplittableRandom random) {
-    Frame cloth = draw((x, y) -> random.nextInt(12) == 0 ? random.nextInt(1 << 24) : weave(x, y));
-    for (double turn = 0; turn < 5.5 * 2 * Math.PI; turn += 0.005) {
-      int x = (int) (30 + 6.6 * turn + 26 * Math.sin(turn));
-      int y = (int) (96 + 42 * Math.cos(turn) + 34 * Math.sin(turn / 5.5));
-      for (int dot = 0; dot < 9; dot++) {
-        set(cloth, x + dot % 3, y + dot / 3, 0xffffff);
+    return draw((x, y) -> {
+      double wave = y - 25 - 0.5 * x - 20 * Math.sin(x / 14.0);
+      double ring = Math.min(Math.hypot(x - 62, y - 138) - 30, Math.hypot(x - 228, y - 50) - 24);
+      if (Math.abs(wave) < 2 || Math.abs(ring) < 1) {
+        return 0xffffff;
       }
-    }
-    return cloth;
+      return random.nextInt(10) == 0 ? random.nextInt(1 << 24) : weave(x, y);
+    });
   }
 
   static Frame hills() {
@@ -145,15 +144,12 @@ final class Scenes {
     var frame = new Frame(WIDTH, HEIGHT, 3, new byte[3 * WIDTH * HEIGHT]);
     for (int y = 0; y < HEIGHT; y++) {
       for (int x = 0; x < WIDTH; x++) {
-        set(frame, x, y, shader.at(x, y));
+        int colour = shader.at(x, y);
+        for (int channel = 0; channel < 3; channel++) {
+          frame.pixels()[3 * (y * WIDTH + x) + channel] = (byte) (colour >> (16 - 8 * channel));
+        }
       }
     }
     return frame;
-  }
-
-  private static void set(Frame frame, int x, int y, int colour) {
-    for (int channel = 0; channel < 3; channel++) {
-      frame.pixels()[3 * (y * WIDTH + x) + channel] = (byte) (colour >> (16 - 8 * channel));
-    }
   }
 }

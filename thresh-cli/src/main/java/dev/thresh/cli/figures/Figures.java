@@ -89,22 +89,14 @@ public record Figures(
   }
 
   private static List<Lattice> lattices(List<View> views, Shape shape, List<Ranking> rankings) {
-    double bytes = Math.clamp(shape.size() / 2, LEAST_PIXELS, MOST_PIXELS);
+    double bytes = Math.clamp(shape.size(), LEAST_PIXELS, MOST_PIXELS);
     bytes = Math.min(bytes, (double) Runtime.getRuntime().maxMemory() / MEMORY_PER_PIXEL);
     List<Lattice> lattices = new ArrayList<>();
     for (View view : views) {
       double share = lattices.isEmpty() ? FIRST_SHARE : (1 - FIRST_SHARE) / (views.size() - 1);
-      lattices.add(view.lattice(shape, share * bytes, pictured(rankings, view.slider())));
+      lattices.add(view.lattice(shape, share * bytes, rankings));
     }
     return lattices;
-  }
-
-  private static int[] pictured(List<Ranking> rankings, int mode) {
-    return rankings.stream()
-        .filter(ranking -> ranking.mode() == mode)
-        .flatMap(ranking -> ranking.entries().stream().limit(Ranking.PICTURED))
-        .mapToInt(Ranking.Entry::index)
-        .toArray();
   }
 
   /** Noise does not compress, so slices go, the most crowded first, until the rest fit. */
@@ -113,7 +105,8 @@ public record Figures(
       List<Gallery> many = galleries.stream().filter(each -> each.slices().size() > 1).toList();
       Gallery largest = Collections.max(many, Comparator.comparingLong(Gallery::bytes));
       List<Gallery.Slice> slices = largest.slices();
-      List<Integer> wanted = IntStream.of(pictured(rankings, largest.mode())).boxed().toList();
+      List<Integer> wanted =
+          IntStream.of(Ranking.pictured(rankings, largest.mode())).boxed().toList();
       Comparator<Integer> dispensable =
           Comparator.<Integer, Boolean>comparing(i -> wanted.contains(slices.get(i).index()))
               .thenComparingInt(i -> slices.get(i).index() - slices.get(i - 1).index());

@@ -30,7 +30,7 @@ record ModeCharts(Chart spectrum, Chart factors) {
   private static final int FEWEST_FIBRES = 1024;
   private static final int FACTORS = 3;
 
-  /** The entries from which a mode's spectrum is estimated: all of them in a small tensor. */
+  /** The entries from which a mode's spectrum is estimated. */
   static Lattice lattice(Shape shape, int mode, @Nullable Model model) {
     int[][] indices = new int[shape.order()][];
     int rows = Math.clamp(2L * rank(model, mode), FEWEST_ROWS, MOST_ROWS);

@@ -41,6 +41,15 @@ public record Ranking(int mode, String axis, List<Entry> entries) {
     return rankings;
   }
 
+  /** The indices of a mode that must have pictures, the worst first. */
+  static int[] pictured(List<Ranking> rankings, int mode) {
+    return rankings.stream()
+        .filter(ranking -> ranking.mode() == mode)
+        .flatMap(ranking -> ranking.entries().stream().limit(PICTURED))
+        .mapToInt(Entry::index)
+        .toArray();
+  }
+
   /** Puts an index in its place among the few that score highest, after those that equal it. */
   public static void enter(List<Integer> worst, int index, IntToDoubleFunction score) {
     int place = worst.size();

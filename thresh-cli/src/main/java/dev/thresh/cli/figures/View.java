@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 
 /**
  * One way to look at a tensor: pictures across two modes, one for each of some indices of a third.
- * Every other mode is held at its middle. A role that no mode has is {@link #NONE}.
+ * Every other mode is held at its most anomalous slice. A role that no mode has is {@link #NONE}.
  */
 record View(int slider, int rows, int columns, int colour) {
   static final int NONE = -1;
@@ -92,8 +92,8 @@ record View(int slider, int rows, int columns, int colour) {
     return colour == NONE ? 1 : COLOURS;
   }
 
-  /** The entries to show in about so many bytes of pixels, with some slices for certain. */
-  Lattice lattice(Shape shape, double bytes, int[] wanted) {
+  /** The entries to show in about so many bytes of pixels, the worst slices among them. */
+  Lattice lattice(Shape shape, double bytes, List<Ranking> rankings) {
     int slices = slider == NONE ? 1 : shape.length(slider);
     int height = rows == NONE ? 1 : shape.length(rows);
     int width = columns == NONE ? 1 : shape.length(columns);
@@ -109,7 +109,7 @@ record View(int slider, int rows, int columns, int colour) {
 
     int[][] indices = new int[shape.order()][];
     for (int mode = 0; mode < indices.length; mode++) {
-      indices[mode] = Lattice.even(shape.length(mode), 1);
+      indices[mode] = Arrays.copyOf(Ranking.pictured(rankings, mode), 1);
     }
     if (rows != NONE) {
       indices[rows] = Lattice.even(height, height < width ? shorter : longer);
@@ -121,6 +121,7 @@ record View(int slider, int rows, int columns, int colour) {
       indices[colour] = Lattice.even(COLOURS, COLOURS);
     }
     if (slider != NONE) {
+      int[] wanted = Ranking.pictured(rankings, slider);
       int fit = (int) Math.min(MOST_SLICES, pixels / shorter / longer);
       int[] even = Lattice.even(slices, fit >= slices ? fit : fit - wanted.length);
       indices[slider] =
