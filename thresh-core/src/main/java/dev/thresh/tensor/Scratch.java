@@ -8,6 +8,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.thresh.BadInputException;
 import dev.thresh.Memory;
 import dev.thresh.Workers;
+import dev.thresh.linalg.Buffer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
@@ -33,9 +34,6 @@ public final class Scratch implements Allocator {
   private final Path folder;
   private final long memory;
 
-  /** Memory outside the heap, which the JVM does not report. It is never counted as freed. */
-  private long nativeBytes;
-
   private Scratch(Path folder, long memory) {
     this.folder = folder;
     this.memory = memory;
@@ -59,10 +57,10 @@ public final class Scratch implements Allocator {
   @Override
   public synchronized Tensor zeros(Shape shape, ElementType type) {
     long bytes = shape.size() * type.bytes();
-    if (fitsInMemory((double) bytes)) {
-      Tensor tensor = Tensor.zeros(shape, type);
-      nativeBytes += tensor.memory().isNative() ? bytes : 0;
-      return tensor;
+    // Past the length of an array, a tensor would lie outside the heap, where nothing counts it.
+    boolean floating = type == ElementType.of(type.precision());
+    if ((floating ? shape.size() : bytes) <= Buffer.MAX_LENGTH && fitsInMemory((double) bytes)) {
+      return Tensor.zeros(shape, type);
     }
     try {
       if (bytes > freeOnDisk()) {
@@ -100,7 +98,7 @@ public final class Scratch implements Allocator {
 
   private long room() {
     long used = Runtime.getRuntime().maxMemory() - Memory.available();
-    return memory - used - nativeBytes;
+    return memory - used;
   }
 
   private long freeOnDisk() {
