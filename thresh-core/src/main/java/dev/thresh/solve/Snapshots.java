@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -213,7 +214,7 @@ public final class Snapshots implements TensorSource {
     }
 
     private static String reason(Exception e) {
-      return String.valueOf((e instanceof UncheckedIOException u ? u.getCause() : e).getMessage());
+      return String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage());
     }
   }
 }

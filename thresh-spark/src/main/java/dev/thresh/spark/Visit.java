@@ -15,7 +15,7 @@ import java.util.Map;
 final class Visit {
   private static final ScopedValue<Visit> CURRENT = ScopedValue.newInstance();
 
-  private final Map<BlockWriter, Window> gathered = new IdentityHashMap<>();
+  private final IdentityHashMap<BlockWriter, Window> gathered = new IdentityHashMap<>();
   private final Box block;
 
   private Visit(Box block) {
