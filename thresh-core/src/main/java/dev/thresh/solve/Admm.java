@@ -20,26 +20,13 @@ final class Admm {
   /** How far the first iteration lets an entry move, in units of a typical entry. */
   private static final double FIRST_LIMIT = 1;
 
-  /** Convergence is fastest while the dual residual is about this many times the primal one. */
-  private static final double BALANCE = 6;
-
-  /** The penalty answers to this power of the imbalance; a full answer would oscillate. */
-  private static final double GAIN = 0.4;
-
-  private static final double MOST_GROWTH = 2;
-
-  /** Past this many iterations the tail is slow, and feasibility gains weight each iteration. */
-  private static final int PATIENCE = 20;
-
-  private static final double IMPATIENCE = 1.07;
-
   private final ConvexProblem problem;
   private final List<? extends NuclearNorm> norms;
   private final double noiseBound;
   private final ShrinkStep shrinkStep;
   private final Tensor lowRank;
   private final Tensor[] copies;
-  private final GrowthWatch growth = new GrowthWatch();
+  private final AdmmPenalty penalty = new AdmmPenalty();
   private double eta;
 
   /** The reciprocal of the penalty. */
@@ -49,10 +36,11 @@ final class Admm {
   private double slack;
 
   private double lowRankNorm;
-  private double primal = 1;
-  private double dual = BALANCE;
+  private double pull;
+  private double change;
   private double noiseMisfit;
-  private int iterations;
+  private double growth = 1;
+  private double residual = 1;
 
   /** Starts from the data clipped to the first limit. The bound is in working units. */
   Admm(ConvexProblem problem, List<? extends NuclearNorm> norms, double eta, double noiseBound) {
@@ -65,8 +53,7 @@ final class Admm {
     copies = new Tensor[norms.size()];
     Arrays.setAll(copies, _ -> problem.zeros());
     step = FIRST_LIMIT * copies.length / eta;
-    agree(1);
-    dual = BALANCE;
+    agree();
   }
 
   /** The tensors of the data's size that it needs for so many norms. */
@@ -75,11 +62,14 @@ final class Admm {
   }
 
   void iterate() {
-    double growth = penaltyGrowth();
     double disagreement = shrinkStep.run(copies, k -> step * norms.get(k).weight(), _ -> lowRank);
-    agree(growth);
-    primal = disagreement / problem.yardstick(lowRankNorm);
-    iterations++;
+    agree();
+    double primal = disagreement / problem.yardstick(lowRankNorm);
+    // Over-relaxation's share of the dual residual is all there is once L sits on the data.
+    double moved = Math.max(change, (RELAXATION - 1) * disagreement);
+    double dual = moved < pull ? moved / pull : moved > 0 ? 1 : 0;
+    growth = penalty.growth(primal, dual, lowRankNorm);
+    residual = Math.max(primal, Math.max(dual * dual, noiseMisfit));
   }
 
   /**
@@ -87,19 +77,7 @@ final class Admm {
    * residual but of second order in the dual one.
    */
   double residual() {
-    return Math.max(primal, Math.max(dual * dual, noiseMisfit));
-  }
-
-  private double penaltyGrowth() {
-    if (growth.isLimited(lowRankNorm)) {
-      return 1 / MOST_GROWTH;
-    }
-    if (primal == 0 || dual == 0) {
-      return primal == dual ? 1 : primal > dual ? MOST_GROWTH : 1 / MOST_GROWTH;
-    }
-    double balance = BALANCE * Math.pow(IMPATIENCE, Math.max(0, iterations - PATIENCE));
-    double wanted = Math.min(balance * primal, Math.max(BALANCE * primal, Math.sqrt(primal)));
-    return Math.clamp(Math.pow(wanted / dual, GAIN), 1 / MOST_GROWTH, MOST_GROWTH);
+    return residual;
   }
 
   /** From V = L + step Y and its shrinkage X, the relaxed 2 L - V + relaxation (X - L). */
@@ -109,17 +87,13 @@ final class Admm {
     kernels.combine(1, shrunken, -1, original, shrunken, count);
   }
 
-  /** Moves L to the copies' mean, pulled towards the data, and raises the penalty by a factor. */
-  private void agree(double growth) {
+  /** Moves L to the copies' mean, pulled towards the data, and changes the penalty. */
+  private void agree() {
     int count = copies.length;
-    double[] squares =
-        problem.forEachChunk(
-            count + 3,
-            3,
-            (offset, length, buffers, sums) -> agree(growth, offset, length, buffers, sums));
-    double pull = Math.sqrt(squares[0]);
+    double[] squares = problem.forEachChunk(count + 3, 3, this::agree);
+    pull = Math.sqrt(squares[0]);
     lowRankNorm = Math.sqrt(squares[1]);
-    dual = squares[2] == 0 ? 0 : Math.min(1, Math.sqrt(squares[2]) / pull);
+    change = Math.sqrt(squares[2]);
     if (noiseBound > 0 && pull > 0) {
       double multipliers = count * pull / step;
       noiseMisfit = Math.abs(slack * multipliers - noiseBound) / Math.max(noiseBound, lowRankNorm);
@@ -128,23 +102,23 @@ final class Admm {
     step /= growth;
   }
 
-  private void agree(double growth, long offset, int length, Buffer[] buffers, double[] sums) {
+  private void agree(long offset, int length, Buffer[] buffers, double[] sums) {
     Proximal kernels = problem.kernels();
     int count = copies.length;
     Buffer low = buffers[count];
-    Buffer pull = buffers[count + 1];
+    Buffer move = buffers[count + 1];
     Buffer other = buffers[count + 2];
     for (int k = 0; k < count; k++) {
       copies[k].read(offset, buffers[k], 0, length);
       kernels.combine(k == 0 ? 0 : 1, low, 1.0 / count, buffers[k], low, length);
     }
     problem.read(offset, other, length);
-    kernels.pull(other, low, step / (step + count * slack), eta * step / count, pull, length);
-    kernels.combine(1, low, 1, pull, low, length);
+    kernels.pull(other, low, step / (step + count * slack), eta * step / count, move, length);
+    kernels.combine(1, low, 1, move, low, length);
     lowRank.read(offset, other, 0, length);
     lowRank.write(offset, low, 0, length);
     kernels.combine(1, low, -1, other, other, length);
-    sums[0] += pull.dot(pull, length);
+    sums[0] += move.dot(move, length);
     sums[1] += low.dot(low, length);
     sums[2] += other.dot(other, length);
     for (int k = 0; k < count; k++) {

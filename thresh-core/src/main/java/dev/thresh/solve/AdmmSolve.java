@@ -4,8 +4,10 @@ import dev.thresh.BadInputException;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Model;
+import dev.thresh.model.StopReason;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What {@link Snn} and {@link Tsvd} share: {@link Admm} from the start to the duality gap. */
@@ -16,7 +18,17 @@ record AdmmSolve(ConvexProblem problem, ConvexChoices choices, Run run) {
   /** Well above the rounding of a mode product in single precision. */
   private static final double SINGLE_TOLERANCE = 1e-5;
 
-  private static final int MAX_ITERATIONS = 1000;
+  /**
+   * Exact recovery converges quickly to the end. Other data has a long tail that only refines the
+   * fit to its noise, so the default tolerance gives way to this one once convergence is slow.
+   */
+  private static final double SLOW_TOLERANCE = 3e-6;
+
+  /** Slow is gaining less than this factor in so many iterations. */
+  private static final double SLOW_GAIN = 3;
+
+  private static final int SLOW_WINDOW = 40;
+  private static final int MAX_ITERATIONS = 2000;
 
   /** Puts L into factored form, given tensors of its size that it may overwrite. */
   @FunctionalInterface
@@ -39,12 +51,7 @@ record AdmmSolve(ConvexProblem problem, ConvexChoices choices, Run run) {
       requireDataBeyond(noiseBound);
     }
     var admm = new Admm(problem, norms, eta, noiseBound);
-    boolean converged;
-    do {
-      admm.iterate();
-      run.iterated(admm.residual(), admm.ranks());
-      converged = admm.residual() < run.tolerance();
-    } while (!converged && run.hasIterationsLeft());
+    StopReason reason = iterate(admm);
 
     Tensor lowRank = admm.lowRank();
     List<Tensor> spare = List.of(admm.multipliers());
@@ -55,7 +62,27 @@ record AdmmSolve(ConvexProblem problem, ConvexChoices choices, Run run) {
     Tensor clean =
         noiseBound > 0 ? withNoise(lowRank, admm.noiseLimit(), spare.getLast()) : lowRank;
     return new ConvexResult(problem, run, lowRank, clean, admm.lowRankNorm())
-        .conclude(fit, converged, rule.isGiven() ? freeOf(clean, lowRank, spare) : null);
+        .conclude(fit, reason, rule.isGiven() ? freeOf(clean, lowRank, spare) : null);
+  }
+
+  private StopReason iterate(Admm admm) {
+    boolean mayEndSlowly = problem.settings().tolerance() == null;
+    List<Double> residuals = new ArrayList<>();
+    do {
+      admm.iterate();
+      double residual = admm.residual();
+      run.iterated(residual, admm.ranks());
+      residuals.add(residual);
+      if (residual < run.tolerance()) {
+        return StopReason.TOLERANCE;
+      }
+      int earlier = residuals.size() - 1 - SLOW_WINDOW;
+      boolean slow = earlier >= 0 && residuals.get(earlier) < SLOW_GAIN * residual;
+      if (mayEndSlowly && slow && residual < SLOW_TOLERANCE) {
+        return StopReason.NOISE_FLOOR;
+      }
+    } while (run.hasIterationsLeft());
+    return StopReason.ITERATION_LIMIT;
   }
 
   private void requireDataBeyond(double noiseBound) {

@@ -48,7 +48,7 @@ record ConvexResult(
    * @param truncated where to put the model's tensor if that, rather than L, is the low-rank part
    */
   <M extends Model> Decomposition<M> conclude(
-      ConvexFit<M> fit, boolean converged, @Nullable Tensor truncated) {
+      ConvexFit<M> fit, StopReason reason, @Nullable Tensor truncated) {
     Precision precision = problem.precision();
     double error = Math.min(ENTRY_ERROR * run.tolerance(), LARGEST_ENTRY_ERROR);
     double rounding = ENTRY_ERROR * precision.epsilon() * lowRankNorm;
@@ -70,7 +70,7 @@ record ConvexResult(
     return new Decomposition<>(
         fit.model(),
         run.finish(
-            converged ? StopReason.TOLERANCE : StopReason.ITERATION_LIMIT,
+            reason,
             sums[OUTLIERS] / observed,
             problem.unit() * Math.sqrt(sums[NOISE] / observed)),
         Sweeper.of(problem.data(), problem.workers()),

@@ -3,6 +3,7 @@ package dev.thresh.solve;
 import dev.thresh.BadInputException;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;
+import dev.thresh.model.StopReason;
 import dev.thresh.model.Tucker;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -159,6 +160,7 @@ public final class Rstd extends Solver<Tucker, Rstd> {
     var result = new ConvexResult(problem, run, lowRank, descent.clean(), step.size());
     var rule = new RankRule(problem, step.size(), run.tolerance(), choices.ranks());
     ConvexFit<Tucker> fit = new ConvexTucker(problem, lowRank, rule).fit(norms, descent.spare());
-    return result.conclude(fit, converged, rule.isGiven() ? descent.spare().getFirst() : null);
+    StopReason reason = converged ? StopReason.TOLERANCE : StopReason.ITERATION_LIMIT;
+return result.conclude(fit, reason, rule.isGiven() ? descent.spare().getFirst() : null);
   }
 }

@@ -13,16 +13,19 @@ final class RstdSchedule {
   private static final double LAST_THRESHOLD = 10;
 
   /** The threshold falls only while a step is below this share of the data's pull. */
-  private static final double KEEPING_UP = 0.2;
+  private static final double KEEPING_UP = 0.3;
 
   /** It falls by at most this factor an iteration. */
-  private static final double FASTEST_FALL = 0.7;
+  private static final double FASTEST_FALL = 0.8;
+
+  /** Longer steps show that it fell too early, and it rises again by at most this factor. */
+  private static final double FASTEST_RISE = 1.05;
 
   /** Such steps, while L grows, show peaks far above the typical entry: the threshold doubles. */
   private static final double FAR_BEHIND = 0.6;
 
   /** More momentum overshoots a minimum that is still moving. */
-  private static final double MOVING_MOMENTUM = 0.85;
+  private static final double MOVING_MOMENTUM = 0.9;
 
   private final double givenThreshold;
   private final boolean open;
@@ -69,7 +72,7 @@ final class RstdSchedule {
       double speed = step.change() == 0 ? 0 : step.change() / step.pull();
       boolean behind = speed > FAR_BEHIND && step.size() > lastSize && threshold < entry;
       lastSize = step.size();
-      threshold *= behind ? 2 : Math.clamp(speed / KEEPING_UP, FASTEST_FALL, 1);
+      threshold *= behind ? 2 : Math.clamp(speed / KEEPING_UP, FASTEST_FALL, FASTEST_RISE);
       arrived = threshold <= last;
       threshold = Math.max(threshold, last);
     }

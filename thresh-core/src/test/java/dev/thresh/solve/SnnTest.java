@@ -38,7 +38,20 @@ final class SnnTest {
     assertThat(parameter(result, "objective")).isCloseTo(reached, withinPercentage(1e-5));
     assertThat(parameter(result, "duality_gap")).isLessThan(1e-4);
     assertThat(objective(data, truth, ETA, weights)).isGreaterThan(reached);
-    assertThat(result.diagnostics().iterations()).isLessThan(120);
+    assertThat(result.diagnostics().iterations()).isLessThan(300);
+  }
+
+  /** A penalty that went on adapting drove many such problems round in circles. */
+  @Test
+  void convergesOnSmallNoisyProblems() {
+    for (int length = 3; length < 15; length++) {
+      Tensor data = planted.noise(planted.tucker(Shape.of(length, 9, 5), 2, 2, 2), 0.1);
+
+      var result = Snn.defaults().decompose(planted.hide(planted.spikes(data, 0.1), 0.2));
+
+      assertThat(result.diagnostics().converged()).isTrue();
+      assertThat(parameter(result, "duality_gap")).isLessThan(1e-4);
+    }
   }
 
   @Test

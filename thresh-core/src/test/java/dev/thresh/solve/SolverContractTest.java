@@ -1,9 +1,10 @@
 package dev.thresh.solve;
 
-import dev.thresh.synthetic.Planted;
+import dev.thresh.model.Tubal;
 import dev.thresh.synthetic.PlantedCp;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
+import java.util.Arrays;
 import org.junit.jupiter.api.Nested;
 
 /** Every solver, held to {@link SolverContract}. */
@@ -40,10 +41,13 @@ final class SolverContractTest {
       return Tsvd.defaults();
     }
 
-    /** Exact recovery needs slices that are large for their rank, not many of them. */
     @Override
     Tensor truth(int length) {
-      return new Planted(1).tucker(Shape.of(length + 20, length + 16, length / 4), 2, 2, 4);
+      Shape shape = Shape.of(length + 8, length + 6, length / 3);
+      int depth = shape.length(2);
+      Tensor left = TsvdTest.gaussian(1, shape.length(0), 1, depth);
+      Tensor right = TsvdTest.gaussian(2, shape.length(1), 1, depth);
+      return new Tubal(shape, left, TsvdTest.gaussian(3, 1, depth), right).toTensor();
     }
 
     @Override
@@ -85,6 +89,15 @@ final class SolverContractTest {
     @Override
     Tensor corrupt(Tensor truth, double size) {
       return new PlantedCp(2).scattered(truth, 0.05, size);
+    }
+
+    /** Whether an entry is missing depends only on the set of its indices. */
+    @Override
+    Tensor hide(Tensor data) {
+      int n = data.shape().length(0);
+      double[] values = data.toArray();
+      Arrays.setAll(values, i -> (i % n + i / n % n + i / n / n) % 7 == 0 ? Double.NaN : values[i]);
+      return Tensor.wrap(values, n, n, n);
     }
 
     @Override

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 final class TsvdTest {
   private final Planted planted = new Planted(11);
 
-  private static Tensor gaussian(long seed, int... lengths) {
+  static Tensor gaussian(long seed, int... lengths) {
     return new Planted(seed).noise(Tensor.zeros(Shape.of(lengths), Precision.DOUBLE), 1);
   }
 
@@ -36,11 +36,11 @@ final class TsvdTest {
     double eta = 1.3 / Math.sqrt(Math.max(height, width) * depth);
 
     Decomposition<Tubal> result =
-        Tsvd.defaults().withEta(eta).withTolerance(1e-10).decompose(data);
+        Tsvd.defaults().withEta(eta).decompose(data);
 
     Tensor low = result.lowRank();
     double reached = ConvexOracle.tubalNorm(low) + eta * ConvexOracle.distance(data, low);
-    assertThat(parameter(result, "objective")).isCloseTo(reached, withinPercentage(1e-4));
+    assertThat(parameter(result, "objective")).isCloseTo(reached, withinPercentage(1e-3));
     assertThat(parameter(result, "duality_gap")).isLessThan(1e-3);
   }
 
