@@ -20,6 +20,11 @@ final class Admm {
   /** How far the first iteration lets an entry move, in units of a typical entry. */
   private static final double FIRST_LIMIT = 1;
 
+  /** Convergence is slow if it gains less than this factor in so many iterations. */
+  private static final double SLOW_GAIN = 3;
+
+  private static final int SLOW_WINDOW = 40;
+
   private final ConvexProblem problem;
   private final List<? extends NuclearNorm> norms;
   private final double noiseBound;
@@ -40,7 +45,8 @@ final class Admm {
   private double change;
   private double noiseMisfit;
   private double growth = 1;
-  private double residual = 1;
+  /** The latest residuals, the newest first. */
+private double[] residuals = new double[SLOW_WINDOW + 1];
 
   /** Starts from the data clipped to the first limit. The bound is in working units. */
   Admm(ConvexProblem problem, List<? extends NuclearNorm> norms, double eta, double noiseBound) {
@@ -69,7 +75,8 @@ final class Admm {
     double moved = Math.max(change, (RELAXATION - 1) * disagreement);
     double dual = moved < pull ? moved / pull : moved > 0 ? 1 : 0;
     growth = penalty.growth(primal, dual, lowRankNorm);
-    residual = Math.max(primal, Math.max(dual * dual, noiseMisfit));
+    System.arraycopy(residuals, 0, residuals, 1, SLOW_WINDOW);
+residuals[0] = Math.max(primal, Math.max(dual * dual, noiseMisfit));
   }
 
   /**
@@ -77,7 +84,11 @@ final class Admm {
    * residual but of second order in the dual one.
    */
   double residual() {
-    return residual;
+    return residuals[0];
+  }
+
+  boolean isSlow() {
+    return residuals[SLOW_WINDOW] > 0 && residuals[SLOW_WINDOW] < SLOW_GAIN * residuals[0];
   }
 
   /** From V = L + step Y and its shrinkage X, the relaxed 2 L - V + relaxation (X - L). */
@@ -164,5 +175,16 @@ final class Admm {
           }
         });
     return copies.clone();
+  }
+
+void exchange(State state) {
+    state.tensors(lowRank);
+    state.tensors(copies);
+    step = state.number(step);
+    slack = state.number(slack);
+    growth = state.number(growth);
+    residuals = state.numbers(residuals);
+    penalty.exchange(state);
+    norms.forEach(norm -> norm.exchange(state));
   }
 }

@@ -66,4 +66,11 @@ final class AdmmPenalty {
     double wanted = (iterations > PATIENCE ? LATE_BALANCE : BALANCE) * primal;
     return Math.clamp(Math.pow(wanted / dual, GAIN), 1 / MOST_GROWTH, MOST_GROWTH);
   }
+
+void exchange(State state) {
+    iterations = state.count(iterations);
+    sinceChange = state.count(sinceChange);
+    logGrowth = state.number(logGrowth);
+    lastNorm = state.number(lastNorm);
+  }
 }

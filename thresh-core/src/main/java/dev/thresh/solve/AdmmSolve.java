@@ -7,7 +7,6 @@ import dev.thresh.model.Model;
 import dev.thresh.model.StopReason;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
-import java.util.ArrayList;
 import java.util.List;
 
 /** What {@link Snn} and {@link Tsvd} share: {@link Admm} from the start to the duality gap. */
@@ -24,10 +23,6 @@ record AdmmSolve(ConvexProblem problem, ConvexChoices choices, Run run) {
    */
   private static final double SLOW_TOLERANCE = 3e-6;
 
-  /** Slow is gaining less than this factor in so many iterations. */
-  private static final double SLOW_GAIN = 3;
-
-  private static final int SLOW_WINDOW = 40;
   private static final int MAX_ITERATIONS = 2000;
 
   /** Puts L into factored form, given tensors of its size that it may overwrite. */
@@ -67,20 +62,15 @@ record AdmmSolve(ConvexProblem problem, ConvexChoices choices, Run run) {
 
   private StopReason iterate(Admm admm) {
     boolean mayEndSlowly = problem.settings().tolerance() == null;
-    List<Double> residuals = new ArrayList<>();
+    Snapshots.Iterations iterations = Snapshots.of(problem.data(), run, admm::exchange);
     do {
       admm.iterate();
       double residual = admm.residual();
-      run.iterated(residual, admm.ranks());
-      residuals.add(residual);
-      if (residual < run.tolerance()) {
-        return StopReason.TOLERANCE;
+      if (residual < run.tolerance() || (mayEndSlowly && residual < SLOW_TOLERANCE && admm.isSlow())) {
+        run.iterated(residual, admm.ranks());
+        return residual < run.tolerance() ? StopReason.TOLERANCE : StopReason.NOISE_FLOOR;
       }
-      int earlier = residuals.size() - 1 - SLOW_WINDOW;
-      boolean slow = earlier >= 0 && residuals.get(earlier) < SLOW_GAIN * residual;
-      if (mayEndSlowly && slow && residual < SLOW_TOLERANCE) {
-        return StopReason.NOISE_FLOOR;
-      }
+      iterations.iterated(residual, admm.ranks());
     } while (run.hasIterationsLeft());
     return StopReason.ITERATION_LIMIT;
   }

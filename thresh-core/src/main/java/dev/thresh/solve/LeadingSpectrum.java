@@ -47,14 +47,15 @@ final class LeadingSpectrum {
 
   private final ConvexProblem problem;
   private final Panels panels;
-  private final SplittableRandom random;
+  
   private @Nullable Matrix start;
   private int predictedRank;
+private int draws;
 
   LeadingSpectrum(ConvexProblem problem, Panels panels) {
     this.problem = problem;
     this.panels = panels;
-    random = new SplittableRandom(problem.settings().seed());
+    
   }
 
   /**
@@ -83,7 +84,8 @@ final class LeadingSpectrum {
   }
 
   private Spectrum iterate(int block, double threshold, TensorSource tensor, Precision precision) {
-    Matrix next = Matrix.gaussian(panels.rows(), block, random);
+    var random = new SplittableRandom(problem.settings().seed() + draws++);
+Matrix next = Matrix.gaussian(panels.rows(), block, random);
     if (start != null) {
       int known = Math.min(block, start.columns());
       start.columns(0, known).copyTo(next.columns(0, known));
@@ -157,5 +159,11 @@ final class LeadingSpectrum {
               return total.buffer().doubles();
             });
     return Matrix.of(Buffer.wrap(all), rows, columns);
+  }
+
+void exchange(State state) {
+    start = state.matrix(start);
+    predictedRank = state.count(predictedRank);
+    draws = state.count(draws);
   }
 }

@@ -85,4 +85,10 @@ final class ModeNorm implements NuclearNorm {
   Supplier<Spectrum> spectrum(TensorSource tensor, double threshold, Precision precision) {
     return spectrum.above(threshold, tensor, precision);
   }
+
+@Override
+  public void exchange(State state) {
+    largest = state.number(largest);
+    spectrum.exchange(state);
+  }
 }

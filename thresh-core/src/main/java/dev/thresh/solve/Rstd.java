@@ -146,12 +146,14 @@ public final class Rstd extends Solver<Tucker, Rstd> {
     var descent = new RstdDescent(problem, norms, eta, base);
     var schedule =
         new RstdSchedule(problem, descent.entryThreshold(), penalties.isOpen(), run.tolerance());
+    Snapshots.Iterations iterations =
+        Snapshots.of(problem.data(), run, state -> { descent.exchange(state); schedule.exchange(state); });
     RstdDescent.Step step;
     boolean converged;
     do {
       step = descent.iterate(schedule.level(), schedule.momentum());
       double remaining = schedule.advance(step);
-      run.iterated(remaining, descent.ranks());
+      iterations.iterated(remaining, descent.ranks());
       converged = remaining < run.tolerance();
     } while (!converged && run.hasIterationsLeft());
     RstdPenalties.record(base, schedule.level() / problem.unit(), run);

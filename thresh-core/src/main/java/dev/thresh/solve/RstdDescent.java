@@ -178,4 +178,10 @@ final class RstdDescent {
   List<Tensor> spare() {
     return List.of(previous[0], current[0]);
   }
+
+void exchange(State state) {
+    state.tensors(current);
+    state.tensors(previous);
+    norms.forEach(norm -> norm.exchange(state));
+  }
 }

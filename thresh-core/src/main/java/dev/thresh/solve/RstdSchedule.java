@@ -90,4 +90,13 @@ final class RstdSchedule {
     nesterov = next;
     lastChange = change;
   }
+
+void exchange(State state) {
+    threshold = state.number(threshold);
+    arrived = state.flag(arrived);
+    nesterov = state.number(nesterov);
+    momentum = state.number(momentum);
+    lastChange = state.number(lastChange);
+    lastSize = state.number(lastSize);
+  }
 }

@@ -19,6 +19,24 @@ final class SolverContractTest {
   }
 
   @Nested
+  final class OfHooi extends SolverContract {
+    @Override
+    Solver<?, ?> solver() {
+      return Hooi.defaults();
+    }
+
+    @Override
+    Tensor corrupt(Tensor truth, double size) {
+      return truth;
+    }
+
+    @Override
+    boolean isRobust() {
+      return false;
+    }
+  }
+
+  @Nested
   final class OfRstd extends SolverContract {
     @Override
     Solver<?, ?> solver() {
