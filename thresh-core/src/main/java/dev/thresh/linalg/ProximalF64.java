@@ -24,8 +24,18 @@ final class ProximalF64 implements Proximal {
     var high = F64.real(limit);
     var low = -high;
     for (int i = 0; i < count; i++) {
-      var wanted = by * (a[i] - from[i]);
-      out[i] = F64.keep(Math.min(high, Math.max(low, wanted)), F64.known(wanted));
+      out[i] = Math.min(high, Math.max(low, by * (a[i] - from[i])));
+    }
+    // The loop with masks does not vectorise, and a dot product finds a NaN far sooner.
+    if (Double.isNaN(step.dot(step, count))) {
+      zeroMissing(step, count);
+    }
+  }
+
+  private static void zeroMissing(Buffer values, int count) {
+    var x = F64.array(values);
+    for (int i = 0; i < count; i++) {
+      x[i] = F64.keep(x[i], F64.known(x[i]));
     }
   }
 

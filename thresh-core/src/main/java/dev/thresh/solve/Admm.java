@@ -45,8 +45,9 @@ final class Admm {
   private double change;
   private double noiseMisfit;
   private double growth = 1;
+
   /** The latest residuals, the newest first. */
-private double[] residuals = new double[SLOW_WINDOW + 1];
+  private double[] residuals = new double[SLOW_WINDOW + 1];
 
   /** Starts from the data clipped to the first limit. The bound is in working units. */
   Admm(ConvexProblem problem, List<? extends NuclearNorm> norms, double eta, double noiseBound) {
@@ -76,7 +77,7 @@ private double[] residuals = new double[SLOW_WINDOW + 1];
     double dual = moved < pull ? moved / pull : moved > 0 ? 1 : 0;
     growth = penalty.growth(primal, dual, lowRankNorm);
     System.arraycopy(residuals, 0, residuals, 1, SLOW_WINDOW);
-residuals[0] = Math.max(primal, Math.max(dual * dual, noiseMisfit));
+    residuals[0] = Math.max(primal, Math.max(dual * dual, noiseMisfit));
   }
 
   /**
@@ -177,7 +178,7 @@ residuals[0] = Math.max(primal, Math.max(dual * dual, noiseMisfit));
     return copies.clone();
   }
 
-void exchange(State state) {
+  void exchange(State state) {
     state.tensors(lowRank);
     state.tensors(copies);
     step = state.number(step);

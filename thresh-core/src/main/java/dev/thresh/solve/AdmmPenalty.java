@@ -67,7 +67,7 @@ final class AdmmPenalty {
     return Math.clamp(Math.pow(wanted / dual, GAIN), 1 / MOST_GROWTH, MOST_GROWTH);
   }
 
-void exchange(State state) {
+  void exchange(State state) {
     iterations = state.count(iterations);
     sinceChange = state.count(sinceChange);
     logGrowth = state.number(logGrowth);

@@ -23,6 +23,9 @@ record AdmmSolve(ConvexProblem problem, ConvexChoices choices, Run run) {
    */
   private static final double SLOW_TOLERANCE = 3e-6;
 
+  /** Exact recovery pauses too, while it finds the smallest outliers, but is over by then. */
+  private static final int LEAST_TO_BE_SLOW = 200;
+
   private static final int MAX_ITERATIONS = 2000;
 
   /** Puts L into factored form, given tensors of its size that it may overwrite. */
@@ -66,7 +69,8 @@ record AdmmSolve(ConvexProblem problem, ConvexChoices choices, Run run) {
     do {
       admm.iterate();
       double residual = admm.residual();
-      if (residual < run.tolerance() || (mayEndSlowly && residual < SLOW_TOLERANCE && admm.isSlow())) {
+      boolean slow = mayEndSlowly && run.iterations() >= LEAST_TO_BE_SLOW && admm.isSlow();
+      if (residual < run.tolerance() || (slow && residual < SLOW_TOLERANCE)) {
         run.iterated(residual, admm.ranks());
         return residual < run.tolerance() ? StopReason.TOLERANCE : StopReason.NOISE_FLOOR;
       }

@@ -70,9 +70,7 @@ record ConvexResult(
     return new Decomposition<>(
         fit.model(),
         run.finish(
-            reason,
-            sums[OUTLIERS] / observed,
-            problem.unit() * Math.sqrt(sums[NOISE] / observed)),
+            reason, sums[OUTLIERS] / observed, problem.unit() * Math.sqrt(sums[NOISE] / observed)),
         Sweeper.of(problem.data(), problem.workers()),
         new Split.Stored(truncated == null ? lowRank : truncated, sparse, precision));
   }

@@ -50,7 +50,10 @@ final class ConvexTucker {
       int mode = (longMode + turn) % factors.length;
       Spectrum spectrum = mode == longMode ? algebra.spectrum(core, mode) : spectra[mode];
       // A matrix has one rank, which its short side has settled.
-int rank = mode == longMode && shape.order() == 2 && !rule.isGiven() ? spectrum.values().length : rule.rank(mode, spectrum.values(), limits[mode]);
+      int rank =
+          mode == longMode && shape.order() == 2 && !rule.isGiven()
+              ? spectrum.values().length
+              : rule.rank(mode, spectrum.values(), limits[mode]);
       full &= rank == limits[mode];
       flat &= RankRule.isFlat(spectrum.values());
       factors[mode] = spectrum.vectors().columns(0, rank).copy();

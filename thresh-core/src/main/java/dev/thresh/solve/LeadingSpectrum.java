@@ -47,15 +47,14 @@ final class LeadingSpectrum {
 
   private final ConvexProblem problem;
   private final Panels panels;
-  
+
   private @Nullable Matrix start;
   private int predictedRank;
-private int draws;
+  private int draws;
 
   LeadingSpectrum(ConvexProblem problem, Panels panels) {
     this.problem = problem;
     this.panels = panels;
-    
   }
 
   /**
@@ -85,7 +84,7 @@ private int draws;
 
   private Spectrum iterate(int block, double threshold, TensorSource tensor, Precision precision) {
     var random = new SplittableRandom(problem.settings().seed() + draws++);
-Matrix next = Matrix.gaussian(panels.rows(), block, random);
+    Matrix next = Matrix.gaussian(panels.rows(), block, random);
     if (start != null) {
       int known = Math.min(block, start.columns());
       start.columns(0, known).copyTo(next.columns(0, known));
@@ -161,7 +160,7 @@ Matrix next = Matrix.gaussian(panels.rows(), block, random);
     return Matrix.of(Buffer.wrap(all), rows, columns);
   }
 
-void exchange(State state) {
+  void exchange(State state) {
     start = state.matrix(start);
     predictedRank = state.count(predictedRank);
     draws = state.count(draws);

@@ -86,7 +86,7 @@ final class ModeNorm implements NuclearNorm {
     return spectrum.above(threshold, tensor, precision);
   }
 
-@Override
+  @Override
   public void exchange(State state) {
     largest = state.number(largest);
     spectrum.exchange(state);

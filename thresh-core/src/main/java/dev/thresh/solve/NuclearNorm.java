@@ -40,6 +40,6 @@ sealed interface NuclearNorm permits ModeNorm, TubalNorm {
   /** Singular values in descending order: at least one, and all that exceed the threshold. */
   double[] values(TensorSource tensor, double threshold, Precision precision);
 
-/** Saves or restores what it keeps between calls. */
+  /** Saves or restores what it keeps between calls. */
   default void exchange(State state) {}
 }

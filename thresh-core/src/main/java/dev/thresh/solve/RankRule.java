@@ -70,7 +70,7 @@ final class RankRule {
     int rank = values[0] > floor ? holding(1 - leftOut * leftOut, values) : 1;
     // A cliff in the second half of a spectrum marks a few blank slices, not a low rank.
     for (int i = rank; i <= Math.min(values.length, possible / 2) && values[i - 1] > floor; i++) {
-rank = i == values.length || values[i - 1] > CLIFF * values[i] ? i : rank;
+      rank = i == values.length || values[i - 1] > CLIFF * values[i] ? i : rank;
     }
     return rank;
   }

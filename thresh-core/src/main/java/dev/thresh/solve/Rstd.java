@@ -147,7 +147,13 @@ public final class Rstd extends Solver<Tucker, Rstd> {
     var schedule =
         new RstdSchedule(problem, descent.entryThreshold(), penalties.isOpen(), run.tolerance());
     Snapshots.Iterations iterations =
-        Snapshots.of(problem.data(), run, state -> { descent.exchange(state); schedule.exchange(state); });
+        Snapshots.of(
+            problem.data(),
+            run,
+            state -> {
+              descent.exchange(state);
+              schedule.exchange(state);
+            });
     RstdDescent.Step step;
     boolean converged;
     do {
@@ -163,6 +169,6 @@ public final class Rstd extends Solver<Tucker, Rstd> {
     var rule = new RankRule(problem, step.size(), run.tolerance(), choices.ranks());
     ConvexFit<Tucker> fit = new ConvexTucker(problem, lowRank, rule).fit(norms, descent.spare());
     StopReason reason = converged ? StopReason.TOLERANCE : StopReason.ITERATION_LIMIT;
-return result.conclude(fit, reason, rule.isGiven() ? descent.spare().getFirst() : null);
+    return result.conclude(fit, reason, rule.isGiven() ? descent.spare().getFirst() : null);
   }
 }

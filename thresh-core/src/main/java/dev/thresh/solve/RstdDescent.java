@@ -179,7 +179,7 @@ final class RstdDescent {
     return List.of(previous[0], current[0]);
   }
 
-void exchange(State state) {
+  void exchange(State state) {
     state.tensors(current);
     state.tensors(previous);
     norms.forEach(norm -> norm.exchange(state));

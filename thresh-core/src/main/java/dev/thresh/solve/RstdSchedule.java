@@ -91,7 +91,7 @@ final class RstdSchedule {
     lastChange = change;
   }
 
-void exchange(State state) {
+  void exchange(State state) {
     threshold = state.number(threshold);
     arrived = state.flag(arrived);
     nesterov = state.number(nesterov);

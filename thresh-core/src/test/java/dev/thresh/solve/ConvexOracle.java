@@ -30,7 +30,8 @@ final class ConvexOracle {
   static double objective(Tensor data, Tensor lowRank, double eta, double... weights) {
     double sum = eta * distance(data, lowRank);
     for (int mode = 0; mode < weights.length; mode++) {
-      sum += weights[mode] * Arrays.stream(Lapack.svd(ALGEBRA.unfold(lowRank, mode)).values()).sum();
+      sum +=
+          weights[mode] * Arrays.stream(Lapack.svd(ALGEBRA.unfold(lowRank, mode)).values()).sum();
     }
     return sum;
   }

@@ -26,7 +26,8 @@ final class RstdTest {
    */
   @Test
   void meetsTheOptimalityConditionsOfEquation15() {
-    Tensor data = planted.noise(planted.spikes(planted.tucker(Shape.of(7, 8, 9), 2, 2, 3), 0.1), 0.1);
+    Tensor data =
+        planted.noise(planted.spikes(planted.tucker(Shape.of(7, 8, 9), 2, 2, 3), 0.1), 0.1);
     double[] alpha = {3, 5, 4};
     double[] beta = {6, 2, 4};
     double[] gamma = {5, 7, 9};
@@ -80,7 +81,8 @@ final class RstdTest {
     double eta = 1 / Math.sqrt(50);
     Decomposition<Tucker> exact = Snn.defaults().withEta(eta).decompose(data);
     double lowerBound =
-        ConvexOracle.parameter(exact, "objective") * (1 - ConvexOracle.parameter(exact, "duality_gap"));
+        ConvexOracle.parameter(exact, "objective")
+            * (1 - ConvexOracle.parameter(exact, "duality_gap"));
 
     Tensor low = Rstd.defaults().withEta(eta).decompose(data).lowRank();
 
@@ -93,7 +95,9 @@ final class RstdTest {
 
     Decomposition<Tucker> result = Rstd.defaults().decompose(planted.spikes(truth, 0.25));
 
-    assertThat(Planted.error(truth, result.lowRank())).isLessThan(1e-3); assertThat(result.model().ranks()).containsExactly(2, 3, 3); assertThat(result.diagnostics().iterations()).isLessThan(250);
+    assertThat(Planted.error(truth, result.lowRank())).isLessThan(1e-3);
+    assertThat(result.model().ranks()).containsExactly(2, 3, 3);
+    assertThat(result.diagnostics().iterations()).isLessThan(250);
   }
 
   @Test
@@ -121,7 +125,8 @@ final class RstdTest {
 
     assertThat(result.model().ranks()).containsExactly(2, 3, 2);
     assertThat(Planted.error(result.model().toTensor(), result.lowRank())).isLessThan(1e-12);
-    assertThat(result.sparse().toArray()).isEqualTo(Rstd.defaults().decompose(data).sparse().toArray());
+    assertThat(result.sparse().toArray())
+        .isEqualTo(Rstd.defaults().decompose(data).sparse().toArray());
   }
 
   @Test

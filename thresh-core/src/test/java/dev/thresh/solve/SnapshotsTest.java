@@ -37,7 +37,12 @@ class SnapshotsTest {
         Arguments.of(Tsvd.defaults().withEta(0.1).withMaxIterations(30), CUBE),
         Arguments.of(Rstd.defaults().withEta(0.1).withMaxIterations(60), CUBE),
         Arguments.of(
-            Rstd.defaults().withEta(0.1).withAlpha(1).withBeta(1).withGamma(1).withMaxIterations(30),
+            Rstd.defaults()
+                .withEta(0.1)
+                .withAlpha(1)
+                .withBeta(1)
+                .withGamma(1)
+                .withMaxIterations(30),
             CUBE));
   }
 
@@ -79,17 +84,17 @@ class SnapshotsTest {
 
   private static void killAt(int iteration, Solver<?, ?> solver, TensorSource data) {
     Solver<?, ?> mortal =
-        solver.withListener(
-            (Progress progress) -> {
-              if (progress.iteration() == iteration) {
-                throw new CancellationException();
-              }
-            });
+        solver.withListener((Progress progress) -> {
+          if (progress.iteration() == iteration) {
+            throw new CancellationException();
+          }
+        });
     assertThatThrownBy(() -> mortal.decompose(data)).isInstanceOf(CancellationException.class);
   }
 
   private Snapshots open(Tensor data, String job) {
-    return new Snapshots(data, folder.resolve("state"), () -> job, text -> assertThat(text).isNull())
+    return new Snapshots(
+            data, folder.resolve("state"), () -> job, text -> assertThat(text).isNull())
         .savingAfter(Duration.ZERO);
   }
 

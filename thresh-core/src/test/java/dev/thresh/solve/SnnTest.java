@@ -140,7 +140,8 @@ final class SnnTest {
   @Test
   void convexMethodsResolveSmallVariationAboutLargeOffsets() {
     Tensor clean = planted.tucker(Shape.of(24, 26, 28), 2, 2, 2);
-    double[] shifted = Arrays.stream(planted.spikes(clean, 0.05).toArray()).map(x -> x + 1000).toArray();
+    double[] shifted =
+        Arrays.stream(planted.spikes(clean, 0.05).toArray()).map(x -> x + 1000).toArray();
     Tensor data = Tensor.copyOf(Tensor.wrap(shifted, 24, 26, 28), ElementType.FLOAT32);
     for (Solver<Tucker, ?> solver : List.of(Snn.defaults(), Rstd.defaults())) {
       Decomposition<Tucker> result = solver.decompose(data);

@@ -180,8 +180,19 @@ abstract class SolverContract {
   @Test
   void takesTinyAndDegenerateShapesOrRefusesThem() {
     int[][] shapes = {
-      {1, 1}, {1, 7}, {7, 1}, {2, 2}, {1, 1, 1}, {2, 2, 2}, {12, 1, 9}, {1, 12, 9}, {12, 9, 1},
-      {2, 40, 3}, {1, 1, 6}, {3, 2, 1, 4}, {3, 3, 3, 3, 3, 3}
+      {1, 1},
+      {1, 7},
+      {7, 1},
+      {2, 2},
+      {1, 1, 1},
+      {2, 2, 2},
+      {12, 1, 9},
+      {1, 12, 9},
+      {12, 9, 1},
+      {2, 40, 3},
+      {1, 1, 6},
+      {3, 2, 1, 4},
+      {3, 3, 3, 3, 3, 3}
     };
     for (int[] lengths : shapes) {
       Shape shape = Shape.of(lengths);
@@ -251,11 +262,10 @@ abstract class SolverContract {
     List<Progress> seen = new ArrayList<>();
     Solver<?, ?> interrupting =
         solver()
-            .withListener(
-                progress -> {
-                  seen.add(progress);
-                  Thread.currentThread().interrupt();
-                });
+            .withListener(progress -> {
+              seen.add(progress);
+              Thread.currentThread().interrupt();
+            });
     Tensor data = hide(data());
     try {
       assertThatThrownBy(() -> interrupting.decompose(data))

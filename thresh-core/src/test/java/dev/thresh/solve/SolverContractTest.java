@@ -88,7 +88,9 @@ final class SolverContractTest {
 
     @Override
     Tensor truth(int length) {
-      return new PlantedCp(1).correlated(Shape.of(length - 2, length, length + 3), 3, 0.5).toTensor();
+      return new PlantedCp(1)
+          .correlated(Shape.of(length - 2, length, length + 3), 3, 0.5)
+          .toTensor();
     }
   }
 

@@ -35,8 +35,7 @@ final class TsvdTest {
     Tensor data = gaussian(1, height, width, depth);
     double eta = 1.3 / Math.sqrt(Math.max(height, width) * depth);
 
-    Decomposition<Tubal> result =
-        Tsvd.defaults().withEta(eta).decompose(data);
+    Decomposition<Tubal> result = Tsvd.defaults().withEta(eta).decompose(data);
 
     Tensor low = result.lowRank();
     double reached = ConvexOracle.tubalNorm(low) + eta * ConvexOracle.distance(data, low);
@@ -74,7 +73,8 @@ final class TsvdTest {
   @Test
   void rebuildsAnyBoxOfTheModel() {
     Shape shape = Shape.of(70, 90, 12);
-    var model = new Tubal(shape, gaussian(1, 70, 2, 12), gaussian(2, 2, 12), gaussian(3, 90, 2, 12));
+    var model =
+        new Tubal(shape, gaussian(1, 70, 2, 12), gaussian(2, 2, 12), gaussian(3, 90, 2, 12));
     Box box = Box.at(new int[] {5, 20, 3}, Shape.of(60, 65, 4));
     Tensor part = Tensor.zeros(box.shape(), Precision.DOUBLE);
 
@@ -90,7 +90,8 @@ final class TsvdTest {
     for (int r = 0; r < 3; r++) {
       tubes.set(1, r, 0);
     }
-    Tensor truth = new Tubal(shape, gaussian(1, 40, 3, 16), tubes, gaussian(2, 44, 3, 16)).toTensor();
+    Tensor truth =
+        new Tubal(shape, gaussian(1, 40, 3, 16), tubes, gaussian(2, 44, 3, 16)).toTensor();
 
     Decomposition<Tubal> result = Tsvd.defaults().decompose(planted.spikes(truth, 0.1));
 
