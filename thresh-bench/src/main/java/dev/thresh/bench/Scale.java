@@ -19,7 +19,10 @@ import dev.thresh.tensor.Tensor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
@@ -36,8 +39,8 @@ final class Scale implements Callable<Integer> {
   /** About the largest clean entry, whose root mean square is 1. */
   private static final double SPIKE = 20;
 
-  /** Large enough that the JIT has compiled every loop before the first timing. */
-  private static final int WARM_UP_SIDE = 250;
+  /** A solve is repeated for so long, which lets the JIT finish with the first and smallest. */
+  private static final double TIMING_SECONDS = 3;
 
   @Option(names = "--sides", split = ",", paramLabel = "N", description = "Each cube's side.")
   int[] sides = {216, 465, 1000};
@@ -59,7 +62,6 @@ final class Scale implements Callable<Integer> {
       }
       return 0;
     }
-    measure(WARM_UP_SIDE);
     System.out.println("entries\tranks\terror\titerations\tseconds\tns/entry\tns/entry/iteration");
     for (int side : sides) {
       System.out.println(measure(side));
@@ -72,7 +74,7 @@ final class Scale implements Callable<Integer> {
     Path file = Files.createTempFile(folder.toAbsolutePath(), "cube", ".npy");
     try {
       plant(truth, file);
-      Decomposition<Tucker> result = RobustTucker.defaults().decompose(Tensors.read(file));
+      Decomposition<Tucker> result = fastest(file);
       Diagnostics run = result.diagnostics();
       double nanos = 1e9 * run.solveSeconds() / (double) truth.shape().size();
       return String.format(
@@ -88,6 +90,17 @@ final class Scale implements Callable<Integer> {
     } finally {
       Files.delete(file);
     }
+  }
+
+  /** Each solve maps the file anew, and so pays for its page faults. */
+  private static Decomposition<Tucker> fastest(Path file) throws IOException {
+    List<Decomposition<Tucker>> runs = new ArrayList<>();
+    double total = 0;
+    while (total < TIMING_SECONDS) {
+      runs.add(RobustTucker.defaults().decompose(Tensors.read(file)));
+      total += runs.getLast().diagnostics().solveSeconds();
+    }
+    return Collections.min(runs, Comparator.comparing(run -> run.diagnostics().solveSeconds()));
   }
 
   private static Tucker truth(int side) {
