@@ -47,12 +47,7 @@ final class ForegroundCommand implements Callable<Integer> {
       description = "How many frames to learn from at a time. Default: ${DEFAULT-VALUE}.")
   int window = Foreground.DEFAULT_WINDOW;
 
-  @Option(names = "--no-report", description = "Skip the report, summary.json and frames.csv.")
-  boolean noReport;
-
-  @Option(names = "--no-previews", description = "Skip the background and the preview video.")
-  boolean noPreviews;
-
+@Mixin ReportOptions pictures;
   @Mixin MethodOptions method;
   @Mixin SolverOptions solving;
   @Mixin CommonOptions common;
@@ -70,12 +65,13 @@ final class ForegroundCommand implements Callable<Integer> {
         throw new BadInputException(out + " is the input; choose another output");
       }
       var masks = new ForegroundMasks(outputs, out);
-      try (var results = new ForegroundResults(masks, footage, console)) {
-        if (!noPreviews) {
-          results.add(new ForegroundPreviews(outputs, out, in));
+      try (var replay = new Replay(in);
+var results = new ForegroundResults(masks, footage, console)) {
+        if (!pictures.noPreviews) {
+          results.add(new ForegroundPreviews(outputs, out, replay, footage.frameRate()));
         }
-        if (!noReport) {
-          results.add(new ForegroundSummary(outputs, out, footage, this::describe));
+        if (!pictures.noReport) {
+          results.add(new ForegroundSummary(outputs, out, footage, replay, this::describe));
         }
         separate(footage, foreground.open(results));
         results.finish();
@@ -130,6 +126,6 @@ final class ForegroundCommand implements Callable<Integer> {
   }
 
   private ForegroundSummary.Run describe() {
-    return new ForegroundSummary.Run(method.method, raw, converged, new ArrayList<>(warnings));
+    return new ForegroundSummary.Run(in, common, method.method, raw, converged, new ArrayList<>(warnings));
   }
 }

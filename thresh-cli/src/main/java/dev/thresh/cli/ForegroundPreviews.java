@@ -14,8 +14,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The background as a picture and as a video, and a video of frame, background and mask side by
- * side. It decodes the input a second time, which is cheaper than keeping a window of frames.
+ * The background as a picture and as a video, and a video of frame, background and mask side by side.
  */
 final class ForegroundPreviews implements ForegroundResults.Part {
   private static final int PANELS = 3;
@@ -26,29 +25,28 @@ final class ForegroundPreviews implements ForegroundResults.Part {
   /** Neighbouring frames add little to the picture of the background. */
   private static final int PLATE_STEP = 8;
 
-  private final Path input;
+  
   private final Path picturePath;
   private final Path backgroundPath;
   private final Path previewPath;
-  private final Footage footage;
+  private final Replay replay;
+private final double frameRate;
   private @Nullable CleanPlate plate;
   private @Nullable VideoWriter backgrounds;
   private @Nullable VideoWriter previews;
 
-  ForegroundPreviews(Outputs outputs, Path folder, Path input) throws IOException {
-    this.input = input;
+  ForegroundPreviews(Outputs outputs, Path folder, Replay replay, double frameRate) throws IOException {
+this.replay = replay;
+this.frameRate = frameRate;
     picturePath = outputs.file(folder.resolve("background.png"));
     backgroundPath = outputs.file(folder.resolve("background.mp4"));
     previewPath = outputs.file(folder.resolve("preview.mp4"));
-    footage = Footage.open(input, new Workers(1));
+    
   }
 
   @Override
   public void write(Separation separation) throws IOException {
-    Frame frame = footage.next();
-    if (frame == null) {
-      throw new BadInputException(input + " changed while it was read; run again on a copy");
-    }
+Frame frame = replay.frame(separation.index());
     plate = plate == null ? new CleanPlate(frame) : plate;
     if (separation.index() % PLATE_STEP == 0) {
       plate.add(frame, separation);
@@ -67,7 +65,7 @@ final class ForegroundPreviews implements ForegroundResults.Part {
 
   @Override
   public void close() throws IOException {
-    try (footage;
+    try (
         VideoWriter _ = backgrounds;
         VideoWriter _ = previews) {
       // Each is closed even if another fails.
@@ -80,7 +78,7 @@ final class ForegroundPreviews implements ForegroundResults.Part {
         started != null
             ? started
             : Videos.create(
-                file, frame.width(), frame.height(), frame.channels(), footage.frameRate());
+                file, frame.width(), frame.height(), frame.channels(), frameRate);
     video.write(frame);
     return video;
   }

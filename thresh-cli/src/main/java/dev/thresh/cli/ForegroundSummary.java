@@ -1,5 +1,6 @@
 package dev.thresh.cli;
 
+import dev.thresh.io.Frame;
 import dev.thresh.apps.foreground.Footage;
 import dev.thresh.apps.foreground.Separation;
 import dev.thresh.io.CsvWriter;
@@ -10,23 +11,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** {@code frames.csv}, a row for each frame, and {@code summary.json}. */
+/** {@code report.html}, {@code summary.json}, and {@code frames.csv} with a row for each frame. */
 final class ForegroundSummary implements ForegroundResults.Part {
   /** What is known of the run once it is over. */
-  record Run(Method method, boolean raw, boolean converged, List<String> warnings) {}
+  record Run(Path input, CommonOptions common, Method method, boolean raw, boolean converged, List<String> warnings) {}
 
   private final long started = System.nanoTime();
-  private final Path summary;
+  private final Reel reel = new Reel();
+private final Replay replay;
+private final Path page;
+private final Path summary;
   private final CsvWriter table;
   private final Footage footage;
   private final Supplier<Run> run;
   private long frames;
   private double shares;
 
-  ForegroundSummary(Outputs outputs, Path folder, Footage footage, Supplier<Run> run)
+  ForegroundSummary(Outputs outputs, Path folder, Footage footage, Replay replay, Supplier<Run> run)
       throws IOException {
     this.footage = footage;
-    this.run = run;
+    this.replay = replay;
+this.run = run;
+page = outputs.file(folder.resolve("report.html"));
     summary = outputs.file(folder.resolve("summary.json"));
     table = new CsvWriter(outputs.file(folder.resolve("frames.csv")));
     table.row("frame", "file", "mask", "foreground_fraction");
@@ -37,7 +43,11 @@ final class ForegroundSummary implements ForegroundResults.Part {
     long index = separation.index();
     table.row(
         index, footage.nameOf(index), ForegroundMasks.name(index), separation.foregroundShare());
-    frames++;
+    if (reel.next(separation.foregroundShare())) {
+Frame frame = replay.frame(index);
+reel.keep(frame, separation.background(frame), separation.mask());
+}
+frames++;
     shares += separation.foregroundShare();
   }
 
@@ -54,6 +64,7 @@ final class ForegroundSummary implements ForegroundResults.Part {
     fields.put("warnings", ended.warnings());
     fields.put("seconds", (double) (System.nanoTime() - started) / 1e9);
     Json.write(summary, fields);
+reel.write(page, ended.input(), footage::nameOf, ended.warnings(), ended.common());
   }
 
   @Override

@@ -9,7 +9,7 @@ import java.util.List;
  */
 final class StillScene {
   /** Enough frames to see past traffic, for a guess that the fit will refine. */
-  static final int FRAMES = 24;
+  private static final int FRAMES = 32;
 
   /** The frames whose median the others are steadied against. */
   private static final int ROUGH_FRAMES = 7;

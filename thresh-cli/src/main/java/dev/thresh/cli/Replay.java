@@ -1,0 +1,46 @@
+package dev.thresh.cli;
+
+import dev.thresh.BadInputException;
+import dev.thresh.Workers;
+import dev.thresh.apps.foreground.Footage;
+import dev.thresh.io.Frame;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The input of {@code foreground}, decoded a second time as its results arrive, if any picture
+ * needs it. A window of full frames would take gigabytes.
+ */
+final class Replay implements Closeable {
+  private final Path input;
+  private @Nullable Footage footage;
+  private @Nullable Frame current;
+  private long decoded;
+
+  Replay(Path input) {
+    this.input = input;
+  }
+
+  /** A frame that is no earlier than the last one asked for; valid until a later one is. */
+  Frame frame(long index) throws IOException {
+    if (footage == null) {
+      footage = Footage.open(input, new Workers(1));
+    }
+    for (; decoded <= index; decoded++) {
+      current = footage.next();
+    }
+    if (current == null) {
+      throw new BadInputException(input + " changed while it was read; run again on a copy");
+    }
+    return current;
+  }
+
+  @Override
+  public void close() {
+    if (footage != null) {
+      footage.close();
+    }
+  }
+}
