@@ -6,6 +6,7 @@ import dev.thresh.apps.foreground.Foreground;
 import dev.thresh.apps.foreground.ForegroundStream;
 import dev.thresh.io.Frame;
 import dev.thresh.model.Diagnostics;
+import dev.thresh.solve.Solver;
 import dev.thresh.tensor.Allocator;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,8 +26,11 @@ import picocli.CommandLine.Parameters;
     description = "Finds what moves in a video: a mask for each frame, and the clean background.",
     footer = {"", "Example:", "  thresh foreground street.mp4 -o out"})
 final class ForegroundCommand implements Callable<Integer> {
-  /** A long video has many windows, whose warnings differ only in their figures. */
-  private static final int MAX_WARNINGS = 5;
+  /** A quarter of a grey level in 255: a solver that goes on refines only the noise. */
+  private static final double TOLERANCE = 1e-3;
+
+  /** A still scene in changing light. The rank that cp would find takes in slow objects too. */
+  private static final int CP_RANK = 1;
 
   @Parameters(paramLabel = "IN", description = "A video, or a folder of frames.")
   Path in;
@@ -47,7 +51,7 @@ final class ForegroundCommand implements Callable<Integer> {
       description = "How many frames to learn from at a time. Default: ${DEFAULT-VALUE}.")
   int window = Foreground.DEFAULT_WINDOW;
 
-@Mixin ReportOptions pictures;
+  @Mixin ReportOptions pictures;
   @Mixin MethodOptions method;
   @Mixin SolverOptions solving;
   @Mixin CommonOptions common;
@@ -61,12 +65,14 @@ final class ForegroundCommand implements Callable<Integer> {
         var outputs = new Outputs(common.force, List.of(in));
         Footage footage = Footage.open(in, common.workers())) {
       Foreground foreground = foreground(console);
-      if (Files.exists(out) && Files.isSameFile(in, out)) {
-        throw new BadInputException(out + " is the input; choose another output");
+      for (Path folder : List.of(out, out.resolve(ForegroundMasks.FOLDER))) {
+        if (Files.exists(folder) && Files.isSameFile(in, folder)) {
+          throw new BadInputException(folder + " is the input; choose another output");
+        }
       }
       var masks = new ForegroundMasks(outputs, out);
       try (var replay = new Replay(in);
-var results = new ForegroundResults(masks, footage, console)) {
+          var results = new ForegroundResults(masks, footage, console)) {
         if (!pictures.noPreviews) {
           results.add(new ForegroundPreviews(outputs, out, replay, footage.frameRate()));
         }
@@ -103,29 +109,39 @@ var results = new ForegroundResults(masks, footage, console)) {
             .withRawMasks(raw)
             .withThreads(common.threads)
             .withSeed(common.seed);
-    var solver = method.solver();
-    // The streaming model has no parameter, so any that is given asks for the plain solver.
-    boolean tuned =
-        method.ranks != null
-            || solving.tolerance != null
-            || solving.maxIterations != null
-            || solving.precision != null;
-    return method.method == Method.TUCKER && !tuned
-        ? foreground
-        : foreground.withSolver(
-            solver.with(solving.settings(common, console, Allocator.memory())), this::note);
+    if (method.method == Method.CP && method.ranks == null) {
+      method.ranks = new int[] {CP_RANK};
+    }
+    Solver<?, ?> solver = method.solver();
+    if (method.method == Method.TUCKER) {
+      refuseSolverOptions();
+      return foreground;
+    }
+    solver = solver.with(solving.settings(common, console, Allocator.memory()));
+    return foreground.withSolver(
+        solving.tolerance == null ? solver.withTolerance(TOLERANCE) : solver, this::note);
   }
 
-  private void note(Diagnostics diagnostics) {
-    converged &= diagnostics.converged();
-    for (String warning : diagnostics.warnings()) {
-      if (warnings.size() < MAX_WARNINGS) {
-        warnings.add(warning);
+  private void refuseSolverOptions() {
+    for (String option : List.of("--ranks", "--tolerance", "--max-iterations", "--precision")) {
+      if (common.command.commandLine().getParseResult().hasMatchedOption(option)) {
+        throw new BadInputException(
+            option
+                + " does not apply to foreground's default method; leave it out or add --method");
       }
     }
   }
 
+  private void note(Diagnostics diagnostics) {
+    converged &= diagnostics.converged();
+    // A solver's other warnings say that the model is not the whole video, which is the intent.
+    if (!diagnostics.converged()) {
+      warnings.add("the solver did not converge on every window; raise --max-iterations");
+    }
+  }
+
   private ForegroundSummary.Run describe() {
-    return new ForegroundSummary.Run(in, common, method.method, raw, converged, new ArrayList<>(warnings));
+    return new ForegroundSummary.Run(
+        in, common, method.method, raw, converged, new ArrayList<>(warnings));
   }
 }

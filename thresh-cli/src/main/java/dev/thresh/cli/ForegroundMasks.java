@@ -9,6 +9,8 @@ import java.nio.file.Path;
 
 /** The folder of masks, named by frame number so that every program lists them in order. */
 final class ForegroundMasks implements ForegroundResults.Part {
+  static final String FOLDER = "masks";
+
   /** Enough for a month at 30 frames a second. */
   private static final int DIGITS = 8;
 
@@ -17,7 +19,7 @@ final class ForegroundMasks implements ForegroundResults.Part {
   private long count;
 
   ForegroundMasks(Outputs outputs, Path folder) throws IOException {
-    target = folder.resolve("masks");
+    target = folder.resolve(FOLDER);
     staged = outputs.file(target.resolve(name(0)));
   }
 

@@ -1,9 +1,6 @@
 package dev.thresh.cli;
 
-import dev.thresh.BadInputException;
-import dev.thresh.Workers;
 import dev.thresh.apps.foreground.CleanPlate;
-import dev.thresh.apps.foreground.Footage;
 import dev.thresh.apps.foreground.Separation;
 import dev.thresh.io.Frame;
 import dev.thresh.io.Pictures;
@@ -14,7 +11,8 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The background as a picture and as a video, and a video of frame, background and mask side by side.
+ * The background as a picture and as a video, and a video of frame, background and mask side by
+ * side.
  */
 final class ForegroundPreviews implements ForegroundResults.Part {
   private static final int PANELS = 3;
@@ -25,28 +23,27 @@ final class ForegroundPreviews implements ForegroundResults.Part {
   /** Neighbouring frames add little to the picture of the background. */
   private static final int PLATE_STEP = 8;
 
-  
   private final Path picturePath;
   private final Path backgroundPath;
   private final Path previewPath;
   private final Replay replay;
-private final double frameRate;
+  private final double frameRate;
   private @Nullable CleanPlate plate;
   private @Nullable VideoWriter backgrounds;
   private @Nullable VideoWriter previews;
 
-  ForegroundPreviews(Outputs outputs, Path folder, Replay replay, double frameRate) throws IOException {
-this.replay = replay;
-this.frameRate = frameRate;
+  ForegroundPreviews(Outputs outputs, Path folder, Replay replay, double frameRate)
+      throws IOException {
+    this.replay = replay;
+    this.frameRate = frameRate;
     picturePath = outputs.file(folder.resolve("background.png"));
     backgroundPath = outputs.file(folder.resolve("background.mp4"));
     previewPath = outputs.file(folder.resolve("preview.mp4"));
-    
   }
 
   @Override
   public void write(Separation separation) throws IOException {
-Frame frame = replay.frame(separation.index());
+    Frame frame = replay.frame(separation.index());
     plate = plate == null ? new CleanPlate(frame) : plate;
     if (separation.index() % PLATE_STEP == 0) {
       plate.add(frame, separation);
@@ -65,8 +62,7 @@ Frame frame = replay.frame(separation.index());
 
   @Override
   public void close() throws IOException {
-    try (
-        VideoWriter _ = backgrounds;
+    try (VideoWriter _ = backgrounds;
         VideoWriter _ = previews) {
       // Each is closed even if another fails.
     }
@@ -77,8 +73,7 @@ Frame frame = replay.frame(separation.index());
     VideoWriter video =
         started != null
             ? started
-            : Videos.create(
-                file, frame.width(), frame.height(), frame.channels(), frameRate);
+            : Videos.create(file, frame.width(), frame.height(), frame.channels(), frameRate);
     video.write(frame);
     return video;
   }

@@ -1,9 +1,9 @@
 package dev.thresh.cli;
 
-import dev.thresh.io.Frame;
 import dev.thresh.apps.foreground.Footage;
 import dev.thresh.apps.foreground.Separation;
 import dev.thresh.io.CsvWriter;
+import dev.thresh.io.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -14,13 +14,19 @@ import java.util.function.Supplier;
 /** {@code report.html}, {@code summary.json}, and {@code frames.csv} with a row for each frame. */
 final class ForegroundSummary implements ForegroundResults.Part {
   /** What is known of the run once it is over. */
-  record Run(Path input, CommonOptions common, Method method, boolean raw, boolean converged, List<String> warnings) {}
+  record Run(
+      Path input,
+      CommonOptions common,
+      Method method,
+      boolean raw,
+      boolean converged,
+      List<String> warnings) {}
 
   private final long started = System.nanoTime();
   private final Reel reel = new Reel();
-private final Replay replay;
-private final Path page;
-private final Path summary;
+  private final Replay replay;
+  private final Path page;
+  private final Path summary;
   private final CsvWriter table;
   private final Footage footage;
   private final Supplier<Run> run;
@@ -31,8 +37,8 @@ private final Path summary;
       throws IOException {
     this.footage = footage;
     this.replay = replay;
-this.run = run;
-page = outputs.file(folder.resolve("report.html"));
+    this.run = run;
+    page = outputs.file(folder.resolve("report.html"));
     summary = outputs.file(folder.resolve("summary.json"));
     table = new CsvWriter(outputs.file(folder.resolve("frames.csv")));
     table.row("frame", "file", "mask", "foreground_fraction");
@@ -44,10 +50,10 @@ page = outputs.file(folder.resolve("report.html"));
     table.row(
         index, footage.nameOf(index), ForegroundMasks.name(index), separation.foregroundShare());
     if (reel.next(separation.foregroundShare())) {
-Frame frame = replay.frame(index);
-reel.keep(frame, separation.background(frame), separation.mask());
-}
-frames++;
+      Frame frame = replay.frame(index);
+      reel.keep(frame, separation.background(frame), separation.mask());
+    }
+    frames++;
     shares += separation.foregroundShare();
   }
 
@@ -64,7 +70,7 @@ frames++;
     fields.put("warnings", ended.warnings());
     fields.put("seconds", (double) (System.nanoTime() - started) / 1e9);
     Json.write(summary, fields);
-reel.write(page, ended.input(), footage::nameOf, ended.warnings(), ended.common());
+    reel.write(page, ended.input(), footage::nameOf, ended.warnings(), ended.common());
   }
 
   @Override

@@ -55,6 +55,9 @@ final class Analysis {
 
   /** Room for one more packed frame; waits for some if need be. For the pushing thread. */
   byte[] room() throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
     if (unallocated == 0) {
       return spare.take();
     }
@@ -75,7 +78,8 @@ final class Analysis {
         (residual, t) -> {
           Background.View view = background.explain(frames.get(t), t, residual);
           spare.add(frames.get(t));
-          Segmentation found = raw ? Segmentation.raw(residual) : Segmentation.tidy(residual);
+          Segmentation found =
+              raw ? Segmentation.raw(residual) : Segmentation.tidy(residual, view.pose());
           ready.put(first + t, new Separation(first + t, scaler, view, found));
           deliver();
         });

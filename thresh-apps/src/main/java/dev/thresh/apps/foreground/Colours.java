@@ -1,6 +1,7 @@
 package dev.thresh.apps.foreground;
 
 import dev.thresh.io.Frame;
+
 /**
  * Red, green and blue as brightness and two colour differences, by ITU-R BT.601. Light and sway
  * change mostly the first, so the other two keep a low noise and show faintly coloured objects.
@@ -27,17 +28,23 @@ final class Colours {
   }
 
   /** A grey frame in colour, or a coloured one in grey. */
-static Frame convert(Frame frame) {
-byte[] from = frame.pixels();
-int channels = frame.channels() == 1 ? 3 : 1;
-byte[] to = new byte[frame.width() * frame.height() * channels];
-for (int i = 0; i < to.length; i++) {
-to[i] = channels == 3 ? from[i / 3] : (byte) Math.round(brightness(from[3 * i] & 0xff, from[3 * i + 1] & 0xff, from[3 * i + 2] & 0xff));
-}
-return new Frame(frame.width(), frame.height(), channels, to);
-}
+  static Frame convert(Frame frame) {
+    byte[] from = frame.pixels();
+    int channels = frame.channels() == 1 ? 3 : 1;
+    byte[] to = new byte[frame.width() * frame.height() * channels];
+    for (int i = 0; i < to.length; i++) {
+      to[i] =
+          channels == 3
+              ? from[i / 3]
+              : (byte)
+                  Math.round(
+                      brightness(
+                          from[3 * i] & 0xff, from[3 * i + 1] & 0xff, from[3 * i + 2] & 0xff));
+    }
+    return new Frame(frame.width(), frame.height(), channels, to);
+  }
 
-/** Writes a picture as grey levels, or as red, green and blue for one pixel after another. */
+  /** Writes a picture as grey levels, or as red, green and blue for one pixel after another. */
   static void interleave(Picture picture, float[] values, int at) {
     float[][] planes = picture.planes;
     if (planes.length == 1) {

@@ -64,8 +64,8 @@ final class FolderFootage implements Footage {
     }
     first = first == null ? frame : first;
     Scaler.requireSize(frame, first.width(), first.height(), files.get(position++));
-return frame.channels() == first.channels() ? frame : Colours.convert(frame);
-}
+    return frame.channels() == first.channels() ? frame : Colours.convert(frame);
+  }
 
   private void decodeAhead() {
     int end = Math.min(files.size(), position + readers.length);

@@ -40,7 +40,8 @@ public sealed interface Footage extends Closeable permits FolderFootage, VideoFo
   }
 
   /**
-   * The next frame, grey or in colour as the first is, and valid until the next call; null after the last that decodes.
+   * The next frame, grey or in colour as the first is, and valid until the next call; null after
+   * the last that decodes.
    *
    * @throws BadInputException if the first frame is damaged, or a later one has another size
    */

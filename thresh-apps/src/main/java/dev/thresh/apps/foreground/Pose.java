@@ -10,6 +10,11 @@ package dev.thresh.apps.foreground;
 record Pose(int right, int down, float gain) {
   static final Pose UNCHANGED = new Pose(0, 0, 1);
 
+  /**
+   * Many cameras leave a dark line this deep at the border, which does not shake with the scene.
+   */
+  private static final int BORDER = 2;
+
   /** Undoes the pose of a packed frame. What the frame does not show is taken from the scene. */
   void undo(byte[] packed, Picture scene, Picture into) {
     Grid grid = into.grid;
@@ -29,6 +34,20 @@ record Pose(int right, int down, float gain) {
   /** The pixel of the scene that a position in the frame shows, or the nearest that there is. */
   int scenePixel(Grid grid, int x, int y) {
     return grid.nearest(x - right, y - down);
+  }
+
+  /** Whether pixels of the scene all lie where the shift has moved the frame's border. */
+  boolean isAtBorder(Grid grid, int[] pixels) {
+    int across = right == 0 ? 0 : Math.abs(right) + BORDER;
+    int along = down == 0 ? 0 : Math.abs(down) + BORDER;
+    for (int pixel : pixels) {
+      int x = pixel % grid.width;
+      int y = pixel / grid.width;
+      if (x >= across && x < grid.width - across && y >= along && y < grid.height - along) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void unpack(byte[] packed, int source, int zero, float[] plane, int from, int length) {

@@ -27,14 +27,16 @@ record Segmentation(Region objects, Region changed) {
   }
 
   /** Whole objects, without specks, shadows and holes. */
-  static Segmentation tidy(Residual residual) {
+  static Segmentation tidy(Residual residual, Pose pose) {
     Region changed = residual.beyond(Residual.CHANGED);
     Region candidates = residual.coherent(changed, Shadows.among(changed, residual));
     var outlines = new Outlines(residual, candidates);
     var objects = new Region(residual.grid);
     for (Blob blob : Blob.of(candidates)) {
       int[] pixels = blob.pixels();
-      if (isCertain(pixels, residual) && outlines.kindOf(pixels) == Outlines.Kind.OBJECT) {
+      if (isCertain(pixels, residual)
+          && !pose.isAtBorder(residual.grid, pixels)
+          && outlines.kindOf(pixels) == Outlines.Kind.OBJECT) {
         blob.addTo(objects);
       }
     }

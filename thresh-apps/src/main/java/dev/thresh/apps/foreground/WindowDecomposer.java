@@ -9,8 +9,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * The papers' way: a window of frames, as it is, goes to a solver as one tensor of frames by rows
- * by columns by colours, and the low-rank part is the background.
+ * The papers' way: a window of frames, as it is, goes to a solver as one tensor of frames by pixels
+ * by colours, and the low-rank part is the background. Rows and columns are one mode, because a
+ * compact object has a low rank across the two and would pass for background.
  */
 final class WindowDecomposer implements Background.Learner {
   /** The convex solvers keep a dozen numbers for each entry; this many take about a gigabyte. */
@@ -21,6 +22,11 @@ final class WindowDecomposer implements Background.Learner {
   private final Consumer<Diagnostics> listener;
   private final Picture[] errors;
 
+  /**
+   * The tensor's entries, kept so that a short last window can be topped up with earlier frames.
+   */
+  private float[] values = {};
+
   WindowDecomposer(Scratch scratch, Solver<?, ?> solver, Consumer<Diagnostics> listener) {
     this.scratch = scratch;
     this.solver = solver;
@@ -30,45 +36,51 @@ final class WindowDecomposer implements Background.Learner {
 
   @Override
   public Background learn(List<byte[]> window) {
-    Decomposition<?> result = solver.decompose(stack(window));
+    Tensor data = stack(window);
+    Decomposition<?> result = solver.decompose(data);
     listener.accept(result.diagnostics());
+    int length = data.shape().length(0);
     Tensor lowRank = result.lowRank();
-    Picture noise = noise(window, lowRank);
+    int first = length - window.size();
+    Picture noise = noise(data, lowRank);
     return (packed, position, residual) -> {
       Pose.UNCHANGED.undo(packed, noise, residual.frame);
-      read(lowRank, position, residual.background);
+      read(lowRank, first + position, residual.background);
       residual.measure(noise);
-      return new Background.View(Pose.UNCHANGED, picture -> read(lowRank, position, picture));
+      return new Background.View(
+          Pose.UNCHANGED, picture -> read(lowRank, first + position, picture));
     };
   }
 
   private Tensor stack(List<byte[]> window) {
     Grid grid = scratch.grid;
-    float[] values = new float[window.size() * grid.entries()];
+    int added = window.size() * grid.entries();
+    values = values.length == 0 ? new float[added] : values;
+    int kept = values.length - added;
+    System.arraycopy(values, added, values, 0, kept);
     scratch.forEach(
         window.size(),
         (residual, t) -> {
           Pose.UNCHANGED.undo(window.get(t), residual.background, residual.frame);
-          Colours.interleave(residual.frame, values, t * grid.entries());
+          Colours.interleave(residual.frame, values, kept + t * grid.entries());
         });
-    return grid.channels == 1
-        ? Tensor.wrap(values, window.size(), grid.height, grid.width)
-        : Tensor.wrap(values, window.size(), grid.height, grid.width, grid.channels);
+    return Tensor.wrap(values, values.length / grid.entries(), grid.pixels, grid.channels);
   }
 
-  private static void read(Tensor lowRank, int position, Picture into) {
+  private static void read(Tensor frames, int position, Picture into) {
     float[] values = new float[into.grid.entries()];
-    lowRank.read((long) position * values.length, Buffer.wrap(values), 0, values.length);
+    frames.read((long) position * values.length, Buffer.wrap(values), 0, values.length);
     Colours.separate(values, into);
   }
 
-  private Picture noise(List<byte[]> window, Tensor lowRank) {
-    int count = Math.min(window.size(), errors.length);
+  private Picture noise(Tensor data, Tensor lowRank) {
+    int length = data.shape().length(0);
+    int count = Math.min(length, errors.length);
     scratch.forEach(
         count,
         (residual, i) -> {
-          int t = i * window.size() / count;
-          Pose.UNCHANGED.undo(window.get(t), residual.background, errors[i]);
+          int t = i * length / count;
+          read(data, t, errors[i]);
           read(lowRank, t, residual.background);
           errors[i].distanceFrom(residual.background);
         });

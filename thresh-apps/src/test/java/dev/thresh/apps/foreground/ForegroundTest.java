@@ -1,0 +1,157 @@
+package dev.thresh.apps.foreground;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.thresh.model.Diagnostics;
+import dev.thresh.solve.RobustCp;
+import dev.thresh.solve.Rstd;
+import dev.thresh.solve.Solver;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What counts as foreground. */
+class ForegroundTest {
+  private static final double GOOD = 0.93;
+
+  private final Clip clip = new Clip();
+
+  private double score() {
+    return clip.score(clip.separate(Foreground.defaults()));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"72, 54, 3, 100", "72, 54, 1, 100", "245, 171, 3, 50"})
+  void findsAPassingObject(int width, int height, int channels, int frames) {
+    clip.width = width;
+    clip.height = height;
+    clip.channels = channels;
+    clip.frames = frames;
+    assertThat(score()).isGreaterThan(GOOD);
+  }
+
+  @Test
+  void findsAnObjectThatDiffersOnlyInColour() {
+    clip.colour = new int[] {90, 160, 150};
+    assertThat(score()).isGreaterThan(GOOD);
+  }
+
+  @Test
+  void findsAnObjectThatStandsFromTheStartForMostOfTheClip() {
+    clip.left = t -> 20 + 4 * Math.max(0, t - 70);
+    assertThat(score()).isGreaterThan(GOOD);
+  }
+
+  @Test
+  void keepsAnObjectThatPausesForSeveralWindows() {
+    clip.frames = 200;
+    clip.left = t -> Math.min(30, 2 * t - 70);
+    assertThat(clip.score(clip.separate(Foreground.defaults().withWindow(40)))).isGreaterThan(GOOD);
+  }
+
+  @Test
+  void acceptsAnObjectThatStaysForGood() {
+    clip.width = 32;
+    clip.height = 32;
+    clip.frames = StillScene.PATIENCE + 3 * Foreground.DEFAULT_WINDOW;
+    clip.left = t -> t < 400 ? Clip.AWAY : 10;
+    List<Separation> results = clip.separate(Foreground.defaults());
+    assertThat(clip.score(results.subList(0, StillScene.PATIENCE))).isGreaterThan(GOOD);
+    assertThat(results.getLast().foregroundShare()).isZero();
+  }
+
+  @Test
+  void ignoresLightThatDriftsSwitchesAndFlashes() {
+    clip.light =
+        (t, x, _) -> t == 30 ? 1.2 : (1 + 0.002 * x * Math.sin(t / 9.0)) * (t > 65 ? 0.5 : 1);
+    assertThat(score()).isGreaterThan(GOOD);
+  }
+
+  @Test
+  void ignoresAShakingCamera() {
+    clip.sway = (t, _, _) -> new SplittableRandom(t).nextDouble(-3, 3);
+    assertThat(score()).isGreaterThan(GOOD);
+  }
+
+  @Test
+  void ignoresAWavingCurtain() {
+    clip.sway = (t, x, y) -> x > 30 ? 0.05 * y * Math.sin(0.4 * t) : 0;
+    assertThat(score()).isGreaterThan(GOOD);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1", "3"})
+  void ignoresShadowsUnlessRaw(int channels) {
+    clip.channels = channels;
+    clip.light = (t, x, y) -> clip.isBlock(t, x, y - clip.side()) ? 0.6 : 1;
+    assertThat(score()).isGreaterThan(GOOD);
+    assertThat(clip.score(clip.separate(Foreground.defaults().withRawMasks(true))))
+        .isBetween(0.6, 0.7);
+  }
+
+  @Test
+  void startsAgainAfterACut() {
+    clip.frames = 200;
+    clip.sway = (t, _, y) -> t < 130 ? 0 : 500 + 3 * y;
+    assertThat(clip.score(clip.separate(Foreground.defaults().withWindow(100)))).isGreaterThan(0.9);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "72, 54, 40, 0",
+    "72, 54, 40, 8",
+    "72, 54, 1, 2",
+    "72, 54, 2, 2",
+    "1, 1, 20, 2",
+    "3, 90, 7, 2"
+  })
+  void findsNothingInAnEmptyScene(int width, int height, int frames, double noise) {
+    clip.width = width;
+    clip.height = height;
+    clip.frames = frames;
+    clip.noise = noise;
+    clip.left = _ -> Clip.AWAY;
+    assertThat(clip.separate(Foreground.defaults()))
+        .hasSize(frames)
+        .allSatisfy(result -> assertThat(result.mask().pixels()).containsOnly(0));
+  }
+
+  @Test
+  void survivesBlackFrames() {
+    clip.light = (t, _, _) -> t < 10 ? 0 : 1;
+    assertThat(clip.score(clip.separate(Foreground.defaults()).subList(10, 100)))
+        .isGreaterThan(GOOD);
+  }
+
+  @Test
+  void drawsTheBackgroundWithoutTheObject() {
+    List<Separation> results = clip.separate(Foreground.defaults());
+    var plate = new CleanPlate(clip.frame(0));
+    results.forEach(result -> plate.add(clip.frame((int) result.index()), result));
+    assertThat(clip.errorFromWall(clip.frame(25))).isGreaterThan(15);
+    assertThat(clip.errorFromWall(results.get(25).background())).isLessThan(clip.noise);
+    assertThat(clip.errorFromWall(results.get(25).background(clip.frame(25))))
+        .isLessThan(1.1 * clip.noise);
+    assertThat(clip.errorFromWall(plate.picture())).isLessThan(0.5);
+  }
+
+  @Test
+  void runsThePapersSolversAndTopsUpAShortLastWindow() {
+    clip.width = 48;
+    clip.height = 32;
+    clip.frames = 52;
+    clip.left = t -> (t + 20) % 50 * 56 / 50 - 8;
+    for (Solver<?, ?> solver :
+        List.<Solver<?, ?>>of(Rstd.defaults(), RobustCp.defaults().withRank(1))) {
+      List<Diagnostics> solves = new ArrayList<>();
+      Foreground papers = Foreground.defaults().withSolver(solver.withTolerance(1e-3), solves::add);
+      List<Separation> results = clip.separate(papers.withWindow(50));
+      assertThat(solves).hasSize(2);
+      assertThat(clip.score(results)).isGreaterThan(0.9);
+      assertThat(clip.score(results.subList(50, 52))).isGreaterThan(0.9);
+    }
+  }
+}
