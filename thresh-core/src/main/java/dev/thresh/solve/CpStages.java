@@ -112,11 +112,11 @@ final class CpStages {
       if (choice.components().rank() > 0) {
         CpFit grown = growth.grow(fit, choice.components(), view, threshold);
         CpFit next = refitted(pruning.prune(grown), grown);
-        boolean larger = next.rank() > fit.rank();
+
         if (isBetter(next, fit)) {
           return next;
         }
-        structureLeft |= view != View.WIDE && (larger || fit.rank() == rank.most());
+        structureLeft |= view != View.WIDE && fit.rank() == rank.most();
       }
     }
     return null;
@@ -132,19 +132,16 @@ final class CpStages {
   }
 
   /**
-   * A new component that survived pruning is significant, so it need only do no harm. Where there
+   * A new component that survived pruning stands out from the noise, which is enough. Where there
    * is no noise to judge by, it must turn more outliers into inliers than it has unknowns.
    */
   private boolean isBetter(CpFit next, CpFit fit) {
     int added = next.rank() - fit.rank();
-    if (fit.rank() == 0) {
-      return added > 0;
-    }
     if (added <= 0) {
-      return next.gainOver(fit) > CLEAR_GAIN;
+      return fit.rank() > 0 && next.gainOver(fit) > CLEAR_GAIN;
     }
-    if (!fit.isExact()) {
-      return next.gainOver(fit) > -CLEAR_GAIN;
+    if (fit.rank() == 0 || !fit.isExact()) {
+      return true;
     }
     double unknownsPerEntry = added * problem.unknowns() / (double) problem.survey().observed();
     return next.gainOver(fit) > CLEAR_GAIN - unknownsPerEntry * Math.log(fit.resolution());

@@ -88,6 +88,13 @@ class RtdTest {
     assertThat(result.diagnostics().noiseLevel()).isCloseTo(noise, within(1e-7 + noise / 10));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2})
+  void theMeanOfManyOneSignedErrorsIsNoComponent(int seed) {
+    Tensor data = new PlantedCp(seed).scattered(truth, 0.45, 2 * ERROR_SIZE);
+    assertThat(Planted.error(truth, Rtd.defaults().decompose(data).lowRank())).isLessThan(1e-7);
+  }
+
   @Test
   void aRankThatIsTooLowIsDoubtful() {
     assertThat(Rtd.defaults().withRank(2).decompose(truth).diagnostics().doubtful()).isTrue();
