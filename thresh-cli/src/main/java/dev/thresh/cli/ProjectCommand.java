@@ -5,13 +5,14 @@ import dev.thresh.io.CsvWriter;
 import dev.thresh.io.LabelledSamples;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.ModelFile;
+import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.Tensors;
 import dev.thresh.io.WriteOptions;
-import dev.thresh.linalg.Precision;
 import dev.thresh.model.Projection;
 import dev.thresh.model.Projector;
 import dev.thresh.model.SampleFit;
+import dev.thresh.tensor.Allocator;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
@@ -67,6 +68,8 @@ final class ProjectCommand implements Callable<Integer> {
   @Nullable Integer maxIterations;
 
   @Mixin InputOptions input;
+  @Mixin ReportOptions pictures;
+  @Mixin MemoryOptions memory;
   @Mixin CommonOptions common;
 
   @Override
@@ -79,29 +82,36 @@ final class ProjectCommand implements Callable<Integer> {
         var outputs = new Outputs(common.force, inputs)) {
       Path table = outputs.file(out.resolve("samples.csv"));
       Path coefficients = outputs.file(out.resolve("coefficients.npy"));
+      Allocator room = memory.allocator(out);
       ModelFile saved = ModelFile.read(model);
-      TensorFile file = input.read(in, common);
-      TensorSource data = mask == null ? file.tensor() : file.tensor().masked(Tensors.read(mask));
-      var given = new LabelledSamples(data, file.metadata());
+      LabelledSamples given = read(room, console);
       int mode = sampleMode != null ? sampleMode : likelyMode(saved, given);
       Projector projector = projector(saved, mode);
       LabelledSamples samples = given.arrangedLike(saved, mode);
-      Shape shape = projector.shapeOf(samples.data().shape());
-      Metadata metadata = samples.metadata();
-      var like = WriteOptions.like(metadata).withWorkers(common.workers());
-      Precision parts = samples.data().type().precision();
-      try (var folder = new ResultFolder(outputs, out, shape, parts, like)) {
-        Projection result =
-            projector.project(samples.data(), share -> console.progress(share, "projecting"));
+      TensorSource data = samples.data();
+      Shape shape = projector.shapeOf(data.shape());
+      var like = new WriteOptions(samples.metadata(), false, room, common.workers());
+      Projection result;
+      try (var folder = new ResultFolder(outputs, out, shape, data.type().precision(), like)) {
+        folder.illustrate(in, pictures);
+        result = projector.project(data, share -> console.progress(share, "projecting"));
         folder.write(result.decomposition(), Map.of());
-        Tensors.write(coefficients, Tensor.copyOf(result.coefficients()));
-        writeSamples(table, result, metadata);
-        outputs.commit();
-        saved.provenance().doubts().forEach(console::warn);
-        console.say("projected " + result.samples().size() + " samples; results are in " + out);
-        return input.conclude(console.conclude(result.diagnostics()));
       }
+      Tensors.write(coefficients, Tensor.copyOf(result.coefficients()));
+      writeSamples(table, result, samples.metadata());
+      outputs.commit();
+      saved.provenance().doubts().forEach(console::warn);
+      console.say("projected " + shape + " along mode " + mode + "; results are in " + out);
+      return input.conclude(console.conclude(result.diagnostics()));
     }
+  }
+
+  private LabelledSamples read(Allocator room, Console console) throws IOException {
+    ReadOptions options = ReadOptions.defaults().withAllocator(room).withWorkers(common.workers());
+    TensorFile file = input.read(in, options, console);
+    Tensor data = file.tensor();
+    return new LabelledSamples(
+        mask == null ? data : data.masked(Tensors.read(mask, options).tensor()), file.metadata());
   }
 
   private int likelyMode(ModelFile saved, LabelledSamples samples) {

@@ -55,6 +55,7 @@ final class ReconstructCommand implements Callable<Integer> {
   @Option(names = "--lossy", description = "Allow a format that rounds or alters the values.")
   boolean lossy;
 
+  @Mixin MemoryOptions memory;
   @Mixin CommonOptions common;
 
   @Override
@@ -68,7 +69,7 @@ final class ReconstructCommand implements Callable<Integer> {
           Objects.requireNonNullElse(precision, saved.provenance().dataType().precision());
       ElementType type = ElementType.of(chosen);
       var options =
-          WriteOptions.like(saved.metadataOf(box)).withLossy(lossy).withWorkers(common.workers());
+          new WriteOptions(saved.metadataOf(box), lossy, memory.allocator(out), common.workers());
       Tensors.checkWritable(out, box.shape(), type, options);
       try (TensorWriter writer = Tensors.create(file, box.shape(), type, options)) {
         saved.model().writeTo(box, writer, chosen, common.workers());

@@ -29,6 +29,11 @@ record Batch(
     return Math.max(ENTRIES / space.entries(), Math.min(LEAST_SAMPLES, space.rank()));
   }
 
+  /** The memory of a batch: its three buffers, and the samples as read and as rows. */
+  static long bytes(SampleSpace space) {
+    return 5L * size(space) * space.entries() * Double.BYTES;
+  }
+
   /** Fits the rows of a matrix, on the calling thread. */
   static List<Descent> fit(
       SampleSpace space, Matrix samples, @Nullable Double noiseLevel, int maxIterations) {

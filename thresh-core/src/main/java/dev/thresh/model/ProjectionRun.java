@@ -57,7 +57,10 @@ final class ProjectionRun {
 
   Projection project(DoubleConsumer listener) {
     List<Box> batches = Box.whole(samples.shape()).split(mode, Batch.size(projector.space));
-    projector.workers.forEach(
+    // Large samples take fewer threads rather than more memory than there is.
+    long room = Memory.available() / Batch.bytes(projector.space);
+    var workers = new Workers(Math.clamp(room, 1, projector.workers.threads()));
+    workers.forEach(
         batches.size(),
         i -> {
           fit(batches.get(i));

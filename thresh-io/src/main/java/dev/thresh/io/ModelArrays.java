@@ -1,5 +1,6 @@
 package dev.thresh.io;
 
+import dev.thresh.BadInputException;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
@@ -48,10 +49,15 @@ final class ModelArrays {
       return new Tubal(
           Shape.of(lengths), finite(npz, "left"), finite(npz, "tubes"), finite(npz, "right"));
     }
-    Model model =
-        npz.names().contains("weights")
-            ? new Cp(finite(npz, "weights").toArray(), readFactors(npz))
-            : new Tucker(finite(npz, "core"), readFactors(npz));
+    boolean cp = npz.names().contains("weights");
+    Tensor middle = finite(npz, cp ? "weights" : "core");
+    List<Matrix> factors = readFactors(npz);
+    Model model;
+    try {
+      model = cp ? new Cp(middle.toArray(), factors) : new Tucker(middle, factors);
+    } catch (BadInputException mismatch) {
+      throw Reading.damaged(String.valueOf(mismatch.getMessage()));
+    }
     // Nothing else would show that a CP model has lost its last factor.
     if (npz.names().contains(SHAPE)
         && !Arrays.equals(npz.tensor(SHAPE).toArray(), lengthsOf(model.shape()).toArray())) {

@@ -85,7 +85,7 @@ public record ModelFile(Model model, Provenance provenance, Metadata metadata) {
     return Reading.of(
         file,
         () -> {
-          try (var npz = new NpzReader(file)) {
+          try (var npz = open(file)) {
             checkVersion(npz);
             Model model = ModelArrays.read(npz);
             var saved =
@@ -99,6 +99,16 @@ public record ModelFile(Model model, Provenance provenance, Metadata metadata) {
   /** The file that {@link #read} would open. */
   public static Path locate(Path fileOrFolder) {
     return Files.isDirectory(fileOrFolder) ? fileOrFolder.resolve("model.npz") : fileOrFolder;
+  }
+
+  private static NpzReader open(Path file) throws IOException {
+    try {
+      return new NpzReader(file);
+    } catch (BadInputException notAnArchive) {
+      throw new BadInputException(
+          "not a model, or a damaged or truncated one; give the model.npz of 'thresh decompose'",
+          notAnArchive);
+    }
   }
 
   private static void checkVersion(NpzReader npz) throws IOException {

@@ -23,8 +23,8 @@ import java.util.function.Consumer;
  * }
  */
 public final class FaceTrainer {
-  /** Pictures have 256 shades, so a smaller change cannot be seen. */
-  private static final double TOLERANCE = 2e-3;
+  /** Less than one of 256 shades at the usual brightness, so it cannot be seen. */
+  private static final double TOLERANCE = 5e-3;
 
   private final RobustTucker solver;
   private final Consumer<String> warnings;

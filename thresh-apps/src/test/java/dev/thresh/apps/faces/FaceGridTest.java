@@ -1,0 +1,68 @@
+package dev.thresh.apps.faces;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.thresh.io.Axis;
+import dev.thresh.tensor.Algebra;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class FaceGridTest {
+  /** Face {@code i} is of one shade, {@code i}. */
+  private static FaceGrid grid(
+      int count, IntFunction<String> person, IntFunction<Map<String, String>> factors) {
+    return new FaceGrid(
+        IntStream.range(0, count)
+            .mapToObj(i -> new LabelledFace(flat(i), person.apply(i), factors.apply(i)))
+            .toList());
+  }
+
+  private static FaceImage flat(double shade) {
+    double[] pixels = new double[10 * 8];
+    Arrays.fill(pixels, shade);
+    return FaceImage.of(Tensor.wrap(pixels, 10, 8));
+  }
+
+  @Test
+  void absentCombinationIsMissing() {
+    Tensor tensor = grid(8, i -> "p" + i / 3, i -> Map.of("light", "l" + i % 3)).tensor();
+    assertThat(tensor.shape()).isEqualTo(Shape.of(3, 3, 10, 8));
+    assertThat(tensor.get(2, 1, 4, 4)).isEqualTo(5);
+    assertThat(tensor.get(2, 2, 4, 4)).isNaN();
+  }
+
+  @Test
+  void repeatedShotsGetModeWhichOneBusyPersonDoesNotStretch() {
+    Tensor tensor = grid(100, i -> "p" + Math.min(i / 2, 4), _ -> Map.of()).tensor();
+    assertThat(tensor.shape()).isEqualTo(Shape.of(3, 5, 10, 8));
+    assertThat(tensor.get(1, 3, 0, 0)).isEqualTo(7);
+  }
+
+  @Test
+  void serialNumberIsNoFactor() {
+    FaceGrid grid = grid(12, i -> "p" + i / 4, i -> Map.of("id", "#" + i, "light", "l" + i % 4));
+    assertThat(grid.factors()).extracting(Axis::name).containsExactly("light");
+    assertThat(grid.warnings()).singleElement().asString().contains("'id'");
+  }
+
+  @Test
+  void onePersonIsRefused() {
+    assertThatThrownBy(() -> grid(3, _ -> "only", _ -> Map.of()))
+        .hasMessageContaining("two people");
+  }
+
+  @Test
+  void nobodyGetsMoreBasisPicturesThanFaces() {
+    List<LabelledFace> all = Studio.sitting(12);
+    var grid = new FaceGrid(IntStream.range(0, 45).mapToObj(i -> all.get(4 * i)).toList());
+    int[] ranks = FaceRanks.of(grid.tensor(), Algebra.parallel());
+    assertThat(ranks[0] * ranks[1]).isBetween(2, 4);
+  }
+}
