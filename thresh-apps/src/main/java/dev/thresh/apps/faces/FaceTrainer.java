@@ -5,14 +5,19 @@ import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.ModelFile;
+import dev.thresh.io.Provenance;
+import dev.thresh.linalg.Matrix;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Tucker;
 import dev.thresh.solve.RobustTucker;
 import dev.thresh.solve.Settings;
 import dev.thresh.tensor.Algebra;
+import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Learns a {@link FaceModel} from labelled faces. Immutable and thread-safe.
@@ -62,16 +67,29 @@ public final class FaceTrainer {
         "learning " + faces.size() + " faces");
     Settings settings = solver.settings();
     Workers workers = settings.workers();
+    ModelFile fitted = fit(grid, workers);
+    Gallery gallery = Gallery.learn(grid.byPerson(), workers, settings.seed());
+    return new FaceModel(fitted, gallery, workers);
+  }
+
+  private ModelFile fit(FaceGrid grid, Workers workers) {
     Tensor tensor = grid.tensor();
+    int person = tensor.shape().order() - 3;
+    // Sweeps are several times quicker when the first mode is long, so the people go first for now.
+    int[] swap = IntStream.range(0, tensor.shape().order()).toArray();
+    swap[0] = person;
+    swap[person] = 0;
+    int[] ranks = Shape.of(FaceRanks.of(tensor, new Algebra(workers))).permute(swap).lengths();
     Decomposition<Tucker> fit =
-        (settings.tolerance() == null ? solver.withTolerance(TOLERANCE) : solver)
-            .withRanks(FaceRanks.of(tensor, new Algebra(workers)))
-            .decompose(tensor);
-    Metadata labels = Metadata.NONE.withAxis(tensor.shape().order() - 3, grid.people());
+        (solver.settings().tolerance() == null ? solver.withTolerance(TOLERANCE) : solver)
+            .withRanks(ranks)
+            .decompose(tensor.permute(swap, solver.settings().allocator(), workers));
+    List<Matrix> factors = Arrays.stream(swap).mapToObj(fit.model()::factor).toList();
+    Metadata labels = Metadata.NONE.withAxis(person, grid.people());
     for (int mode = 0; mode < grid.factors().size(); mode++) {
       labels = labels.withAxis(mode, grid.factors().get(mode));
     }
-    Gallery gallery = Gallery.learn(grid.byPerson(), workers, settings.seed());
-    return new FaceModel(ModelFile.of(fit, labels), gallery, workers);
+    return new ModelFile(
+        new Tucker(fit.model().core().permute(swap), factors), Provenance.of(fit), labels);
   }
 }
