@@ -23,7 +23,7 @@ final class Annealing {
     /** In a picture a pasted patch has rank 1, and anything softer would learn it. */
     GUARDED(1.3, 1),
     /** Wide, to use all the inliers. */
-    POLISH(Tune.of("loose", 4), 0),
+    POLISH(4, 0),
     GUARDED_POLISH(3, 1);
 
     final double cutoff;
@@ -47,10 +47,19 @@ final class Annealing {
   /** Eight bits alone leave more noise than this share of the signal. */
   private static final double FINER_THAN_A_PICTURE = 2e-3;
 
+  /** Deviations from which on a residual is an outlier: normal noise gets there once in 150,000. */
+  private static final double OUTLIER = 4.5;
+
+  /** What is left of the error sits in a few entries, which can be this far above its mean. */
+  private static final double WORST_ENTRY = 1000;
+
+  /** A cutoff of so many times the error loses no inlier of a well-sampled model. */
+  private static final double AMPLE = 100;
+
   private static final int REHEATS = 2;
 
   /** The model's error at an entry, in units of its size there times the last relative step. */
-  private static final double LOCAL_ERROR = Tune.of("g", 4);
+  private static final double LOCAL_ERROR = 4;
 
   private final TuckerFit fit;
   private final Precision precision;
@@ -61,8 +70,13 @@ final class Annealing {
   private int stageStart;
   private boolean squeezed;
   private boolean finished;
+
+  /** The cutoff stays at least this wide, whatever the deviation. */
   private double held;
+
+  /** The relative error that the noise inside the cutoff causes. */
   private double injected;
+
   private double cutoff;
   private int reheats;
   private boolean reheating;
@@ -94,7 +108,8 @@ final class Annealing {
     if (reheating) {
       fit.scales().reset();
     } else if (stage == Stage.GUARDED || stage == Stage.GUARDED_POLISH) {
-      fit.scales().update(pull, Tune.of("gs", 10) * cutoff);
+      // The slices through a patch must not be taken for noisy ones.
+      fit.scales().update(pull, 10 * cutoff);
     } else {
       fit.scales().update(pull, cutoff);
     }
@@ -118,24 +133,15 @@ final class Annealing {
 
   /** Takes in the step that followed a sweep. */
   void stepped(TuckerEstimate estimate) {
-    TuckerPull pull = estimate.pull();
     double step = fit.lastStep().size();
-    double available =
-        Math.pow(estimate.gain(), 2) * pull.weight() / (double) fit.shape().size() * pull.squares();
-    // Few inliers to a parameter make convergence slow and uneven, so the cutoff waits longer.
-    double patience =
-        Math.pow(3, reheats)
-            * (Tune.of("a", 0.2) + Tune.of("a2", 300) * estimate.parameters() / pull.weight());
-    held = cutoff * Math.min(1, Math.cbrt(patience * step * step / available));
-
+    double sampling = TuckerRanks.noise(estimate) * Math.sqrt(estimate.parameters());
+    injected = sampling / Math.sqrt((double) fit.shape().size()) / Math.max(fit.rms(), 1);
+    held = reheating ? 1 : nextHeld(estimate, step);
     if (reheating) {
       reheating = false;
-      held = 1;
       enter(Stage.SEARCH);
     }
     int age = deviations.size() - stageStart;
-    double sampling = TuckerRanks.noise(estimate) * Math.sqrt(estimate.parameters());
-    injected = sampling / Math.sqrt((double) fit.shape().size()) / Math.max(fit.rms(), 1);
     boolean flat = age > 4 && Math.abs(fallOver(3) - 1) < FLAT;
     boolean settled = flat && (step < 0.7 * sampling || age > PATIENCE);
     switch (stage) {
@@ -156,6 +162,18 @@ final class Annealing {
       }
       case POLISH, GUARDED_POLISH -> finished = settled;
     }
+  }
+
+  /** The outliers inside a cutoff pull in proportion to its cube, hence the cube root. */
+  private double nextHeld(TuckerEstimate estimate, double step) {
+    TuckerPull pull = estimate.pull();
+    double entries = (double) fit.shape().size();
+    double available = Math.pow(estimate.gain(), 2) * pull.weight() / entries * pull.squares();
+    // Few inliers to a parameter make convergence slow and uneven, so the cutoff waits longer.
+    double caution = Math.pow(3, reheats) * (0.2 + 300 * estimate.parameters() / pull.weight());
+    double fall = Math.min(1, Math.cbrt(caution * step * step / available));
+    double error = Math.max(deviation(), step / Math.sqrt(entries));
+    return reheats > 0 ? cutoff * fall : Math.min(cutoff * fall, AMPLE * caution * error);
   }
 
   private void search(boolean settled) {
@@ -214,12 +232,8 @@ final class Annealing {
 
   /** The least residual of an outlier: clear of the noise, and of the model's own error. */
   double threshold() {
-    double error = Math.min(fit.change(), 10 * tolerance);
-    return Math.max(4.5 * deviation(), 30 * Math.max(error, 10 * precision.epsilon()) * fit.rms());
-  }
-
-  @Override
-  public String toString() {
-    return "%s cut %.2e dev %.2e".formatted(stage, cutoff, deviation());
+    double error = isExact() ? Math.min(1e-4, WORST_ENTRY * Math.max(fit.change(), injected)) : 0;
+    double rounding = 300 * precision.epsilon();
+    return Math.max(OUTLIER * deviation(), Math.max(error, rounding) * fit.rms());
   }
 }

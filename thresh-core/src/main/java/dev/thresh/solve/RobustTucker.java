@@ -69,18 +69,6 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
       fit.advance(estimate, ranks, fit.widths(estimate, ranks));
       run.iterated(fit.change(), ranks);
       annealing.stepped(estimate);
-      if (Tune.TRACE)
-        System.err.printf(
-            "%3d %s w %s %s %s inl %.3f ch %.1e sc %d %d%n",
-            run.iterations(),
-            java.util.Arrays.toString(ranks),
-            estimate.core().shape(),
-            annealing,
-            growth,
-            estimate.pull().weight() / data.shape().size(),
-            fit.change(),
-            fit.scales().countBelow(1),
-            fit.scales().countBelow(0.05));
       done = complete && annealing.isDone();
       if (done && new TuckerDoubts(fit, annealing, estimate).isUneven()) {
         done = !annealing.reheat();

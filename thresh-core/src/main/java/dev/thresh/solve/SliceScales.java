@@ -18,13 +18,13 @@ import java.util.List;
  */
 final class SliceScales {
   /** A slice may be this much noisier than a typical one before it is scaled. */
-  private static final double LEEWAY = Tune.of("K", 1.5);
+  private static final double LEEWAY = 1.5;
 
   /** A typical slice is among the quieter ones, since many can be noisy. */
   private static final double TYPICAL = 0.35;
 
   /** Residuals this far inside the cutoff need no scaling, however they compare. */
-  private static final double WELL_INSIDE = Tune.of("Kc", 0.3);
+  private static final double WELL_INSIDE = 0.3;
 
   private static final double LEAST = 1e-9;
 

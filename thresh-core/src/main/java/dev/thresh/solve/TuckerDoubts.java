@@ -9,7 +9,7 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
       "the noise is larger than the low-rank part; the data may have no such structure";
 
   /** With noise below this share of the signal, the data is meant to fit a model exactly. */
-  private static final double CLEAN = 1e-3;
+  private static final double CLEAN = 2e-3;
 
   /** A slice scaled down this far has residuals in another class from the rest. */
   private static final double APART = 0.05;
@@ -25,13 +25,15 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
     return clean && (fit.scales().countBelow(APART) > 0 || hasStragglers());
   }
 
-  /** Outliers get commoner with each tenfold size; errors of the model get rarer. */
+  /** Outliers get commoner with each threefold size; errors of the model get rarer. */
   private boolean hasStragglers() {
     Magnitudes residuals = last.pull().residuals();
     double threshold = annealing.threshold();
-    double near = residuals.shareBelow(20 * threshold) - residuals.shareBelow(2 * threshold);
-    double far = residuals.shareBelow(200 * threshold) - residuals.shareBelow(20 * threshold);
-    return near * (double) residuals.count() > 5 && near > far / 3 && threshold < 1e-4 * fit.rms();
+    double count = (double) residuals.count();
+    double within = residuals.shareBelow(6 * threshold);
+    double near = count * (within - residuals.shareBelow(2 * threshold));
+    double far = count * (residuals.shareBelow(18 * threshold) - within);
+    return near > 3 + 0.6 * far + 2 * Math.sqrt(near) && threshold < CLEAN * fit.rms();
   }
 
   void report(Run run) {

@@ -17,7 +17,7 @@ final class TuckerRanks {
   private static final double FADED = 0.3;
 
   /** Past the edge by this factor, a direction is there whatever the cutoff lets in. */
-  private static final double UNMISTAKABLE = Tune.of("unm", 3);
+  private static final double UNMISTAKABLE = 3;
 
   private final Shape shape;
   private final double tolerance;
@@ -60,7 +60,7 @@ final class TuckerRanks {
     double noise = noise(estimate) * Math.sqrt(estimate.unevenness());
     // New directions have had only one step, of this length, in which to show their size.
     double shown = estimate.gain() * estimate.pull().weight() / (double) shape.size();
-    double entry = ENTRY * shown * (growth == Growth.FREE ? 1 : Tune.of("unm", 3));
+    double entry = ENTRY * shown * (growth == Growth.FREE ? 1 : UNMISTAKABLE);
     int[] ranks = new int[shape.order()];
     for (int mode = 0; mode < ranks.length; mode++) {
       Spectrum spectrum = estimate.spectrum(mode);
