@@ -1,13 +1,21 @@
 package dev.thresh.linalg;
 
 import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Matrix products on OpenBLAS, on the calling thread. Arrays are passed without a copy, which holds
  * off the garbage collector: keep each call to the size of a tile or a factor. Thread-safe.
  */
 public final class Blas {
+  private static final LongAdder OPERATIONS = new LongAdder();
+
   private Blas() {}
+
+  /** The floating-point operations of all matrix products so far in this JVM, for benchmarks. */
+  public static long operations() {
+    return OPERATIONS.sum();
+  }
 
   /**
    * Loads OpenBLAS and links its calls now rather than at first use. That takes tens of
@@ -16,6 +24,9 @@ public final class Blas {
   public static void load() {
     Matrix one = Matrix.identity(1);
     one.times(one).norm();
+    gemv(one, one.buffer(), Buffer.zeros(Precision.DOUBLE, 1));
+    syrk(1, Matrix.identity(1), 0, one);
+    Lapack.qr(one);
   }
 
   /** Sets {@code c = alpha a b + beta c}; with {@code beta} 0, what {@code c} held is ignored. */
@@ -26,6 +37,7 @@ public final class Blas {
     if (c.isTransposed()) {
       gemm(alpha, b.transpose(), a.transpose(), beta, c.transpose());
     } else if (c.rows() > 0 && c.columns() > 0) {
+      OPERATIONS.add(2L * c.rows() * c.columns() * a.columns());
       calls(c.buffer()).gemm(alpha, a, b, beta, c);
     }
   }
@@ -39,6 +51,7 @@ public final class Blas {
       throw new IllegalArgumentException("the Gram matrix of a " + a + " is not a " + c);
     }
     if (c.rows() > 0) {
+      OPERATIONS.add((long) c.rows() * c.rows() * a.columns());
       calls(c.buffer()).syrk(alpha, a, beta, c);
     }
   }

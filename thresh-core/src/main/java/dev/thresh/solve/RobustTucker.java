@@ -59,6 +59,7 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
     var rule = new TuckerRanks(data.shape(), run.tolerance());
     TuckerEstimate estimate;
     boolean fillUp = false;
+    boolean enough;
     boolean done;
     do {
       estimate = fit.sweep(annealing.weighting());
@@ -69,8 +70,10 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
       fit.advance(estimate, ranks, fit.widths(estimate, ranks));
       run.iterated(fit.change(), ranks);
       annealing.stepped(estimate);
-      done = complete && annealing.isDone();
-      if (done && new TuckerDoubts(fit, annealing, estimate).isUneven()) {
+      enough = settings().tolerance() != null && isSteady(estimate, ranks, fit, run);
+      fillUp |= enough;
+      done = complete && (enough || annealing.isDone());
+      if (done && !enough && new TuckerDoubts(fit, annealing, estimate).isUneven()) {
         done = !annealing.reheat();
       }
     } while (!done && run.hasIterationsLeft());
@@ -80,7 +83,8 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
     Tucker model = fit.model();
     double threshold = annealing.threshold() * survey.unit();
     run.parameter("outlier_threshold", threshold);
-    StopReason reached = annealing.isExact() ? StopReason.TOLERANCE : StopReason.NOISE_FLOOR;
+    StopReason reached =
+        enough || annealing.isExact() ? StopReason.TOLERANCE : StopReason.NOISE_FLOOR;
     Diagnostics diagnostics =
         run.finish(
             done ? reached : StopReason.ITERATION_LIMIT,
@@ -88,6 +92,15 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
             annealing.deviation() * survey.unit());
     return new Decomposition<>(
         model, diagnostics, data, new Split.ByThreshold(model, threshold, run.precision()));
+  }
+
+  /** A caller's own tolerance ends the fit even where the noise would justify going on. */
+  private static boolean isSteady(TuckerEstimate estimate, int[] ranks, TuckerFit fit, Run run) {
+    boolean steady = run.iterations() > LAST_CALL && fit.change() < run.tolerance();
+    for (int mode = 0; mode < ranks.length; mode++) {
+      steady &= ranks[mode] == estimate.rank(mode);
+    }
+    return steady;
   }
 
   /**

@@ -1,0 +1,67 @@
+package dev.thresh.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.lang.foreign.Linker;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LayeringTest {
+  /** From the bottom up. */
+  private static final List<String> LAYERS =
+      List.of(
+          "dev.thresh",
+          "dev.thresh.linalg..",
+          "dev.thresh.tensor..",
+          "dev.thresh.sweep..",
+          "dev.thresh.model..",
+          "dev.thresh.solve..",
+          "dev.thresh.synthetic..",
+          "dev.thresh.io..",
+          "dev.thresh.video..",
+          "dev.thresh.apps..",
+          "dev.thresh.cli..");
+
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("dev.thresh");
+
+  @Test
+  void importsPointDown() {
+    for (int layer = 0; layer < LAYERS.size() - 1; layer++) {
+      String[] above = LAYERS.subList(layer + 1, LAYERS.size()).toArray(String[]::new);
+      noClasses()
+          .that()
+          .resideInAPackage(LAYERS.get(layer))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(above)
+          .check(CLASSES);
+    }
+  }
+
+  @Test
+  void onlyLinalgCallsNativeCode() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.thresh.linalg..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Linker.class)
+        .check(CLASSES);
+  }
+
+  @Test
+  void theLibraryNeverPrints() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.thresh.cli..")
+        .should(ACCESS_STANDARD_STREAMS)
+        .check(CLASSES);
+  }
+}
