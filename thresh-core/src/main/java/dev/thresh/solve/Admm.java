@@ -73,11 +73,16 @@ final class Admm {
     agree();
     double primal = disagreement / problem.yardstick(lowRankNorm);
     // Over-relaxation's share of the dual residual is all there is once L sits on the data.
-    double moved = Math.max(change, (RELAXATION - 1) * disagreement);
-    double dual = moved < pull ? moved / pull : moved > 0 ? 1 : 0;
-    growth = penalty.growth(primal, dual, lowRankNorm);
+    double dual = overPull(Math.max(change, (RELAXATION - 1) * disagreement));
+    // That share counts for the penalty only if it delays the end: it grows with the penalty, and
+    // would keep it too low to find the smallest outliers.
+    growth = penalty.growth(primal, dual * dual > primal ? dual : overPull(change), lowRankNorm);
     System.arraycopy(residuals, 0, residuals, 1, SLOW_WINDOW);
     residuals[0] = Math.max(primal, Math.max(dual * dual, noiseMisfit));
+  }
+
+  private double overPull(double distance) {
+    return distance < pull ? distance / pull : Math.signum(distance);
   }
 
   /**

@@ -44,6 +44,9 @@ final class EtaRule {
   /** True outliers are at least this many deviations of the noise in L. */
   private static final double STANDING_OUT = 2.5;
 
+  /** A residual below this share of L may be no more than peaks that L has yet to reach. */
+  private static final double UNFINISHED = 0.02;
+
   /** One residual in so many goes into the quantile: a prime, so as not to alias. */
   private static final int SAMPLING_STEP = 13;
 
@@ -104,7 +107,9 @@ final class EtaRule {
         admm.iterate();
       }
       double density = density(admm.lowRank());
-      if (round == 0 && density > 0) {
+      if (round == 0
+          && rootMeanSquare * problem.rootOfSize()
+              > UNFINISHED * problem.yardstick(admm.lowRankNorm())) {
         // Measured once: at a lower eta the data's own edges join the residual, and cluster too.
         clustering = Math.pow(Math.min(1, scatter() / SCATTERED), 2);
       }

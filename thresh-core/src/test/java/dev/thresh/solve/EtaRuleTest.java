@@ -48,6 +48,15 @@ final class EtaRuleTest {
   }
 
   @Test
+  void leavesCleanDataWhole() {
+    for (int seed = 0; seed < 8; seed++) {
+      Tensor clean = new Planted(seed).tucker(Shape.of(60, 50), 8, 8);
+
+      assertThat(Planted.error(clean, Snn.defaults().decompose(clean).lowRank())).isLessThan(1e-6);
+    }
+  }
+
+  @Test
   void isLowForOutliersThatCluster() {
     Tensor data = planted.tucker(Shape.of(90, 90), 2, 2);
     for (int entry = 0; entry < 4 * 100; entry++) {
