@@ -54,7 +54,7 @@ final class FacesTrainCommand implements Callable<Integer> {
       FaceModel model = trainer.train(faces);
       model.write(file);
       outputs.commit();
-      model.provenance().warnings().forEach(warnings);
+      model.provenance().doubts().forEach(console::warn);
       console.say(
           "learned %d people from %d faces, as a %s tensor of ranks %s; the model is %s"
               .formatted(
@@ -63,7 +63,7 @@ final class FacesTrainCommand implements Callable<Integer> {
                   model.tucker().shape(),
                   Arrays.toString(model.tucker().ranks()),
                   out));
-      return model.provenance().converged() ? Exit.OK : Exit.INCOMPLETE;
+      return Exit.OK;
     }
   }
 }

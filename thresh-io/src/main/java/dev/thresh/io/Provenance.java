@@ -2,7 +2,6 @@ package dev.thresh.io;
 
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Diagnostics;
-import dev.thresh.model.StopReason;
 import dev.thresh.tensor.ElementType;
 import java.io.IOException;
 import java.util.Collections;
@@ -70,11 +69,6 @@ public record Provenance(
         diagnostics.warnings(),
         diagnostics.outlierFraction(),
         diagnostics.noiseLevel());
-  }
-
-  /** Whether the solver stopped of its own accord. */
-  public boolean converged() {
-    return !stopReason.equalsIgnoreCase(StopReason.ITERATION_LIMIT.name());
   }
 
   /** Why whoever uses the model should not trust it; empty if there is no such reason. */

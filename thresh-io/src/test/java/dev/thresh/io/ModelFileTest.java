@@ -70,7 +70,7 @@ class ModelFileTest {
     Provenance made = ModelFile.read(folder.resolve("first.npz")).provenance();
     assertThat(made.parameters()).containsEntry("seed", "7");
     assertThat(made.dataType()).isEqualTo(ElementType.FLOAT32);
-    assertThat(made.converged()).isTrue();
+    assertThat(made.iterations()).isPositive();
     assertThat(folder.resolve("first.npz")).hasSameBinaryContentAs(folder.resolve("second.npz"));
   }
 

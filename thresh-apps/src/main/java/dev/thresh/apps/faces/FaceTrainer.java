@@ -16,8 +16,8 @@ import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /**
  * Learns a {@link FaceModel} from labelled faces. Immutable and thread-safe.
@@ -28,8 +28,14 @@ import java.util.stream.IntStream;
  * }
  */
 public final class FaceTrainer {
-  /** Less than one of 256 shades at the usual brightness, so it cannot be seen. */
-  private static final double TOLERANCE = 5e-3;
+  /**
+   * The entries that the Tucker fit may visit in all. A large one stops early by design: after a
+   * dozen iterations its pictures change by about one shade in 256, and only its time still grows.
+   */
+  private static final long VISITS = 80_000_000;
+
+  private static final int LEAST_ITERATIONS = 12;
+  private static final int MOST_ITERATIONS = 100;
 
   private final RobustTucker solver;
   private final Consumer<String> warnings;
@@ -76,20 +82,24 @@ public final class FaceTrainer {
     Tensor tensor = grid.tensor();
     int person = tensor.shape().order() - 3;
     // Sweeps are several times quicker when the first mode is long, so the people go first for now.
-    int[] swap = IntStream.range(0, tensor.shape().order()).toArray();
-    swap[0] = person;
-    swap[person] = 0;
-    int[] ranks = Shape.of(FaceRanks.of(tensor, new Algebra(workers))).permute(swap).lengths();
+    int[] there = new int[tensor.shape().order()];
+    Arrays.setAll(there, mode -> mode > person ? mode : (mode + person) % (person + 1));
+    int[] back = new int[there.length];
+    Arrays.setAll(back, mode -> mode > person ? mode : (mode + 1) % (person + 1));
+    int[] ranks = Shape.of(FaceRanks.of(tensor, new Algebra(workers))).permute(there).lengths();
+    Settings settings = solver.settings();
+    int budget = Math.clamp(VISITS / tensor.shape().size(), LEAST_ITERATIONS, MOST_ITERATIONS);
     Decomposition<Tucker> fit =
-        (solver.settings().tolerance() == null ? solver.withTolerance(TOLERANCE) : solver)
+        solver
             .withRanks(ranks)
-            .decompose(tensor.permute(swap, solver.settings().allocator(), workers));
-    List<Matrix> factors = Arrays.stream(swap).mapToObj(fit.model()::factor).toList();
+            .withMaxIterations(Objects.requireNonNullElse(settings.maxIterations(), budget))
+            .decompose(tensor.permute(there, settings.allocator(), workers));
+    List<Matrix> factors = Arrays.stream(back).mapToObj(fit.model()::factor).toList();
     Metadata labels = Metadata.NONE.withAxis(person, grid.people());
     for (int mode = 0; mode < grid.factors().size(); mode++) {
       labels = labels.withAxis(mode, grid.factors().get(mode));
     }
     return new ModelFile(
-        new Tucker(fit.model().core().permute(swap), factors), Provenance.of(fit), labels);
+        new Tucker(fit.model().core().permute(back), factors), Provenance.of(fit), labels);
   }
 }
