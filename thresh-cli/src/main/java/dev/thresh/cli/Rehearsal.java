@@ -4,6 +4,7 @@ import dev.thresh.cli.demo.Samples;
 import dev.thresh.io.Pictures;
 import dev.thresh.io.Tensors;
 import dev.thresh.io.WriteOptions;
+import dev.thresh.synthetic.PlantedCp;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
@@ -32,13 +33,16 @@ final class Rehearsal {
           "foreground @jpegs -o @street --no-previews --no-report",
           "decompose @new-slices.npy -o @snn --method snn --max-iterations 3 --no-report",
           "decompose @new-slices.npy -o @rstd --method rstd --max-iterations 3 --no-report",
-          "decompose @new-slices.npy -o @cp --method cp --ranks 3 --max-iterations 3 --no-report",
+          "decompose @symmetric.npy -o @cp --method cp --max-iterations 40 --no-report",
+          "decompose @symmetric.npy -o @rtd --method rtd --no-report",
           "decompose @new-slices.npy -o @hooi --method hooi --ranks 3,3,3 --no-report",
           "project @double/model.npz @new-slices.npy --sample-mode 0 -o @new --no-report",
           "faces train @known.csv -o @faces.npz",
           "faces identify @faces.npz @unknown.csv -o @names.csv",
-          "convert @new-slices.npy @new-slices.npz",
-          "info @new-slices.npy",
+          "convert @symmetric.npy @copy.mat",
+          "convert @copy.mat @copy.tif",
+          "convert @copy.tif @copy.npz",
+          "info @copy.npz",
           "--help");
 
   private Rehearsal() {}
@@ -67,6 +71,9 @@ final class Rehearsal {
     Samples.write(folder);
     Tensor cube = Tensors.read(folder.resolve("cube.npy"));
     Tensors.write(folder.resolve("single.npy"), Tensor.copyOf(cube, ElementType.FLOAT32));
+    var planted = new PlantedCp(0);
+    Tensor symmetric = planted.blocks(planted.orthogonal(30, 2, 1).toTensor(), 2, 6, 0.02);
+    Tensors.write(folder.resolve("symmetric.npy"), symmetric);
     Path jpegs = Files.createDirectory(folder.resolve("jpegs"));
     for (Path frame : Pictures.list(folder.resolve("street"))) {
       Path jpeg = jpegs.resolve(frame.getFileName() + ".jpg");

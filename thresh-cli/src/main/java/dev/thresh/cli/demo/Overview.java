@@ -17,7 +17,7 @@ public final class Overview {
   private static final int GAP = 6;
 
   /** A moment at which every car is in view. */
-  private static final int MOMENT = 43;
+  private static final int MOMENT = 44;
 
   private Overview() {}
 

@@ -103,7 +103,7 @@ final class Scenes {
     colour = Math.abs(y - 155) < 2 && x % 40 < 22 ? 0xe8e8e0 : colour;
     for (int car = 0; car < CARS.length; car++) {
       boolean near = car != 1;
-      int middle = Math.floorMod((near ? 6 : -7) * time + 150 * car + 190, WIDTH + 72) - 36;
+      int middle = Math.floorMod((near ? 6 : -7) * time + 260 * car + 190, WIDTH + 72) - 36;
       double across = Math.abs(x - middle);
       double down = y - (near ? 170 : 134);
       if (Math.hypot(across - 17, down - 8) < 6) {
