@@ -37,27 +37,26 @@ final class Json {
   }
 
   private static void emit(JsonGenerator json, Object value) throws IOException {
-    if (value instanceof Map<?, ?> map) {
-      json.writeStartObject();
-      for (Map.Entry<?, ?> entry : map.entrySet()) {
-        json.writeFieldName(entry.getKey().toString());
-        emit(json, entry.getValue());
+    switch (value) {
+      case Map<?, ?> map -> {
+        json.writeStartObject();
+        for (Map.Entry<?, ?> entry : map.entrySet()) {
+          json.writeFieldName(entry.getKey().toString());
+          emit(json, entry.getValue());
+        }
+        json.writeEndObject();
       }
-      json.writeEndObject();
-    } else if (value instanceof Record fields) {
-      emitFields(json, fields);
-    } else if (value instanceof Iterable<?> list) {
-      json.writeStartArray();
-      for (Object element : list) {
-        emit(json, element);
+      case Record fields -> emitFields(json, fields);
+      case Iterable<?> list -> {
+        json.writeStartArray();
+        for (Object element : list) {
+          emit(json, element);
+        }
+        json.writeEndArray();
       }
-      json.writeEndArray();
-    } else if (value instanceof int[] numbers) {
-      json.writeArray(numbers, 0, numbers.length);
-    } else if (value instanceof Number || value instanceof Boolean) {
-      json.writeObject(value);
-    } else {
-      json.writeString(value.toString());
+      case int[] numbers -> json.writeArray(numbers, 0, numbers.length);
+      case Number _, Boolean _ -> json.writeObject(value);
+      default -> json.writeString(value.toString());
     }
   }
 

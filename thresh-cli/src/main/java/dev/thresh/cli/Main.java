@@ -1,6 +1,7 @@
 package dev.thresh.cli;
 
 import dev.thresh.linalg.Blas;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
@@ -35,10 +36,14 @@ public final class Main {
 
   /** Runs a command and exits with its status. */
   public static void main(String[] args) {
-    if (args.length > 1) {
+    if (args.length > 2 && !args[0].equals("convert")) {
       Thread.ofPlatform().daemon().start(Main::loadBlas);
     }
-    System.exit(run(new PrintWriter(System.out, true), new PrintWriter(System.err, true), args));
+    System.exit(run(writer(System.out), writer(System.err), args));
+  }
+
+  private static PrintWriter writer(PrintStream stream) {
+    return new PrintWriter(stream, true, stream.charset());
   }
 
   /** Links OpenBLAS while the options are parsed and the input is read. */

@@ -22,7 +22,9 @@ record Page(String name, String text) {
 
   static List<Page> all() throws IOException {
     List<Page> pages = new ArrayList<>();
-    try (Stream<Path> files = Stream.concat(Files.list(ROOT), Files.walk(ROOT.resolve("docs")))) {
+    try (Stream<Path> top = Files.list(ROOT);
+        Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
+      Stream<Path> files = Stream.concat(top, docs);
       for (Path file : files.filter(each -> each.toString().endsWith(".md")).sorted().toList()) {
         pages.add(read(ROOT.relativize(file).toString()));
       }
