@@ -31,7 +31,7 @@ public final class RobustCp extends SweepSolver<Cp, RobustCp> {
   /**
    * Fixes the number of components. Any that an exact fit does not need have weight 0.
    *
-   * @throws BadInputException unless it is between 1 and 1000
+   * @throws dev.thresh.BadInputException unless it is between 1 and 1000
    */
   public RobustCp withRank(int components) {
     return new RobustCp(settings(), CpRank.checked(components), nonnegative);

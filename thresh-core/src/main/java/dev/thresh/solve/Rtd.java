@@ -31,7 +31,7 @@ public final class Rtd extends SweepSolver<Cp, Rtd> {
   /**
    * Fixes the number of components. Any that an exact fit does not need have weight 0.
    *
-   * @throws BadInputException unless it is between 1 and 1000
+   * @throws dev.thresh.BadInputException unless it is between 1 and 1000
    */
   public Rtd withRank(int components) {
     return new Rtd(settings(), CpRank.checked(components));
