@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** The evidence that the first columns of a table, in some order, are indices into a grid. */
@@ -37,7 +38,8 @@ final class CsvKeys {
       Map<String, Integer> seen = new HashMap<>();
       Map<Long, Integer> joined = new HashMap<>();
       for (int i = 0; i < codes.length; i++) {
-        long label = seen.computeIfAbsent(rows.get(i).get(column), _ -> seen.size());
+        String cell = rows.get(i).get(column).toLowerCase(Locale.ROOT);
+        long label = seen.computeIfAbsent(cell, _ -> seen.size());
         codes[i] = joined.computeIfAbsent(label * codes.length + codes[i], _ -> joined.size());
       }
       labels.add(seen.size());

@@ -19,6 +19,9 @@ final class CsvNumbers {
   private static final char UNDECIDED = 0;
   private static final char MINUS_SIGN = '\u2212';
 
+  /** The characters of a cell that a message shows. */
+  private static final int MOST_QUOTED = 40;
+
   private char mark;
   private String lone = "";
   private boolean sawWhole;
@@ -92,8 +95,8 @@ final class CsvNumbers {
   }
 
   static String shorten(String cell) {
-    int most = 40;
-    return (cell.length() > most ? cell.substring(0, most) + "..." : cell).replaceAll("\\s", " ");
+
+    return cell.length() > MOST_QUOTED ? cell.substring(0, MOST_QUOTED) + "..." : cell;
   }
 
   /** Every mark so far stands before three digits. It is decimal if no number goes without. */

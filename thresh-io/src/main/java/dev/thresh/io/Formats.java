@@ -52,8 +52,8 @@ final class Formats {
       case ".mat" -> new MatFormat();
       case ".h5", ".hdf5", ".hdf", ".he5" -> new Hdf5Format(false);
       case ".tif", ".tiff", ".btf" -> new TiffFormat();
-      case ".csv", ".txt" -> new CsvFormat(',');
-      case ".tsv" -> new CsvFormat('\t');
+      case ".csv" -> new CsvFormat(',');
+      case ".tsv", ".txt" -> new CsvFormat('\t');
       case ".png" -> PictureFormat.PNG;
       case ".jpg", ".jpeg" -> PictureFormat.JPEG;
       case ".bmp" -> PictureFormat.BMP;

@@ -78,7 +78,7 @@ final class ImageDecoder {
     Memory.require(pixels * MAX_BYTES_PER_PIXEL, "reading it");
     ImageReadParam parameters = reader.getDefaultReadParam();
     if (reuse) {
-      parameters.setDestination(destination(reader.getRawImageType(0), width, height));
+      parameters.setDestination(destination(reader, width, height));
     }
     incomplete = false;
     BufferedImage image = reader.read(0, parameters);
@@ -89,9 +89,18 @@ final class ImageDecoder {
   }
 
   /** A new image for each frame would cost half as much again, in page faults. */
-  private @Nullable BufferedImage destination(
-      @Nullable ImageTypeSpecifier type, int width, int height) {
-    int channels = type == null ? 0 : type.getNumBands();
+  private @Nullable BufferedImage destination(ImageReader reader, int width, int height)
+      throws IOException {
+    for (Iterator<ImageTypeSpecifier> types = reader.getImageTypes(0); types.hasNext(); ) {
+      ImageTypeSpecifier type = types.next();
+      ColorSpace space = type.getColorModel().getColorSpace();
+      if (space.getType() == ColorSpace.TYPE_RGB && !space.isCS_sRGB()) {
+        // In the colour space of an embedded profile, the samples stay as they are stored.
+        return type.createBufferedImage(width, height);
+      }
+    }
+    ImageTypeSpecifier raw = reader.getRawImageType(0);
+    int channels = raw == null ? 0 : raw.getNumBands();
     if (channels != 1 && channels != 3) {
       return null;
     }

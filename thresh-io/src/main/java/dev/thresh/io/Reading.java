@@ -31,8 +31,10 @@ interface Reading<T> {
     try {
       return step.run();
     } catch (BadInputException e) {
-      boolean named = String.valueOf(e.getMessage()).startsWith(file.toString());
-      throw named ? e : new BadInputException(file + ": " + e.getMessage(), e);
+      // A message may quote the file's content, line breaks and all.
+      String message = String.valueOf(e.getMessage()).replaceAll("\\R", " ");
+      boolean named = message.startsWith(file.toString());
+      throw new BadInputException(named ? message : file + ": " + message, e);
     } catch (FileSystemException | UncheckedIOException | CancellationException notTheContent) {
       throw notTheContent;
     } catch (IOException | RuntimeException e) {

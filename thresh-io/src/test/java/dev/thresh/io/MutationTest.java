@@ -32,7 +32,7 @@ class MutationTest {
       strings = {
         "fortran.npy", "packed.npz", "scaled.nii", "two.nii.gz", "plain.mat", "nested.mat",
         "tiles.tif", "planes.tif", "imagej.tif", "ome.tif", "lzw.tif", "packbits.tif",
-        "colour.ppm", "plain.pgm", "long.csv"
+        "colour.ppm", "plain.pgm", "long.csv", "colour.bmp", "seven.mat"
       })
   void onlyCleanRefusals(String name, @TempDir Path folder) throws IOException {
     byte[] original = Files.readAllBytes(Samples.file(name));
@@ -63,7 +63,9 @@ class MutationTest {
     for (int edits = 1 + random.nextInt(4); edits > 0; edits--) {
       int at = random.nextInt(random.nextBoolean() ? length : Math.min(length, 256));
       bytes[at] =
-          random.nextBoolean() ? EXTREMES[random.nextInt(EXTREMES.length)] : (byte) random.nextInt();
+          random.nextBoolean()
+              ? EXTREMES[random.nextInt(EXTREMES.length)]
+              : (byte) random.nextInt();
     }
     return bytes;
   }

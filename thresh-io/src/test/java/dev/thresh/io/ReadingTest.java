@@ -8,9 +8,12 @@ import dev.thresh.Workers;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
+import java.awt.color.ColorSpace;
+import java.awt.color.ICC_Profile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -96,7 +99,8 @@ class ReadingTest {
     Path file = folder.resolve("a.nii.gz");
     Tensors.write(file, tensor);
     var options = ReadOptions.defaults().withWorkers(new Workers(threads));
-    assertThat(Tensors.read(file, options).tensor().memory().mismatch(tensor.memory())).isNegative();
+    assertThat(Tensors.read(file, options).tensor().memory().mismatch(tensor.memory()))
+        .isNegative();
   }
 
   @Test
@@ -125,7 +129,8 @@ class ReadingTest {
   @ParameterizedTest
   @CsvSource({"<c16, complex", "<U3, text", "|O, objects", "<f16, float64"})
   void arraysOfOtherThingsSayWhatToSave(String descr, String advice) throws IOException {
-    assertRefused(Files.write(folder.resolve("a.npy"), NpyDictionary.encode(descr, false, 2)), advice);
+    assertRefused(
+        Files.write(folder.resolve("a.npy"), NpyDictionary.encode(descr, false, 2)), advice);
   }
 
   @Test
@@ -137,10 +142,9 @@ class ReadingTest {
     }
     var options =
         ReadOptions.defaults()
-            .withAllocator(
-                (_, _) -> {
-                  throw new AssertionError("allocated");
-                });
+            .withAllocator((_, _) -> {
+              throw new AssertionError("allocated");
+            });
     assertThatThrownBy(() -> Tensors.read(file, options)).hasMessageContaining("truncated");
   }
 
@@ -177,6 +181,21 @@ class ReadingTest {
   }
 
   @Test
+  void aColourProfileDoesNotChangeTheSamples() throws IOException {
+    Path file = noise("jpg");
+    double[] plain = Tensors.read(file).toArray();
+    byte[] jpeg = Files.readAllBytes(file);
+    byte[] profile = ICC_Profile.getInstance(ColorSpace.CS_LINEAR_RGB).getData();
+    byte[] name = "ICC_PROFILE\0\1\1".getBytes(StandardCharsets.US_ASCII);
+    // An APP2 segment, after the 20 bytes of the JFIF header.
+    int length = 2 + name.length + profile.length;
+    ByteBuffer tagged = ByteBuffer.allocate(jpeg.length + 2 + length).put(jpeg, 0, 20);
+    tagged.putShort((short) 0xffe2).putShort((short) length).put(name).put(profile);
+    Files.write(file, tagged.put(jpeg, 20, jpeg.length - 20).array());
+    assertThat(Tensors.read(file).toArray()).isEqualTo(plain);
+  }
+
+  @Test
   void framesAreEightBitsWithoutAlpha() throws IOException {
     var reader = new PictureReader();
     assertThat(reader.frame(Samples.file("alpha.png")).pixels()).startsWith(0, 7, 14, 28);
@@ -190,7 +209,8 @@ class ReadingTest {
     byte[] pixels = new byte[64 * 64 * 3];
     new Random(1).nextBytes(pixels);
     Path file = folder.resolve("a." + extension);
-    Tensors.write(file, new Frame(64, 64, 3, pixels).tensor(), WriteOptions.defaults().withLossy(true));
+    Tensors.write(
+        file, new Frame(64, 64, 3, pixels).tensor(), WriteOptions.defaults().withLossy(true));
     return file;
   }
 

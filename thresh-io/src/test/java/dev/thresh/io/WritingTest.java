@@ -69,7 +69,8 @@ class WritingTest {
     Tensor tensor = Samples.ramp(Shape.of(4, 5, 3), ElementType.UINT16);
     Tensors.write(folder.resolve("a.mat"), tensor);
     try (var mat = Mat5.readFromFile(folder.resolve("a.mat").toFile())) {
-      assertThat(mat.getMatrix("data").getDouble(new int[] {1, 2, 1})).isEqualTo(tensor.get(1, 2, 1));
+      assertThat(mat.getMatrix("data").getDouble(new int[] {1, 2, 1}))
+          .isEqualTo(tensor.get(1, 2, 1));
     }
     for (boolean big : List.of(false, true)) {
       Path file = folder.resolve(big + ".tif");
@@ -112,7 +113,12 @@ class WritingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"-3.2, 100.4, 260, 100", "0.1, 0.4, 1, 102", "-1e6, -6e5, 1e6, 51", "0, 999.9, 9e3, 1000"})
+  @CsvSource({
+    "-3.2, 100.4, 260, 100",
+    "0.1, 0.4, 1, 102",
+    "-1e6, -6e5, 1e6, 51",
+    "0, 999.9, 9e3, 1000"
+  })
   void aLossyPictureShowsItsValues(double low, double middle, double high, double expected)
       throws IOException {
     Tensor back = roundTrip("a.png", Tensor.wrap(new double[] {low, middle, high}, 1, 3), LOSSY);
@@ -120,8 +126,15 @@ class WritingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({".png, UINT16, true", ".png, FLOAT32, false", ".jpg, UINT8, false", ".nii, FLOAT16, true",
-    ".tif, FLOAT64, true", ".csv, FLOAT32, true", "'', FLOAT32, false"})
+  @CsvSource({
+    ".png, UINT16, true",
+    ".png, FLOAT32, false",
+    ".jpg, UINT8, false",
+    ".nii, FLOAT16, true",
+    ".tif, FLOAT64, true",
+    ".csv, FLOAT32, true",
+    "'', FLOAT32, false"
+  })
   void aFormatSaysWhetherItHoldsAType(String extension, ElementType type, boolean holds) {
     assertThat(Tensors.holds(Metadata.NONE.withExtension(extension), Shape.of(4, 5, 3), type))
         .isEqualTo(holds);

@@ -66,7 +66,8 @@ class FfmpegTest {
   @Test
   void aPlaylistIsNotFollowedToTheFileItNames() throws IOException {
     write("other.avi", clip(16, 1));
-    Path list = Files.writeString(folder.resolve("a.avi"), "ffconcat version 1.0\nfile other.avi\n");
+    Path list =
+        Files.writeString(folder.resolve("a.avi"), "ffconcat version 1.0\nfile other.avi\n");
     assertThatThrownBy(() -> Tensors.read(list))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("not a video");
