@@ -14,27 +14,6 @@ import java.util.List;
  * outliers keep the error up. So the cutoff falls by how little of the pull the last step used.
  */
 final class Annealing {
-  /** The stages of a fit, with their cutoffs in standard deviations of the residual. */
-  private enum Stage {
-    /** Cauchy's weight: soft enough that even the largest true entries keep pulling. */
-    SEARCH(2.5, 0),
-    /** Outliers of one sign shift the fit to between them and the truth; this pulls it off. */
-    SQUEEZE(1.2, 1),
-    /** In a picture a pasted patch has rank 1, and anything softer would learn it. */
-    GUARDED(1.3, 1),
-    /** Wide, to use all the inliers. */
-    POLISH(4, 0),
-    GUARDED_POLISH(3, 1);
-
-    final double cutoff;
-    final double steepness;
-
-    Stage(double cutoff, double steepness) {
-      this.cutoff = cutoff;
-      this.steepness = steepness;
-    }
-  }
-
   /** A residual that shrinks to less than this in an iteration is falling fast. */
   private static final double FALLING = 0.7;
 
@@ -56,7 +35,10 @@ final class Annealing {
   /** A cutoff of so many times the error loses no inlier of a well-sampled model. */
   private static final double AMPLE = 100;
 
-  private static final int REHEATS = 2;
+  /** A mode no longer than this may be a picture's colours. */
+  private static final int CHANNELS = 4;
+
+  private static final int REHEATS = 1;
 
   /** The model's error at an entry, in units of its size there times the last relative step. */
   private static final double LOCAL_ERROR = 4;
@@ -66,7 +48,7 @@ final class Annealing {
   private final double tolerance;
   private final boolean oneSigned;
   private final List<Double> deviations = new ArrayList<>();
-  private Stage stage = Stage.SEARCH;
+  private AnnealingStage stage = AnnealingStage.SEARCH;
   private int stageStart;
   private boolean squeezed;
   private boolean finished;
@@ -94,20 +76,20 @@ final class Annealing {
   Weighting weighting() {
     double rounding = Math.max(8 * precision.epsilon() * Math.max(fit.rms(), 1), 1e-11);
     cutoff = Math.max(stage.cutoff * Math.max(deviation(), rounding), held);
-    double ordinary = stage.steepness > 0 ? 2 * fit.rms() : 0;
+    double ordinary = stage.steepness > 0 || stage.picture ? 2 * fit.rms() : 0;
     return new Weighting(
         cutoff, stage.steepness, ordinary, LOCAL_ERROR * Math.min(1, fit.change()));
   }
 
   /** Takes in a sweep's residuals, and says how readily ranks may grow on it. */
   TuckerRanks.Growth measure(TuckerPull pull) {
-    if (deviations.size() == 1 && isPicture(pull.residuals())) {
-      enter(Stage.GUARDED);
+    if (deviations.size() == 1 && isPicture(pull.sample().residuals())) {
+      enter(AnnealingStage.OUTLINE);
     }
-    deviations.add(pull.residuals().inlierDeviation());
+    deviations.add(pull.sample().residuals().inlierDeviation());
     if (reheating) {
       fit.scales().reset();
-    } else if (stage == Stage.GUARDED || stage == Stage.GUARDED_POLISH) {
+    } else if (stage.picture) {
       // The slices through a patch must not be taken for noisy ones.
       fit.scales().update(pull, 10 * cutoff);
     } else {
@@ -116,7 +98,7 @@ final class Annealing {
     if (deviations.size() > 2 && fallOver(1) < FALLING) {
       return TuckerRanks.Growth.NONE;
     }
-    return cutoff <= 3 * stage.cutoff * deviation()
+    return stage != AnnealingStage.OUTLINE && cutoff <= 3 * stage.cutoff * deviation()
         ? TuckerRanks.Growth.FREE
         : TuckerRanks.Growth.CAUTIOUS;
   }
@@ -126,9 +108,14 @@ final class Annealing {
     Shape shape = fit.shape();
     int longModes = 0;
     for (int mode = 0; mode < shape.order(); mode++) {
-      longModes += shape.length(mode) > 4 ? 1 : 0;
+      longModes += shape.length(mode) > CHANNELS ? 1 : 0;
     }
     return longModes <= 2 && oneSigned && data.quantile(0.8) < 2;
+  }
+
+  /** A colour that joined a picture's model late would have been rejected wherever it shows. */
+  boolean needsFullRank(int mode) {
+    return stage.picture && !isPolishing() && fit.shape().length(mode) <= CHANNELS;
   }
 
   /** Takes in the step that followed a sweep. */
@@ -139,7 +126,7 @@ final class Annealing {
     held = reheating ? 1 : nextHeld(estimate, step);
     if (reheating) {
       reheating = false;
-      enter(Stage.SEARCH);
+      enter(AnnealingStage.SEARCH);
     }
     int age = deviations.size() - stageStart;
     boolean flat = age > 4 && Math.abs(fallOver(3) - 1) < FLAT;
@@ -148,19 +135,11 @@ final class Annealing {
       case SEARCH -> search(settled);
       case SQUEEZE -> {
         if (age > 3 && (fallOver(age - 1) < 0.1 || fallOver(2) > 0.85)) {
-          enter(Stage.SEARCH);
+          enter(AnnealingStage.SEARCH);
         }
       }
-      case GUARDED -> {
-        held = 0;
-        if (deviation() < FINER_THAN_A_PICTURE * fit.rms()) {
-          enter(Stage.SEARCH);
-          held = 10 * cutoff;
-        } else if (settled) {
-          enter(Stage.GUARDED_POLISH);
-        }
-      }
-      case POLISH, GUARDED_POLISH -> finished = settled;
+      case OUTLINE, DETAIL -> paint(flat, settled);
+      case POLISH, FINISH -> finished = settled;
     }
   }
 
@@ -176,13 +155,25 @@ final class Annealing {
     return reheats > 0 ? cutoff * fall : Math.min(cutoff * fall, AMPLE * caution * error);
   }
 
+  private void paint(boolean flat, boolean settled) {
+    held = 0;
+    if (deviation() < FINER_THAN_A_PICTURE * fit.rms()) {
+      enter(AnnealingStage.SEARCH);
+      held = 10 * cutoff;
+    } else if (stage == AnnealingStage.OUTLINE && flat) {
+      enter(AnnealingStage.DETAIL);
+    } else if (settled) {
+      enter(AnnealingStage.FINISH);
+    }
+  }
+
   private void search(boolean settled) {
     int sweeps = deviations.size() - 1;
     if (!squeezed && sweeps > 3 && fallOver(2) > 0.85 && fallOver(sweeps - 1) > 0.3) {
       squeezed = true;
-      enter(Stage.SQUEEZE);
+      enter(AnnealingStage.SQUEEZE);
     } else if (settled) {
-      enter(Stage.POLISH);
+      enter(AnnealingStage.POLISH);
     }
   }
 
@@ -197,7 +188,7 @@ final class Annealing {
     return reheating;
   }
 
-  private void enter(Stage next) {
+  private void enter(AnnealingStage next) {
     stage = next;
     stageStart = deviations.size() - 1;
   }
@@ -214,7 +205,7 @@ final class Annealing {
 
   /** Whether the search for ranks is over. */
   boolean isPolishing() {
-    return stage == Stage.POLISH || stage == Stage.GUARDED_POLISH || isExact();
+    return stage == AnnealingStage.POLISH || stage == AnnealingStage.FINISH || isExact();
   }
 
   /** Whether the model has stopped moving and fits the inliers to the tolerance. */

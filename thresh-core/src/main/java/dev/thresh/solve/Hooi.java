@@ -28,6 +28,11 @@ public final class Hooi extends SweepSolver<Tucker, Hooi> {
   /** The spare columns go once an iteration gains less than this share of the squared misfit. */
   private static final double ROUGH = 1e-3;
 
+  /** Iterations with spare columns: enough to find the subspaces, and an end to wavering ranks. */
+  private static final int LEAST_SEARCH = 3;
+
+  private static final int LONGEST_SEARCH = 25;
+
   /** A cutoff so far out, in units of the data's largest entries, that every weight is 1. */
   private static final Weighting LEAST_SQUARES = new Weighting(1e12, 0, 0, 0);
 
@@ -75,10 +80,12 @@ public final class Hooi extends SweepSolver<Tucker, Hooi> {
     double rounding = 10 * Math.max(run.precision().epsilon(), 1e-11);
     TuckerEstimate estimate;
     int[] ranks = {};
+    boolean settled = false;
     boolean refining = false;
     boolean done;
     do {
       estimate = fit.sweep(LEAST_SQUARES);
+      refining |= settled && budget.isMet(estimate);
       int[] before = ranks;
       ranks = refining ? ranks : nextRanks(estimate, fit, rule, budget);
       fit.advance(estimate, ranks, refining ? ranks : fit.widths(estimate, ranks));
@@ -89,11 +96,8 @@ public final class Hooi extends SweepSolver<Tucker, Hooi> {
           refining
               && change < run.tolerance()
               && Arrays.equals(estimate.core().shape().lengths(), ranks);
-      refining |=
-          run.iterations() > 3
-              && change < ROUGH
-              && Arrays.equals(before, ranks)
-              && budget.isMet(estimate);
+      boolean steady = change < ROUGH && Arrays.equals(before, ranks);
+      settled = run.iterations() > (steady ? LEAST_SEARCH : LONGEST_SEARCH);
     } while (!done && run.hasIterationsLeft());
     return result(data, run, fit, estimate, survey, done);
   }

@@ -1,7 +1,6 @@
 package dev.thresh.solve;
 
 import dev.thresh.model.Decomposition;
-import dev.thresh.model.Diagnostics;
 import dev.thresh.model.Split;
 import dev.thresh.model.StopReason;
 import dev.thresh.model.Tucker;
@@ -23,8 +22,8 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
   private static final double TOLERANCE = 1e-7;
   private static final int MAX_ITERATIONS = 500;
 
-  /** Given ranks are filled up at the latest when so few iterations are left. */
-  private static final int LAST_CALL = 4;
+  /** With the largest entry at so many units, the first cutoff is a third of it. */
+  private static final double WIDE = 10;
 
   private final int @Nullable [] givenRanks;
 
@@ -54,65 +53,21 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
     run.stoppingAt(Math.max(TOLERANCE, 10 * run.precision().epsilon()), MAX_ITERATIONS);
     TuckerRanks.check(givenRanks, data.shape());
     Survey survey = Survey.of(data);
-    var fit = new TuckerFit(data, run, settings(), survey.unit(), givenRanks);
-    var annealing = new Annealing(fit, survey, run);
-    var rule = new TuckerRanks(data.shape(), run.tolerance());
-    TuckerEstimate estimate;
-    boolean fillUp = false;
-    boolean enough;
-    boolean done;
-    do {
-      estimate = fit.sweep(annealing.weighting());
-      TuckerRanks.Growth growth = annealing.measure(estimate.pull());
-      int[] ranks = rule.choose(estimate, fit.lastStep().strongest(), growth);
-      fillUp |= annealing.isPolishing() || run.iterationsLeft() <= LAST_CALL;
-      boolean complete = applyGivenRanks(ranks, estimate, fillUp);
-      fit.advance(estimate, ranks, fit.widths(estimate, ranks));
-      run.iterated(fit.change(), ranks);
-      annealing.stepped(estimate);
-      enough = settings().tolerance() != null && isSteady(estimate, ranks, fit, run);
-      fillUp |= enough;
-      done = complete && (enough || annealing.isDone());
-      if (done && !enough && new TuckerDoubts(fit, annealing, estimate).isUneven()) {
-        done = !annealing.reheat();
-      }
-    } while (!done && run.hasIterationsLeft());
-
-    var doubts = new TuckerDoubts(fit, annealing, estimate);
-    doubts.report(run);
-    Tucker model = fit.model();
-    double threshold = annealing.threshold() * survey.unit();
-    run.parameter("outlier_threshold", threshold);
-    StopReason reached =
-        enough || annealing.isExact() ? StopReason.TOLERANCE : StopReason.NOISE_FLOOR;
-    Diagnostics diagnostics =
-        run.finish(
-            done ? reached : StopReason.ITERATION_LIMIT,
-            doubts.outlierFraction(),
-            annealing.deviation() * survey.unit());
+    var attempt = new TuckerAttempt(data, run, settings(), survey, survey.unit(), givenRanks);
+    if (attempt.doubts().isSuspect() && run.hasIterationsLeft()) {
+      // Perhaps the largest entries were signal: try again with every entry inside the cutoff.
+      var wide =
+          new TuckerAttempt(data, run, settings(), survey, survey.largest() / WIDE, givenRanks);
+      boolean sound = wide.reason() != StopReason.ITERATION_LIMIT && !wide.doubts().isSuspect();
+      attempt = sound && wide.noiseLevel() < attempt.threshold() ? wide : attempt;
+    }
+    attempt.doubts().report(run);
+    run.parameter("outlier_threshold", attempt.threshold());
+    Tucker model = attempt.fit().model();
     return new Decomposition<>(
-        model, diagnostics, data, new Split.ByThreshold(model, threshold, run.precision()));
-  }
-
-  /** A caller's own tolerance ends the fit even where the noise would justify going on. */
-  private static boolean isSteady(TuckerEstimate estimate, int[] ranks, TuckerFit fit, Run run) {
-    boolean steady = run.iterations() > LAST_CALL && fit.change() < run.tolerance();
-    for (int mode = 0; mode < ranks.length; mode++) {
-      steady &= ranks[mode] == estimate.rank(mode);
-    }
-    return steady;
-  }
-
-  /**
-   * Given ranks are only a cap while a surplus could still learn outliers, and are then filled up.
-   * Returns whether the model had them already, or there are none.
-   */
-  private boolean applyGivenRanks(int[] ranks, TuckerEstimate estimate, boolean fillUp) {
-    boolean complete = true;
-    for (int mode = 0; givenRanks != null && mode < ranks.length; mode++) {
-      ranks[mode] = fillUp ? givenRanks[mode] : Math.min(ranks[mode], givenRanks[mode]);
-      complete &= ranks[mode] == givenRanks[mode] && estimate.rank(mode) == ranks[mode];
-    }
-    return complete;
+        model,
+        run.finish(attempt.reason(), attempt.doubts().outlierFraction(), attempt.noiseLevel()),
+        data,
+        new Split.ByThreshold(model, attempt.threshold(), run.precision()));
   }
 }

@@ -15,8 +15,17 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
   private static final double APART = 0.05;
 
   double outlierFraction() {
-    Magnitudes residuals = last.pull().residuals();
-    return residuals.count() == 0 ? 0 : 1 - residuals.shareBelow(annealing.threshold());
+    return last.pull().sample().shareFrom(annealing.threshold());
+  }
+
+  /** Whether another start might do better. */
+  boolean isSuspect() {
+    return isUneven() || isUnbacked();
+  }
+
+  /** Whether the entries where the model is largest were rejected far more often than others. */
+  private boolean isUnbacked() {
+    return last.pull().sample().backing() < 0.8 * (1 - outlierFraction());
   }
 
   /** Whether most of the data is fitted almost exactly and a part of it was left behind. */
@@ -27,7 +36,7 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
 
   /** Outliers get commoner with each threefold size; errors of the model get rarer. */
   private boolean hasStragglers() {
-    Magnitudes residuals = last.pull().residuals();
+    Magnitudes residuals = last.pull().sample().residuals();
     double threshold = annealing.threshold();
     double count = (double) residuals.count();
     double within = residuals.shareBelow(6 * threshold);
@@ -43,7 +52,7 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
       run.doubt("most entries are outliers, so the model describes little of the data");
     } else if (last.parameters() > 0.5 * last.pull().weight() && annealing.deviation() > 0) {
       run.doubt("the ranks are so high that the model could fit almost any data");
-    } else if (isUneven()) {
+    } else if (isSuspect()) {
       run.doubt("some slices or entries fit far worse than the rest; scores.csv shows where");
     }
     reportStarved(run, last);

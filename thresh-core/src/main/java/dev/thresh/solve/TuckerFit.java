@@ -34,6 +34,7 @@ final class TuckerFit {
   private final TuckerIterate iterate;
   private TuckerStep last = new TuckerStep(0);
   private double stepLength = 1;
+  private int steps;
 
   /** Works on the data divided by {@code unit}, with room for any given ranks from the start. */
   TuckerFit(Sweeper data, Run run, Settings settings, double unit, int @Nullable [] givenRanks) {
@@ -94,10 +95,11 @@ final class TuckerFit {
     requireRoom(widths);
     TuckerStep step = iterate.advance(estimate, ranks, widths, scales);
     // The first steps start from nothing, and say little about the curvature.
-    if (run.iterations() > 3) {
+    if (steps > 3) {
       adaptStepLength(step.repeats(last));
     }
     last = step;
+    steps++;
   }
 
   /** The ranks and a few spares, or more while a rank is using them up. */
@@ -113,7 +115,7 @@ final class TuckerFit {
     int before = estimate.core().shape().length(mode);
     boolean grew = rank > estimate.rank(mode);
     int spares = grew && rank >= before - 1 ? rank / 2 + 2 : (int) (0.3 * rank);
-    boolean searching = grew || (run.iterations() < 5 && rank < 3);
+    boolean searching = grew || (steps < 5 && rank < 3);
     int width = Math.max(rank + Math.max(LEAST_SPARES, spares), searching ? before : 0);
     return Math.min(width, fullRank(data.shape(), mode));
   }
@@ -130,6 +132,14 @@ final class TuckerFit {
 
   Shape shape() {
     return data.shape();
+  }
+
+  double unit() {
+    return unit;
+  }
+
+  int steps() {
+    return steps;
   }
 
   SliceScales scales() {

@@ -8,7 +8,6 @@ import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.Residuals;
 import dev.thresh.linalg.Weighting;
 import dev.thresh.model.TuckerChain;
-import dev.thresh.sweep.Magnitudes;
 import dev.thresh.sweep.ModeSums;
 import dev.thresh.sweep.Pass;
 import dev.thresh.sweep.Sample;
@@ -46,11 +45,8 @@ record TuckerPass(
 
   static final int SQUARED_PULL = 1;
 
-  /**
-   * @param projected the pull projected on all the factors' columns, in double precision
-   * @param residuals a sample of the unweighted residuals where the data is not zero
-   */
-  record Sums(Buffer projected, ModeSums gradients, ModeSums slices, Magnitudes residuals)
+  /** {@code projected} is the pull projected on all the factors' columns, in double precision. */
+  record Sums(Buffer projected, ModeSums gradients, ModeSums slices, TuckerSample sample)
       implements Serializable {}
 
   @Override
@@ -63,14 +59,14 @@ record TuckerPass(
     total.projected.add(1, next.projected, probe.length());
     total.gradients.plus(next.gradients);
     total.slices.plus(next.slices);
-    total.residuals.plus(next.residuals);
+    total.sample.merge(next.sample);
     return total;
   }
 
   private final class Walk {
     private final Precision precision = core.precision();
     private final Residuals kernels = Residuals.in(precision);
-    private final Magnitudes residuals = new Magnitudes();
+    private final TuckerSample sample = new TuckerSample();
     private final int order = factors.size();
     private final TensorSource data;
     private final Box block;
@@ -108,7 +104,7 @@ record TuckerPass(
       descend(block, 0);
       Buffer projected = Buffer.zeros(Precision.DOUBLE, probe.length());
       pull.stage(0).copyTo(0, projected, 0, probe.length());
-      return new Sums(projected, gradients, slices.sums(), residuals);
+      return new Sums(projected, gradients, slices.sums(), sample);
     }
 
     private void descend(Box box, int mode) {
@@ -136,12 +132,7 @@ record TuckerPass(
       if (scales != null) {
         kernels.multiply(values, scales.stage(order), box.count());
       }
-      for (int position : Sample.positions(data.shape(), box)) {
-        // An empty background is fitted exactly, and would pass for the noise level.
-        if (values.get(position) != 0) {
-          residuals.add(values.get(position) - lowRank.get(position));
-        }
-      }
+      sample.add(values, lowRank, Sample.positions(data.shape(), box), weighting.cutoff());
       kernels.weigh(values, lowRank, weighting, pull.stage(order), box.count());
       slices.add(WEIGHT, box, lowRank);
       slices.add(SQUARED_PULL, box, values);

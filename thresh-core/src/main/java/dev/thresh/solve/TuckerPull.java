@@ -2,7 +2,6 @@ package dev.thresh.solve;
 
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
-import dev.thresh.sweep.Magnitudes;
 import dev.thresh.tensor.Shape;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,8 +40,8 @@ final class TuckerPull {
     return sums.gradients().total(mode, shape);
   }
 
-  Magnitudes residuals() {
-    return sums.residuals();
+  TuckerSample sample() {
+    return sums.sample();
   }
 
   /** The sum of all weights: about the number of inliers. */

@@ -15,11 +15,14 @@ import java.util.Arrays;
  * @param observed how many entries are not NaN
  * @param finite how many of those are not infinite either
  * @param median the median of a sample of the finite entries
- * @param unit the median magnitude of the sample's non-zero entries, or 1 if it has none: a scale
+ * @param unit the typical magnitude of the sample's non-zero entries, or 1 if it has none: a scale
  *     that is proportional to the data and that outliers do not move far
  * @param largest the largest magnitude in the sample, and at least the unit
  */
 public record Survey(long observed, long finite, double median, double unit, double largest) {
+  /** The median magnitude over the lower quartile is 2 for normal data, and 5 for products. */
+  private static final double WIDE = 12;
+
   /**
    * Surveys a tensor in one sweep.
    *
@@ -39,17 +42,29 @@ public record Survey(long observed, long finite, double median, double unit, dou
       largest = Math.max(largest, Math.abs(value));
       nonZero += value == 0 ? 0 : 1;
     }
-    double unit = nonZero > 0 ? middle(magnitudes, nonZero) : Math.abs(tally.example);
+    double unit = nonZero > 0 ? typical(magnitudes, nonZero) : Math.abs(tally.example);
     unit = unit < Double.MIN_NORMAL ? 1 : unit;
-    double median = middle(sample, sample.length);
+    double median = select(sample, sample.length, sample.length / 2);
     return new Survey(tally.observed, tally.finite, median, unit, Math.max(unit, largest));
   }
 
+  /**
+   * The median, unless the magnitudes run smoothly over many orders, as in a peak that decays to
+   * nothing. Then the median is dust, and the spread below it says how far up to go.
+   */
+  private static double typical(double[] magnitudes, int count) {
+    double median = select(magnitudes, count, count / 2);
+    double spread = median / select(magnitudes, count / 2 + 1, count / 4);
+    if (spread < WIDE) {
+      return median;
+    }
+    return Math.min(median * Math.pow(spread, 4), select(magnitudes, count, (int) (0.95 * count)));
+  }
+
   /** Hoare's selection, which reorders the values. A sort would cost a small job 20 ms. */
-  private static double middle(double[] values, int count) {
-    int middle = count / 2;
+  private static double select(double[] values, int count, int place) {
     for (int low = 0, high = count - 1; low < high; ) {
-      double pivot = values[middle];
+      double pivot = values[place];
       int i = low;
       int j = high;
       while (i <= j) {
@@ -63,10 +78,10 @@ public record Survey(long observed, long finite, double median, double unit, dou
           values[j--] = swapped;
         }
       }
-      low = j < middle ? i : low;
-      high = middle < i ? j : high;
+      low = j < place ? i : low;
+      high = place < i ? j : high;
     }
-    return values[middle];
+    return values[place];
   }
 
   private static final class Tally implements Serializable {

@@ -1,0 +1,115 @@
+package dev.thresh.bench;
+
+import dev.thresh.model.Decomposition;
+import dev.thresh.model.Tucker;
+import dev.thresh.solve.RobustTucker;
+import dev.thresh.synthetic.Planted;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.SplittableRandom;
+
+/**
+ * A planted problem drawn from a seed: 2 to 5 modes, ranks up to 12, and any conditioning, noise,
+ * outliers and gaps, from easy to hopeless.
+ *
+ * @param spike the outliers are uniform from {@code leastSpike} to 1 times this times the largest
+ *     entry
+ */
+record RecoveryProblem(
+    long seed,
+    Shape shape,
+    Shape ranks,
+    double condition,
+    double noise,
+    double outliers,
+    double leastSpike,
+    double spike,
+    double missing) {
+  private static final int[] ORDERS = {2, 2, 3, 3, 3, 3, 4, 5};
+  private static final double[] SPIKES = {0.1, 1, 1, 1, 10, 1e4};
+
+  /** Either sign, one sign, and one sign with nothing small. */
+  private static final double[] LEAST_SPIKES = {-1, -1, 0, 0.5};
+
+  /** Two problems in three keep to the shares and the conditioning of the promise. */
+  static RecoveryProblem draw(long seed) {
+    var random = new SplittableRandom(seed);
+    boolean mild = random.nextInt(3) > 0;
+    int order = ORDERS[random.nextInt(ORDERS.length)];
+    double side = Math.pow(random.nextDouble(3e4, 3e5), 1.0 / order);
+    int[] lengths = new int[order];
+    Arrays.setAll(lengths, _ -> (int) (side * Math.exp(random.nextDouble(-0.7, 0.7))));
+    int[] ranks = new int[order];
+    do {
+      Arrays.setAll(ranks, mode -> 1 + random.nextInt(Math.min(12, lengths[mode])));
+    } while (Arrays.stream(ranks).anyMatch(rank -> rank * rank > Shape.of(ranks).size()));
+    return new RecoveryProblem(
+        seed,
+        Shape.of(lengths),
+        Shape.of(ranks),
+        random.nextBoolean() ? 1 : Math.pow(mild ? 100 : 1e4, random.nextDouble()),
+        random.nextInt(4) > 0 ? 0 : Math.pow(10, random.nextDouble(-5, -1)),
+        random.nextDouble(mild ? 0.3 : 0.7),
+        LEAST_SPIKES[random.nextInt(LEAST_SPIKES.length)],
+        SPIKES[random.nextInt(SPIKES.length)],
+        random.nextBoolean() ? 0 : random.nextDouble(mild ? 0.5 : 0.95));
+  }
+
+  /** Clean entries for each parameter, of the whole model or of a slice's row if that is fewer. */
+  double entriesPerParameter() {
+    double clean = (double) shape.size() * (1 - outliers) * (1 - missing);
+    double parameters = (double) ranks.size();
+    double least = Double.POSITIVE_INFINITY;
+    for (int mode = 0; mode < shape.order(); mode++) {
+      parameters += ranks.length(mode) * (double) (shape.length(mode) - ranks.length(mode));
+      least = Math.min(least, clean / shape.length(mode) / ranks.length(mode));
+    }
+    return Math.min(least, clean / parameters);
+  }
+
+  boolean isPromised() {
+    return outliers <= 0.3 && missing <= 0.5 && condition <= 100 && entriesPerParameter() >= 20;
+  }
+
+  enum Verdict {
+    RECOVERED,
+    /** Wrong, and marked doubtful or not converged. */
+    FLAGGED,
+    WRONG
+  }
+
+  record Outcome(RecoveryProblem problem, Verdict verdict, double error, boolean flagged) {}
+
+  /** Without noise the ranks must be exact and the error below 1e-6; with it, below the noise. */
+  Outcome solve() {
+    var planted = new Planted(seed);
+    Tensor truth = planted.tuckerModel(shape, ranks.lengths(), condition).toTensor();
+    Tensor noisy = noise > 0 ? planted.noise(truth, noise) : truth;
+    Tensor data = planted.hide(planted.spikes(noisy, outliers, leastSpike * spike, spike), missing);
+    Decomposition<Tucker> result = RobustTucker.defaults().withThreads(1).decompose(data);
+    double error = Planted.error(truth, result.model().toTensor());
+    boolean exactRanks = Shape.of(result.model().ranks()).equals(ranks);
+    boolean flagged = result.diagnostics().doubtful() || !result.diagnostics().converged();
+    boolean recovered = noise > 0 ? error < noise : error < 1e-6 && exactRanks;
+    Verdict failure = flagged ? Verdict.FLAGGED : Verdict.WRONG;
+    return new Outcome(this, recovered ? Verdict.RECOVERED : failure, error, flagged);
+  }
+
+  @Override
+  public String toString() {
+    return String.format(
+        Locale.ROOT,
+        "seed %d: %s, ranks %s, condition %.0f, noise %.0e, %.0f%% outliers in [%s, %s], %.0f%% missing",
+        seed,
+        shape,
+        ranks,
+        condition,
+        noise,
+        100 * outliers,
+        leastSpike * spike,
+        spike,
+        100 * missing);
+  }
+}
