@@ -62,6 +62,8 @@ public final class SparkConnector implements Cluster.Connector {
             .setIfMissing("spark.app.name", "thresh")
             .setIfMissing("spark.ui.enabled", "false")
             .setIfMissing("spark.ui.showConsoleProgress", "false")
+            // Summaries are as large as the factors, which the driver must hold in any case.
+            .setIfMissing("spark.driver.maxResultSize", "0")
             .setIfMissing("spark.executorEnv.OPENBLAS_NUM_THREADS", "1");
     boolean local = master.equals("local") || master.startsWith("local[");
     if (local || master.startsWith(STANDALONE + LOOPBACK + ":")) {
