@@ -11,6 +11,8 @@ import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** The RSTD paper's Eq. 10: the leading left singular vectors of L's unfoldings, and its core. */
@@ -78,23 +80,25 @@ final class ConvexTucker {
 
   /** The short side's spectrum for each mode that has a norm or needs it for its factor. */
   private Spectrum[] spectra(List<ModeNorm> norms, int longMode) {
-    ModeNorm[] byMode = new ModeNorm[shape.order()];
-    for (int mode = 0; mode < byMode.length; mode++) {
-      byMode[mode] = mode == longMode ? null : new ModeNorm(problem, mode, 0);
-    }
-    for (ModeNorm norm : norms) {
-      byMode[norm.mode()] = norm;
-    }
-    List<Integer> modes = new ArrayList<>();
-    List<Supplier<Spectrum>> pending = new ArrayList<>();
-    for (ModeNorm norm : byMode) {
-      if (norm != null) {
-        modes.add(norm.mode());
-        pending.add(norm.spectrum(lowRank, rule.floor(), Precision.DOUBLE));
+    // The solve's own norms come last and win, because they have a warm start.
+    Map<Integer, ModeNorm> byMode = new TreeMap<>();
+    for (int mode = 0; mode < shape.order(); mode++) {
+      if (mode != longMode) {
+        byMode.put(mode, new ModeNorm(problem, mode, 0));
       }
     }
-    Spectrum[] spectra = new Spectrum[byMode.length];
-    problem.workers().forEach(modes.size(), i -> spectra[modes.get(i)] = pending.get(i).get());
+    for (ModeNorm norm : norms) {
+      byMode.put(norm.mode(), norm);
+    }
+    List<ModeNorm> needed = List.copyOf(byMode.values());
+    List<Supplier<Spectrum>> pending = new ArrayList<>();
+    for (ModeNorm norm : needed) {
+      pending.add(norm.spectrum(lowRank, rule.floor(), Precision.DOUBLE));
+    }
+    Spectrum[] spectra = new Spectrum[shape.order()];
+    problem
+        .workers()
+        .forEach(needed.size(), i -> spectra[needed.get(i).mode()] = pending.get(i).get());
     return spectra;
   }
 
