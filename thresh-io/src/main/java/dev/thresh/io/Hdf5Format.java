@@ -46,7 +46,8 @@ record Hdf5Format(boolean matlab) implements Format {
       Variable chosen = Variable.choose(List.copyOf(arrays.keySet()), asked);
       Hdf5Array array = Objects.requireNonNull(arrays.get(chosen));
       return new TensorFile(array.read(file, options), Metadata.NONE.withVariable(chosen.name()));
-    } catch (HdfException | StackOverflowError e) {
+    } catch (HdfException | StackOverflowError | OutOfMemoryError e) {
+      // jHDF allocates and recurses as a header tells it to; the array itself is checked first.
       throw new BadInputException(
           "it is damaged, or uses external data, a rare filter or HDF5 2.0's latest layout; copy"
               + " the array to a new file with h5py",
