@@ -56,7 +56,7 @@ record CsvRoles(List<Integer> indices, List<Integer> values) {
     if (columns.size() <= Shape.MAX_ORDER && !usual.isSurelyLongForm()) {
       int mostVaried =
           head.numeric().reversed().stream()
-              .max(Comparator.comparing(head::distinct))
+              .max(Comparator.comparingLong(head::distinct))
               .orElseThrow();
       var other = new CsvKeys(head.body(), moveToEnd(columns, mostVaried));
       if (other.isSurelyLongForm()) {
@@ -113,9 +113,9 @@ record CsvRoles(List<Integer> indices, List<Integer> values) {
     return count;
   }
 
-  private static List<Integer> moveToEnd(List<Integer> columns, Integer column) {
+  private static List<Integer> moveToEnd(List<Integer> columns, int column) {
     List<Integer> moved = new ArrayList<>(columns);
-    moved.remove(column);
+    moved.removeIf(other -> other == column);
     moved.add(column);
     return moved;
   }

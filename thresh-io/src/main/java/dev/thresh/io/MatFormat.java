@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 
 /** MATLAB's files, in MATLAB's order of modes. It reads versions 5 to 7.3 and writes version 5. */
@@ -66,14 +67,13 @@ final class MatFormat implements Format {
     Tensor entries = RawArray.reverse(tensor, options.allocator(), options.workers());
     int size = (int) entries.memory().byteSize();
     try (OutputStream out = Files.newOutputStream(file)) {
-      ByteBuffer start = preamble(tensor, Variable.nameFor(options.metadata()), size);
-      out.write(start.array(), 0, start.position());
+      out.write(preamble(tensor, Variable.nameFor(options.metadata()), size));
       Streams.drain(entries.memory(), out);
       out.write(new byte[Mat5Input.padding(size)]);
     }
   }
 
-  private static ByteBuffer preamble(Tensor tensor, String name, int size) {
+  private static byte[] preamble(Tensor tensor, String name, int size) {
     ByteBuffer bytes = ByteBuffer.allocate(HEADER_BYTES + PREAMBLE_BYTES).order(tensor.byteOrder());
     bytes.put("MATLAB 5.0 MAT-file, written by Thresh".getBytes(ISO_8859_1));
     bytes.position(VERSION_AT).putShort(VERSION_5).putShort(MARK);
@@ -92,7 +92,8 @@ final class MatFormat implements Format {
     tag(bytes, ElementType.INT8, name.length()).put(name.getBytes(ISO_8859_1));
     tag(bytes, type, size);
     int total = bytes.position() - content + size + Mat5Input.padding(size);
-    return bytes.putInt(content - Integer.BYTES, total);
+    bytes.putInt(content - Integer.BYTES, total);
+    return Arrays.copyOf(bytes.array(), bytes.position());
   }
 
   private static ByteBuffer tag(ByteBuffer bytes, ElementType type, int size) {

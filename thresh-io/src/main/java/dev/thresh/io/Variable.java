@@ -38,11 +38,13 @@ record Variable(String name, List<Long> lengths, boolean numeric) {
           "it holds no dense array of numbers; save the data as one, not as text, cells or sparse");
     }
     if (!asked.isEmpty()) {
-      String message = "it has no array of numbers '%s'; give --variable one of: %s";
       return arrays.stream()
           .filter(array -> array.name.equals(asked))
           .findFirst()
-          .orElseThrow(() -> new BadInputException(message.formatted(asked, list(arrays))));
+          .orElseThrow(() ->
+              new BadInputException(
+                  "it has no array of numbers '%s'; give --variable one of: %s"
+                      .formatted(asked, list(arrays))));
     }
     List<Variable> tensors = arrays.stream().filter(Variable::isTensor).toList();
     List<Variable> candidates = tensors.isEmpty() ? arrays : tensors;

@@ -33,9 +33,10 @@ class WritingTest {
   @ValueSource(strings = {"npy", "npz", "nii", "nii.gz", "hdr", "mat", "h5", "tif", "csv", "tsv"})
   void everyTypeAndShapeComesBackTheSame(String extension) throws IOException {
     List<String> shapes = List.of("5x3", "1x7", "3x4x5", "6x5x3", "4x1x2", "2x3x2x4");
-    for (ElementType type : ElementType.values()) {
-      Shape shape = Samples.shape(shapes.get(type.ordinal() / 2));
-      var order = type.ordinal() % 3 == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+    for (int i = 0; i < ElementType.values().length; i++) {
+      ElementType type = ElementType.values()[i];
+      Shape shape = Samples.shape(shapes.get(i / 2));
+      var order = i % 3 == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
       Tensor tensor = Tensor.wrap(Tensor.zeros(shape, type).memory(), type, order, shape);
       Tensor.copy(Samples.ramp(shape, type), tensor, new Workers(1));
       tensor.set(Math.max(type.min(), -1.1e15), new int[shape.order()]);

@@ -116,9 +116,10 @@ final class Decoder implements VideoReader {
 
   @Override
   public Optional<String> endedEarly() {
-    String message = "%s: the video ends early, after %d frames: the file is cut short or damaged";
     return damaged || demuxer.isCut()
-        ? Optional.of(message.formatted(file, delivered))
+        ? Optional.of(
+            "%s: the video ends early, after %d frames: the file is cut short or damaged"
+                .formatted(file, delivered))
         : Optional.empty();
   }
 

@@ -24,7 +24,7 @@ final class Palette {
   @SuppressWarnings("ArrayRecordComponent")
   private record Group(int[] cells, double need) {}
 
-  private final int[] counts = new int[1 << CHANNELS * BITS];
+  private final int[] counts = new int[1 << (CHANNELS * BITS)];
   private final int[] colours = new int[SIZE];
   private final byte[] indices = new byte[counts.length];
 
