@@ -24,10 +24,10 @@ final class Beliefs {
   private final float[] channelVariances;
   private final List<Hypothesis> hypotheses;
 
-  Beliefs(Grid grid, ValueRange range, Census census, boolean first) {
+  Beliefs(Grid grid, ValueRange range, Census census, Stage stage) {
     step = range.step();
     deviation = census.meanDeviation();
-    damage = new Damage(census, range, first);
+    damage = new Damage(census, range, stage);
     double witnesses = 0;
     for (double count : census.isolated) {
       witnesses += count * grid.cells / Math.max(1, census.cells);

@@ -1,7 +1,5 @@
 package dev.thresh.apps.repair;
 
-import dev.thresh.linalg.Matrix;
-import dev.thresh.linalg.Precision;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
@@ -21,23 +19,7 @@ final class Cuts {
 
   private static final int MIN_FIBRES_PER_VECTOR = 5;
 
-  /** The vectors as columns, as rows, and as rows of squares: OpenBLAS is slow to transpose. */
-  record Basis(Matrix vectors, Matrix inverse, Matrix squares) {
-    static Basis of(Matrix vectors) {
-      Matrix inverse = vectors.transpose().copy(Precision.SINGLE);
-      Matrix squares = inverse.copy();
-      float[] values = squares.buffer().floats();
-      for (int i = 0; i < values.length; i++) {
-        values[i] *= values[i];
-      }
-      return new Basis(vectors.copy(Precision.SINGLE), inverse, squares);
-    }
-  }
-
   final int length;
-
-  /** Averages the energy of the coefficients that are expected to be alike. */
-  final Matrix pooling;
 
   private final int axisLength;
   private final int shift;
@@ -55,11 +37,10 @@ final class Cuts {
     bases = new Basis[Math.ceilDiv(axisLength + shift, length)];
     boolean ordered = grid.isOrdered(axis);
     boolean learnable = ordered ? learn && grid.fibres(axis) >= MIN_FIBRES : !isSamples(grid, axis);
-    pooling = averaging(length, ordered || learnable ? 1 : length);
     if (learnable) {
       canvas.workers.forEach(bases.length, i -> bases[i] = learn(canvas, axis, start(i)));
     } else {
-      Arrays.fill(bases, Basis.of(ordered ? cosines(length) : Matrix.identity(length)));
+      Arrays.fill(bases, ordered ? Basis.cosines(length) : Basis.samples(length));
     }
   }
 
@@ -114,30 +95,6 @@ final class Cuts {
     Grid grid = canvas.grid;
     int stride = grid.stride(axis);
     IntUnaryOperator first = fibre -> grid.fibreStart(axis, fibre) + start * stride;
-    return Basis.of(Principal.axes(canvas.estimate, grid.fibres(axis), first, stride, length));
-  }
-
-  private static Matrix cosines(int length) {
-    Matrix cosines = Matrix.zeros(Precision.DOUBLE, length, length);
-    for (int i = 0; i < length; i++) {
-      for (int k = 0; k < length; k++) {
-        double norm = Math.sqrt((k == 0 ? 1.0 : 2.0) / length);
-        cosines.set(i, k, norm * Math.cos(Math.PI * k * (i + 0.5) / length));
-      }
-    }
-    return cosines;
-  }
-
-  /** Column k averages the indices within a radius of k. */
-  private static Matrix averaging(int length, int radius) {
-    Matrix means = Matrix.zeros(Precision.SINGLE, length, length);
-    for (int k = 0; k < length; k++) {
-      int from = Math.max(0, k - radius);
-      int to = Math.min(length, k + radius + 1);
-      for (int i = from; i < to; i++) {
-        means.set(i, k, 1.0 / (to - from));
-      }
-    }
-    return means;
+    return Basis.learned(Principal.axes(canvas.estimate, grid.fibres(axis), first, stride, length));
   }
 }

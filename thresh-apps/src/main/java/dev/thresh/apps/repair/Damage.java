@@ -31,7 +31,7 @@ final class Damage {
   private static final double CROWD_WIDTH = 0.25;
 
   /** Residuals of this deviation, in standard values, show that little can be predicted. */
-  private static final double UNPREDICTABLE = 0.5;
+  private static final double UNPREDICTABLE = 0.4;
 
   /** The share of outliers in each company starts from the overall one, with this weight. */
   private static final double COMPANY_PRIOR = 20;
@@ -50,21 +50,17 @@ final class Damage {
   private static final double MAX_CHANCE_TWINS = 0.7;
 
   private final Census census;
-  private final boolean first;
+  private final Stage stage;
   private final double share;
   private final int twinsOfDetail;
 
   /** By company and then by kind. */
   private final float[] trust;
 
-  /**
-   * Reads a census; an empty one shows no damage at all.
-   *
-   * @param first whether the census was taken with no belief in damage, and so doubted nothing
-   */
-  Damage(Census census, ValueRange range, boolean first) {
+  /** Reads the census of a stage; an empty one shows no damage at all. */
+  Damage(Census census, ValueRange range, Stage stage) {
     this.census = census;
-    this.first = first;
+    this.stage = stage;
     double[] densities = new double[Kind.COUNT];
     share = estimateDensities(range, densities);
     twinsOfDetail = !isPlain() ? 1 : hasDetails() ? 2 : Integer.MAX_VALUE;
@@ -78,7 +74,10 @@ final class Damage {
   /** Fills in the density of outliers at each kind of value, and returns their share. */
   private double estimateDensities(ValueRange range, double[] densities) {
     // Where nothing predicts a value, a tail that thins out is the data's own, as with incomes.
-    boolean ownTail = census.meanDeviation() * range.span() > UNPREDICTABLE && census.tailSlope < 0;
+    boolean ownTail =
+        stage == Stage.LEARNED
+            && census.meanDeviation() * range.span() > UNPREDICTABLE
+            && census.tailSlope < 0;
     double scattered = MIN_SHARE + (ownTail ? 0 : shareOf(Kind.ORDINARY, OUTLIERS_PER_WITNESS));
     double total = scattered;
     densities[Kind.ORDINARY] = scattered;
@@ -100,7 +99,7 @@ final class Damage {
   }
 
   private double shareOf(int kind, double perWitness) {
-    double least = census.gross[kind] * (first ? 1 : SURELY_OUTLYING);
+    double least = census.gross[kind] * (stage == Stage.PREVIEW ? 1 : SURELY_OUTLYING);
     double suspected = Math.max(census.doubted[kind], least);
     return census.share(Math.min(suspected, perWitness * census.isolated[kind]));
   }

@@ -37,6 +37,7 @@ final class Predictor {
     Grid grid = canvas.grid;
     Matrix components =
         Principal.axes(canvas.estimate, grid.cells, cell -> cell, grid.cells, grid.channels)
+            .vectors()
             .copy(Precision.SINGLE);
     for (int cutting = 0; cutting < cuttings; cutting++) {
       Cuts[] cuts = new Cuts[grid.axes()];

@@ -17,11 +17,12 @@ final class Principal {
   private Principal() {}
 
   /**
-   * The basis as columns, strongest first.
+   * The basis, strongest vector first, with the energy along each.
    *
    * @param first where each of the {@code pieces} starts in {@code values}
    */
-  static Matrix axes(float[] values, int pieces, IntUnaryOperator first, int stride, int length) {
+  static Lapack.Eigen axes(
+      float[] values, int pieces, IntUnaryOperator first, int stride, int length) {
     int count = Math.min(pieces, PIECES);
     var random = new SplittableRandom(first.applyAsInt(0));
     Matrix gram = Matrix.zeros(Precision.DOUBLE, length, length);
@@ -39,6 +40,6 @@ final class Principal {
       Matrix filled = batch.rows(0, size);
       Blas.gemm(1, filled.transpose(), filled, 1, gram);
     }
-    return Lapack.eigen(gram).vectors();
+    return Lapack.eigen(gram);
   }
 }

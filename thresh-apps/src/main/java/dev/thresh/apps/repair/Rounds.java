@@ -5,8 +5,8 @@ import java.util.SplittableRandom;
 import java.util.function.DoubleConsumer;
 
 /**
- * Alternates prediction and judgement until the estimate settles. The first stage predicts with
- * cosines, which cannot take damage for structure; the second learns its bases from what is left.
+ * Alternates prediction and judgement until the estimate settles. There are two stages, one for
+ * each kind of basis.
  */
 final class Rounds {
   /** The rounds that a stage needs to show its pace, and limits that few inputs reach. */
@@ -84,23 +84,23 @@ final class Rounds {
     grid = canvas.grid;
     predictor = new Predictor(canvas);
     judges = new Pool<>(() -> new Judge(canvas, range));
-    beliefs = new Beliefs(grid, range, new Census(canvas), true);
+    beliefs = new Beliefs(grid, range, new Census(canvas), Stage.PREVIEW);
   }
 
   /** Leaves the verdicts in the canvas's kinds, and returns whether the estimate settled. */
   boolean run() {
     while (round < MIN_STAGE
         || (round < MAX_FIRST_STAGE && (fall > FIRST_FALL || growth > FIRST_GROWTH))) {
-      play(false, false);
+      play(Stage.COSINES, false);
       caution = Math.max(FIRST_CAUTION, caution * (clustered ? CLUSTER_DECAY : FIRST_DECAY));
     }
     boolean settled = false;
     for (int played = 1; !settled && round < MAX_ROUNDS - 1; played++) {
       caution = Math.max(SECOND_CAUTION, caution * SECOND_DECAY);
-      play(true, false);
+      play(Stage.LEARNED, false);
       settled = played >= MIN_STAGE && fall < SECOND_FALL && drift < SECOND_DRIFT;
     }
-    play(true, true);
+    play(Stage.LEARNED, true);
     return settled;
   }
 
@@ -108,7 +108,8 @@ final class Rounds {
     return round;
   }
 
-  private void play(boolean learn, boolean last) {
+  private void play(Stage stage, boolean last) {
+    boolean learn = stage == Stage.LEARNED;
     float noise = (float) (round == 0 ? FIRST_NOISE : caution * deviation);
     // The edges of a window are predicted worse, which matters once the rest is accurate.
     int cuttings = last || (learn && caution <= SECOND_CAUTION) ? 2 : 1;
@@ -124,7 +125,7 @@ final class Rounds {
         canvas.reduce(
             grid.cells, CELLS_PER_TASK, (from, to) -> judge(from, to, brief), Census::merge);
     canvas.advance();
-    learnFrom(census, false);
+    learnFrom(census, stage);
     round++;
     listener.accept(last ? 1 : 1 - Math.pow(2, -round / HALFWAY_ROUNDS));
   }
@@ -137,7 +138,7 @@ final class Rounds {
       int from = (int) first;
       judges.lend(judge -> judge.preview(from, grid.cells, brief, census));
     }
-    learnFrom(census, true);
+    learnFrom(census, Stage.PREVIEW);
   }
 
   private Census judge(int from, int to, Judge.Brief brief) {
@@ -146,7 +147,7 @@ final class Rounds {
     return census;
   }
 
-  private void learnFrom(Census census, boolean first) {
+  private void learnFrom(Census census, Stage stage) {
     double before = deviation;
     deviation = census.meanDeviation();
     // Only known entries renew the deviation, so it falls as slowly as they are few.
@@ -159,7 +160,7 @@ final class Rounds {
             / known;
     clustered = census.clustering() > CLUSTERED;
     double share = beliefs.damage().share();
-    beliefs = new Beliefs(grid, range, census, first);
+    beliefs = new Beliefs(grid, range, census, stage);
     growth = (beliefs.damage().share() - share) / Math.max(NOTABLE_SHARE, share);
   }
 

@@ -104,7 +104,7 @@ final class Window {
       ownedFrom[axis] = cut.ownedFrom(stretch) - cut.start(stretch);
       ownedTo[axis] = cut.ownedFrom(stretch + 1) - cut.start(stretch);
       analysis[axis] = cut.basis(stretch).vectors();
-      pooling[axis] = cut.pooling;
+      pooling[axis] = cut.basis(stretch).pooling();
       synthesis[axis] = cut.basis(stretch).inverse();
       diagonal[axis] = cut.basis(stretch).squares();
     }

@@ -1,0 +1,93 @@
+package dev.thresh.apps.repair;
+
+import static dev.thresh.apps.repair.Scenes.overwrite;
+import static dev.thresh.apps.repair.Scenes.tabulate;
+import static dev.thresh.apps.repair.Scenes.waves;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Data that resembles damage, and is not. */
+class CleanDataTest {
+  private static final int SIDE = 128;
+  private static final Shape SQUARE = Shape.of(SIDE, SIDE);
+
+  private final SplittableRandom random = new SplittableRandom(7);
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void thinLinesAndSmallBrightSpots(int channels) {
+    assertUnchanged(overwrite(waves(SIDE, SIDE, channels), i -> isDrawn(i / channels), _ -> 255));
+  }
+
+  private static boolean isDrawn(int pixel) {
+    int row = pixel / SIDE;
+    int column = pixel % SIDE;
+    boolean line = column > 10 && column < 115 && (row == 20 || row == 30 + column / 2);
+    return line || (row / 2 == 55 && column / 2 % 16 == 3);
+  }
+
+  @Test
+  void printOnPaper() {
+    assertUnchanged(
+        tabulate(SQUARE, i -> i / SIDE % 16 < 6 && i % SIDE % 8 < 5 ? random.nextInt(200) : 255));
+  }
+
+  @Test
+  void starsAThousandTimesTheNoise() {
+    assertUnchanged(
+        tabulate(
+            SQUARE,
+            i -> {
+              double squaredRadius = Math.pow(i / SIDE % 32 - 9, 2) + Math.pow(i % 32 - 20, 2);
+              return 100 + random.nextGaussian() + 1000 * Math.exp(-squaredRadius / 2);
+            }));
+  }
+
+  @Test
+  void clippedHighlightsAndShadows() {
+    double[] scene = waves(SIDE, SIDE).toArray();
+    assertUnchanged(tabulate(SQUARE, i -> Math.clamp(3 * scene[i] - 250, 0, 255)));
+  }
+
+  @Test
+  void theFlatBlocksOfCoarseCompression() {
+    double[] scene = waves(SIDE, SIDE).toArray();
+    assertUnchanged(tabulate(SQUARE, i -> scene[i / SIDE / 4 * 4 * SIDE + i % SIDE / 4 * 4]));
+  }
+
+  @Test
+  void aCheckerboard() {
+    assertUnchanged(tabulate(SQUARE, i -> (i / SIDE + i) % 2 * 255));
+  }
+
+  @Test
+  void rareFlagsAndAConstantColumn() {
+    assertUnchanged(
+        tabulate(
+            Shape.of(1000, 8),
+            i ->
+                switch (i % 8) {
+                  case 2 -> random.nextDouble() < 0.03 ? 1 : 0;
+                  case 5 -> 2027;
+                  default -> random.nextDouble(1000);
+                }));
+  }
+
+  @Test
+  void aHeavyTailIsAlmostLeftAlone() {
+    Tensor incomes = tabulate(Shape.of(1000, 20), _ -> Math.exp(random.nextGaussian()));
+    assertThat(Repair.defaults().repair(incomes).replaced()).isLessThan(10);
+  }
+
+  private static void assertUnchanged(Tensor clean) {
+    Repaired repaired = Repair.defaults().repair(clean);
+    assertThat(repaired.replaced()).isZero();
+    assertThat(repaired.tensor().memory().mismatch(clean.memory())).isEqualTo(-1);
+  }
+}

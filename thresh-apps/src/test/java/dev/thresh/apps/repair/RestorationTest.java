@@ -1,0 +1,143 @@
+package dev.thresh.apps.repair;
+
+import static dev.thresh.apps.repair.Scenes.NOISE;
+import static dev.thresh.apps.repair.Scenes.errorPerDamagedEntry;
+import static dev.thresh.apps.repair.Scenes.overwrite;
+import static dev.thresh.apps.repair.Scenes.soundShareChanged;
+import static dev.thresh.apps.repair.Scenes.tabulate;
+import static dev.thresh.apps.repair.Scenes.waves;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.thresh.synthetic.Planted;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Damage is taken down to a small multiple of the noise, which is unpredictable. */
+class RestorationTest {
+  private static final int SIDE = 120;
+  private static final Tensor PICTURE = waves(SIDE, SIDE);
+
+  private final SplittableRandom random = new SplittableRandom(2);
+
+  @ParameterizedTest
+  @CsvSource({
+    "120x120, 0.1",
+    "80x90x3, 0.3",
+    "3x80x90, 0.1",
+    "33x1x34x35, 0.3",
+    "9x20x21x22x2, 0.1"
+  })
+  void impulses(String shape, double share) {
+    Tensor clean = waves(Arrays.stream(shape.split("x", -1)).mapToInt(Integer::parseInt).toArray());
+    assertRestored(clean, new Planted(1).impulses(clean, share), 3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.01, 0.2, 0.5})
+  void saltAndPepper(double share) {
+    Tensor damaged =
+        overwrite(PICTURE, _ -> random.nextDouble() < share, _ -> random.nextBoolean() ? 0 : 255);
+    assertRestored(PICTURE, damaged, 3);
+  }
+
+  @Test
+  void saltAndPepperOnAMostlyEmptyScan() {
+    Tensor scan = overwrite(waves(30, 40, 40), i -> i / 40 % 40 > 12, _ -> 0);
+    Tensor damaged =
+        overwrite(scan, _ -> random.nextDouble() < 0.1, _ -> random.nextBoolean() ? 0 : 255);
+    // Pepper on the very edge of the object cannot be told from the background.
+    assertRestored(scan, damaged, 25);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {1e4, -1e300, Double.POSITIVE_INFINITY})
+  void valuesFarOutOfRange(double size) {
+    Tensor damaged =
+        overwrite(PICTURE, _ -> random.nextDouble() < 0.2, _ -> size * random.nextDouble(0.1, 1));
+    assertRestored(PICTURE, damaged, 2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0, 90, 255, -9999})
+  void deadLinesAlsoAdjacentAndAtTheBorder(double value) {
+    Tensor damaged =
+        overwrite(PICTURE, i -> i % SIDE == 17 || i / SIDE / 2 == 30 || i < SIDE, _ -> value);
+    assertRestored(PICTURE, damaged, 4);
+  }
+
+  @Test
+  void stuckBlocks() {
+    Tensor damaged = overwrite(PICTURE, RestorationTest::isInBlock, i -> i / SIDE / 30 % 2 * 255);
+    assertRestored(PICTURE, damaged, 4);
+  }
+
+  @Test
+  void blocksOfNoise() {
+    Tensor damaged = overwrite(PICTURE, RestorationTest::isInBlock, _ -> random.nextInt(256));
+    assertRestored(PICTURE, damaged, 10);
+  }
+
+  private static boolean isInBlock(int position) {
+    return position % SIDE % 30 / 4 == 2 && position / SIDE % 30 / 4 == 3;
+  }
+
+  @Test
+  void missingEntriesAmongImpulses() {
+    Tensor clean = waves(30, 31, 32);
+    var planted = new Planted(3);
+    assertRestored(clean, planted.hide(planted.impulses(clean, 0.05), 0.5), 2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"30x35x40, 3", "2000x30, 2"})
+  void unorderedModesAreFoundAndPredictedFromTheirSubspaces(String shape, int order) {
+    int[] lengths = Arrays.stream(shape.split("x", -1)).mapToInt(Integer::parseInt).toArray();
+    int[] ranks = new int[order];
+    Arrays.fill(ranks, 3);
+    var planted = new Planted(4);
+    double[] lowRank = planted.tucker(Shape.of(lengths), ranks).toArray();
+    Tensor clean = planted.noise(tabulate(Shape.of(lengths), i -> 200 + 25 * lowRank[i]), NOISE);
+    assertThat(assertRestored(clean, planted.impulses(clean, 0.1), 4).unorderedModes())
+        .hasSize(order);
+  }
+
+  @Test
+  void onlyTheShuffledModeIsUnordered() {
+    double[] ordered = waves(37, 30, 30).toArray();
+    int[] slices = random.ints(0, 37).distinct().limit(37).toArray();
+    Tensor clean = tabulate(Shape.of(37, 30, 30), i -> ordered[slices[i / 900] * 900 + i % 900]);
+    Repaired repaired = assertRestored(clean, new Planted(5).impulses(clean, 0.1), 3);
+    assertThat(repaired.unorderedModes()).containsExactly(0);
+  }
+
+  @Test
+  void columnsInDifferentUnitsAreRepairedAlike() {
+    var planted = new Planted(6);
+    Shape shape = Shape.of(1500, 12);
+    Tensor standard = planted.noise(planted.tucker(shape, 2, 2), 0.02);
+    double[] clean = standard.toArray();
+    double[] damaged = planted.hide(planted.spikes(standard, 0.03), 0.05).toArray();
+    Tensor table = tabulate(shape, i -> (damaged[i] + 50) * Math.pow(10, i % 12 - 6));
+    double[] repaired = Repair.defaults().repair(table).tensor().toArray();
+    Tensor result = tabulate(shape, i -> repaired[i] / Math.pow(10, i % 12 - 6) - 50);
+    Tensor input = Tensor.wrap(damaged, shape.lengths());
+    assertThat(errorPerDamagedEntry(Tensor.wrap(clean, shape.lengths()), input, result))
+        .isLessThan(0.2);
+  }
+
+  private static Repaired assertRestored(Tensor clean, Tensor damaged, double noiseLevels) {
+    Repaired repaired = Repair.defaults().repair(damaged);
+    assertThat(errorPerDamagedEntry(clean, damaged, repaired.tensor()))
+        .isLessThan(noiseLevels * NOISE);
+    assertThat(soundShareChanged(clean, damaged, repaired.tensor())).isLessThan(0.005);
+    assertThat(repaired.settled()).isTrue();
+    assertThat(repaired.rounds()).isLessThan(40);
+    return repaired;
+  }
+}

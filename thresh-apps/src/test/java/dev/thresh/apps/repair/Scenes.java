@@ -1,0 +1,74 @@
+package dev.thresh.apps.repair;
+
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** Clean data with a known noise level, and ways to damage and compare it. */
+final class Scenes {
+  /** The deviation of the noise in a scene: no prediction can do better. */
+  static final double NOISE = 1;
+
+  private Scenes() {}
+
+  /** Oblique waves from about 20 to 230, with noise, in whole numbers. */
+  static Tensor waves(int... lengths) {
+    Shape shape = Shape.of(lengths);
+    var random = new SplittableRandom(1);
+    double[][] frequencies = new double[4][];
+    for (int wave = 0; wave < frequencies.length; wave++) {
+      frequencies[wave] = random.doubles(lengths.length, -0.35, 0.35).toArray();
+    }
+    return tabulate(
+        shape,
+        i -> {
+          double value = 125 + NOISE * random.nextGaussian();
+          for (double[] frequency : frequencies) {
+            double phase = 0;
+            for (int mode = 0; mode < lengths.length; mode++) {
+              phase += frequency[mode] * (double) (i / shape.stride(mode) % lengths[mode]);
+            }
+            value += 26 * Math.sin(phase);
+          }
+          return Math.rint(value);
+        });
+  }
+
+  static Tensor tabulate(Shape shape, IntToDoubleFunction value) {
+    double[] values = IntStream.range(0, (int) shape.size()).mapToDouble(value).toArray();
+    return Tensor.wrap(values, shape.lengths());
+  }
+
+  /** A copy with new values at some row-major positions. */
+  static Tensor overwrite(Tensor clean, IntPredicate where, IntToDoubleFunction value) {
+    double[] values = clean.toArray();
+    return tabulate(clean.shape(), i -> where.test(i) ? value.applyAsDouble(i) : values[i]);
+  }
+
+  /** The root mean square error of a result, for each entry that was damaged. */
+  static double errorPerDamagedEntry(Tensor clean, Tensor damaged, Tensor result) {
+    double[] truth = clean.toArray();
+    double[] input = damaged.toArray();
+    double[] output = result.toArray();
+    double squares = 0;
+    int count = 0;
+    for (int i = 0; i < truth.length; i++) {
+      squares += (output[i] - truth[i]) * (output[i] - truth[i]);
+      count += input[i] == truth[i] ? 0 : 1;
+    }
+    return Math.sqrt(squares / count);
+  }
+
+  /** The share of all entries that were sound and have been changed. */
+  static double soundShareChanged(Tensor clean, Tensor damaged, Tensor result) {
+    double[] truth = clean.toArray();
+    double[] input = damaged.toArray();
+    double[] output = result.toArray();
+    IntStream all = IntStream.range(0, truth.length);
+    return all.filter(i -> input[i] == truth[i] && output[i] != truth[i]).count()
+        / (double) truth.length;
+  }
+}
