@@ -128,7 +128,7 @@ final class Damage {
 
   /** Whether rough patches are taken for blocks of outliers, and not for texture or print. */
   boolean mayCluster() {
-    return isPlain() && !census.canvas.drawing;
+    return isPlain() && !census.canvas.drawing && census.canvas.grid.orderedStrides(1).length > 0;
   }
 
   private boolean isPlain() {

@@ -24,11 +24,6 @@ final class DeadLines {
   /** It does so by this much at least, in standard values. */
   private static final float MIN_CONTRAST = 0.2f;
 
-  /**
-   * A live flank enters the value of the line once, and beyond that at this share of its length.
-   */
-  private static final double MAX_RETURNS = 0.01;
-
   /** Differences of up to this many steps are rounding. */
   private static final float MARGIN_STEPS = 2;
 
@@ -70,7 +65,8 @@ final class DeadLines {
     }
     Set<Float> deadValues = new HashSet<>();
     for (int fibre = 0; fibre < stuckAt.length; fibre++) {
-      if (!Float.isNaN(stuckAt[fibre]) && isPlainlyDead(fibre) && isThin(fibre)) {
+      boolean paper = canvas.drawing && stuckAt[fibre] == 0;
+      if (!Float.isNaN(stuckAt[fibre]) && !paper && isPlainlyDead(fibre) && isThin(fibre)) {
         deadValues.add(stuckAt[fibre]);
       }
     }
@@ -126,10 +122,7 @@ final class DeadLines {
       if (after >= 0) {
         thinAxes++;
         thinInOrder |= grid.isOrdered(across);
-        standsOut |=
-            isLive(before, stuckAt[fibre])
-                && isLive(after, stuckAt[fibre])
-                && standsOut(fibre, before, after);
+        standsOut |= isLive(before) && isLive(after) && standsOut(fibre, before, after);
       }
     }
     return standsOut && (thinInOrder || thinAxes > 1);
@@ -182,22 +175,15 @@ final class DeadLines {
     return THICK;
   }
 
-  /**
-   * Whether a flank often differs from itself half a length on, and does not keep returning to the
-   * line's value, as print does to the paper's.
-   */
-  private boolean isLive(int start, float value) {
+  /** Whether a flank often differs from itself half a length on. */
+  private boolean isLive(int start) {
     int half = grid.length(axis) / 2;
     int stride = grid.stride(axis);
     int differing = 0;
-    int returns = 0;
     for (int i = 0, entry = start; i < half; i++, entry += stride) {
       differing += Math.abs(values[entry] - values[entry + half * stride]) > margin ? 1 : 0;
-      returns += values[entry] != value && values[entry + stride] == value ? 1 : 0;
     }
-    return differing >= MIN_STANDING_OUT * half
-        && returns <= 1 + MAX_RETURNS * half
-        && Float.isNaN(stuckAt[grid.fibreOf(axis, start)]);
+    return differing >= MIN_STANDING_OUT * half && Float.isNaN(stuckAt[grid.fibreOf(axis, start)]);
   }
 
   private boolean standsOut(int fibre, int before, int after) {

@@ -18,8 +18,8 @@ final class Grid {
 
   final int channels;
   final int cells;
+  final Shape shape;
 
-  private final Shape shape;
   private final int channelMode;
   private final int[] modes;
   private final int[] strides;
@@ -147,11 +147,16 @@ final class Grid {
 
   /**
    * The one to three strides along which local statistics are gathered. With no ordered axis, the
-   * neighbours along any serve as a random sample.
+   * neighbours along any serve as a random sample; but the columns of a table are kept apart.
    */
   int[] poolingStrides() {
     int[] found = orderedStrides(3);
-    return found.length > 0 ? found : Arrays.copyOf(strides, Math.min(3, axes()));
+    if (found.length > 0) {
+      return found;
+    }
+    return axes() == 2
+        ? new int[] {strides[length(0) >= length(1) ? 0 : 1]}
+        : Arrays.copyOf(strides, Math.min(3, axes()));
   }
 
   /** The offsets of all the cells within a radius along each of some strides, 0 among them. */

@@ -10,6 +10,9 @@ final class Judge {
   /** Carries a part of each doubted entry's last move into its next, to fill holes sooner. */
   private static final float MOMENTUM = 0.5f;
 
+  /** The last move counts for this many pulls at most, so that a leap is not overshot. */
+  private static final float MAX_CARRY = 3;
+
   /** An entry is replaced above this doubt: below a half, as a missed outlier costs more. */
   private static final float VERDICT = 0.3f;
 
@@ -162,7 +165,8 @@ final class Judge {
   /** Moves the estimate, and turns the pull into the drift. */
   private void move(float[] doubt, float[] pull, int count) {
     for (int i = 0; i < count; i++) {
-      float move = pull[i] + MOMENTUM * doubt[i] * others[i];
+      float limit = MAX_CARRY * Math.abs(pull[i]);
+      float move = pull[i] + MOMENTUM * doubt[i] * Math.max(-limit, Math.min(limit, others[i]));
       pull[i] *= others[i];
       others[i] = move;
       values[i] += move;

@@ -1,5 +1,6 @@
 package dev.thresh.apps.repair;
 
+import dev.thresh.tensor.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -25,7 +26,17 @@ final class ModeOrder {
   /** Where noise hides all order, as in a picture of stars, it shows at values this far out. */
   private static final float BRIGHT = 6;
 
+  /** So few columns may well be in some order by chance. */
+  private static final int TABLE_COLUMNS = 32;
+
   private ModeOrder() {}
+
+  /** Whether a mode counts the columns of a narrow table. */
+  static boolean isColumns(Shape shape, int mode) {
+    return shape.order() == 2
+        && shape.length(mode) <= TABLE_COLUMNS
+        && shape.length(1 - mode) > TABLE_COLUMNS;
+  }
 
   /** Marks each axis of the canvas's grid, and returns the tensor's modes that are unordered. */
   static List<Integer> classify(Canvas canvas) {
@@ -66,7 +77,7 @@ final class ModeOrder {
   private static double lead(Canvas canvas, int axis, float size) {
     Grid grid = canvas.grid;
     int length = grid.length(axis);
-    if (length < 4) {
+    if (length < 4 || isColumns(grid.shape, grid.mode(axis))) {
       return 0;
     }
     float[] values = canvas.observed;

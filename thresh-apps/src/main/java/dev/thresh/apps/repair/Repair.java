@@ -25,9 +25,6 @@ import java.util.function.DoubleConsumer;
  * java.util.concurrent.CancellationException}.
  */
 public final class Repair {
-  /** A matrix this narrow is a table, even if its columns happen to be in order of size. */
-  private static final int TABLE_COLUMNS = 32;
-
   private final Workers workers;
   private final DoubleConsumer listener;
 
@@ -117,7 +114,7 @@ public final class Repair {
     Shape shape = data.shape();
     Units units = shared;
     for (int mode = shape.order() - 1; mode >= 0 && units == shared; mode--) {
-      if (unordered.contains(mode) || (shape.order() == 2 && shape.length(mode) <= TABLE_COLUMNS)) {
+      if (unordered.contains(mode) || ModeOrder.isColumns(shape, mode)) {
         units = shared.bySlice(data, mode);
       }
     }

@@ -30,7 +30,7 @@ final class Rounds {
   private static final double SECOND_CAUTION = 0.6;
 
   /** A trusting model would fit blocks and lines of outliers, so they slow that fall. */
-  private static final double CLUSTER_DECAY = 0.92;
+  private static final double CLUSTER_DECAY = 0.96;
 
   private static final double CLUSTERED = 0.4;
 
@@ -43,6 +43,7 @@ final class Rounds {
   /** A stage ends when a round lowers the deviation by less than this share. */
   private static final double FIRST_FALL = 0.18;
 
+  private static final double CLUSTER_FALL = 0.05;
   private static final double SECOND_FALL = 0.07;
 
   /**
@@ -89,10 +90,10 @@ final class Rounds {
 
   /** Leaves the verdicts in the canvas's kinds, and returns whether the estimate settled. */
   boolean run() {
-    while (round < MIN_STAGE
-        || (round < MAX_FIRST_STAGE && (fall > FIRST_FALL || growth > FIRST_GROWTH))) {
+    while (round < MIN_STAGE || (round < MAX_FIRST_STAGE && isFindingOutliers())) {
       play(Stage.COSINES, false);
-      caution = Math.max(FIRST_CAUTION, caution * (clustered ? CLUSTER_DECAY : FIRST_DECAY));
+      double decay = clustered ? CLUSTER_DECAY : FIRST_DECAY;
+      caution = Math.max(FIRST_CAUTION, START_CAUTION * Math.pow(decay, round));
     }
     boolean settled = false;
     for (int played = 1; !settled && round < MAX_ROUNDS - 1; played++) {
@@ -106,6 +107,10 @@ final class Rounds {
 
   int count() {
     return round;
+  }
+
+  private boolean isFindingOutliers() {
+    return fall > (clustered ? CLUSTER_FALL : FIRST_FALL) || growth > FIRST_GROWTH;
   }
 
   private void play(Stage stage, boolean last) {

@@ -35,7 +35,7 @@ class CleanDataTest {
   @Test
   void printOnPaper() {
     assertUnchanged(
-        tabulate(SQUARE, i -> i / SIDE % 16 < 6 && i % SIDE % 8 < 5 ? random.nextInt(200) : 255));
+        tabulate(SQUARE, i -> i / SIDE % 16 < 11 && i % SIDE % 5 < 2 ? random.nextInt(200) : 255));
   }
 
   @Test
