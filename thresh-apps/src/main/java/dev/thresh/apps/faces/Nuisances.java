@@ -54,15 +54,14 @@ final class Nuisances {
   /** Covers a patch with noise or with one shade. */
   private static Matrix covered(Matrix picture, RandomGenerator random) {
     Matrix covered = picture.copy();
-    // Patches reach past the edges, where hair and background change most.
-    int top = random.nextInt(Ridges.SIDE + 1) - PATCH / 2;
-    int left = random.nextInt(Ridges.SIDE + 1) - PATCH / 2;
+    int top = random.nextInt(Ridges.SIDE - PATCH + 1);
+    int left = random.nextInt(Ridges.SIDE - PATCH + 1);
     boolean noise = random.nextBoolean();
     // Up to three times the usual brightness, whatever the picture's units.
     double brightest = 3 * picture.norm() / Ridges.SIDE;
     double shade = random.nextDouble();
-    for (int row = Math.max(0, top); row < Math.min(top + PATCH, Ridges.SIDE); row++) {
-      for (int column = Math.max(0, left); column < Math.min(left + PATCH, Ridges.SIDE); column++) {
+    for (int row = top; row < top + PATCH; row++) {
+      for (int column = left; column < left + PATCH; column++) {
         covered.set(row, column, brightest * (noise ? random.nextDouble() : shade));
       }
     }

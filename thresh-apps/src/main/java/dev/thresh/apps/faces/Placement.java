@@ -106,6 +106,12 @@ final class Placement {
   /** One region of several descriptions, a row for each. */
   static Matrix region(List<float[]> descriptions, int region) {
     Matrix gathered = Matrix.zeros(Precision.SINGLE, descriptions.size(), FEATURES);
+    gather(descriptions, region, gathered);
+    return gathered;
+  }
+
+  /** The same into a matrix that is used again. */
+  static void gather(List<float[]> descriptions, int region, Matrix gathered) {
     float[] out = gathered.buffer().floats();
     int run = REGION_CELLS * Ridges.CHANNELS;
     int corner = start(region / REGIONS_ACROSS) * CELLS + start(region % REGIONS_ACROSS);
@@ -115,7 +121,6 @@ final class Placement {
         System.arraycopy(cells, (corner + row * CELLS) * Ridges.CHANNELS, out, at, run);
       }
     }
-    return gathered;
   }
 
   private static int start(int index) {

@@ -2,6 +2,7 @@ package dev.thresh.apps.faces;
 
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import java.util.stream.IntStream;
 
 /**
  * What is known of one region of the face: the directions that tell people apart, and in those a
@@ -40,30 +41,23 @@ record Region(Matrix discriminant, Matrix centre, Matrix subspaces, int rank) {
     return subspaces.rows() / rank;
   }
 
-  /** This region with only its leading directions and basis vectors: a quicker, rougher one. */
-  Region sketch(int mostDirections, int mostRank) {
-    int directions = Math.min(mostDirections, discriminant.columns());
-    int kept = Math.min(mostRank, rank);
-    Matrix leading = Matrix.zeros(Precision.SINGLE, people() * kept, directions);
-    for (int person = 0; person < people(); person++) {
-      Matrix basis = subspaces.rows(person * rank, person * rank + kept).columns(0, directions);
-      basis.copyTo(leading.rows(person * kept, (person + 1) * kept));
-    }
-    return new Region(
-        discriminant.columns(0, directions).copy(),
-        centre.columns(0, directions).copy(),
-        leading,
-        kept);
+  /** This region with only each person's leading basis vectors: a quicker, rougher one. */
+  Region sketch(int mostRank) {
+    return select(IntStream.range(0, people()).toArray(), Math.min(mostRank, rank));
   }
 
   /** This region for some of the people only. */
   Region only(int[] people) {
-    Matrix chosen = Matrix.zeros(Precision.SINGLE, people.length * rank, subspaces.columns());
+    return select(people, rank);
+  }
+
+  private Region select(int[] people, int kept) {
+    Matrix chosen = Matrix.zeros(Precision.SINGLE, people.length * kept, subspaces.columns());
     for (int i = 0; i < people.length; i++) {
-      Matrix basis = subspaces.rows(people[i] * rank, (people[i] + 1) * rank);
-      basis.copyTo(chosen.rows(i * rank, (i + 1) * rank));
+      Matrix basis = subspaces.rows(people[i] * rank, people[i] * rank + kept);
+      basis.copyTo(chosen.rows(i * kept, (i + 1) * kept));
     }
-    return new Region(discriminant, centre, chosen, rank);
+    return new Region(discriminant, centre, chosen, kept);
   }
 
   /** The share of each code's energy that lies in each person's subspace: codes by people. */

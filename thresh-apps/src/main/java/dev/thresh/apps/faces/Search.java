@@ -1,50 +1,55 @@
 package dev.thresh.apps.faces;
 
 import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Finds who in a {@link Gallery} a face is, allowing for a crop that is a little off. A rough look
- * at everyone gives a shortlist and a position; a close one around there decides. Each region adds
- * only what it finds alike, so a covered one adds nothing and takes nothing away. Immutable.
+ * at everyone gives a shortlist, which is compared over a square of shifts; if that leaves a doubt,
+ * zooms and further shifts settle it. Each region adds only what it finds alike, so a covered one
+ * adds nothing and takes nothing away. Immutable.
  */
 final class Search {
   /** Faces searched together, so that the gallery is read from memory once for all. */
   static final int BATCH = 8;
 
-  /** The rough look's share of a region. */
-  private static final int ROUGH_DIRECTIONS = 112;
+  /** The rough look takes only this many of each person's basis vectors. */
+  private static final int ROUGH_RANK = 4;
 
-  private static final int ROUGH_RANK = 6;
   private static final int SHORTLIST = 8;
 
-  /**
-   * Squares of placements, with steps in pixels of {@link Ridges}: they reach an eighth of a face.
-   */
-  private static final int ROUGH_SIDE = 5;
+  /** The sides of the squares of shifts, whose steps are in pixels of {@link Ridges}. */
+  private static final int WIDE_SIDE = 5;
 
-  private static final double ROUGH_STEP = 1.6;
   private static final int CLOSE_SIDE = 3;
-  private static final double CLOSE_STEP = 1.2;
+  private static final double STEP = 1.3;
   private static final double ZOOM = 1.1;
 
-  /** What a region keeps of its match for each step that it takes away from the others. */
-  private static final float STRAYING = 0.7f;
+  /** A closer look hardly ever overturns a lead of this factor over the second best. */
+  private static final double CLEAR_LEAD = 1.15;
+
+  /** What a region keeps of its match for a step that it takes away from the others. */
+  private static final float STRAYING = 0.87f;
 
   /** What a face loses of its match for each square pixel of shift, and for a zoom. */
-  private static final double SHIFT_COST = 0.004;
+  private static final double SHIFT_COST = 0.008;
 
   private static final double ZOOM_COST = 0.03;
 
-  private static final List<Placement> ROUGH = Placement.CENTRED.square(ROUGH_SIDE, ROUGH_STEP, 1);
-  private static final List<List<Placement>> CLOSE = ROUGH.stream().map(Search::around).toList();
+  private static final List<Placement> WIDE = Placement.CENTRED.square(WIDE_SIDE, STEP, 1);
+  private static final List<List<Placement>> CLOSE = WIDE.stream().map(Search::around).toList();
+  private static final Comparator<Match> BEST_FIRST =
+      Comparator.comparingDouble(Match::score).reversed();
 
   private final List<Region> regions;
   private final List<Region> sketches;
+  private final int[] everyone;
 
   /**
    * A person's best match with a face.
@@ -55,77 +60,74 @@ final class Search {
 
   Search(Gallery gallery) {
     regions = gallery.regions();
-    sketches = regions.stream().map(region -> region.sketch(ROUGH_DIRECTIONS, ROUGH_RANK)).toList();
+    sketches = regions.stream().map(region -> region.sketch(ROUGH_RANK)).toList();
+    everyone = IntStream.range(0, gallery.people()).toArray();
   }
 
   private static List<Placement> around(Placement centre) {
-    List<Placement> placements = new ArrayList<>();
-    for (double zoom : new double[] {1, ZOOM, 1 / ZOOM}) {
-      placements.addAll(centre.square(CLOSE_SIDE, CLOSE_STEP, zoom));
-    }
-    return List.copyOf(placements);
+    return Stream.of(1.0, ZOOM, 1 / ZOOM)
+        .flatMap(zoom -> centre.square(CLOSE_SIDE, STEP, zoom).stream())
+        .toList();
   }
 
   /** The best match of each of a few faces, on the calling thread. */
   List<Match> best(List<FaceImage> faces) {
     List<Matrix> maps = faces.stream().map(face -> Ridges.of(face.at(Ridges.SIZE))).toList();
-    List<List<Match>> shortlists = shortlists(maps);
     List<float[]> descriptions = new ArrayList<>();
-    for (int face = 0; face < maps.size(); face++) {
-      descriptions.addAll(Placement.describe(closeTo(shortlists.get(face)), maps.get(face)));
+    maps.forEach(face -> descriptions.addAll(Placement.describe(WIDE, face)));
+    List<Matrix> codes = encode(descriptions);
+    List<float[]> rough = new ArrayList<>();
+    sketches.forEach(sketch -> rough.add(sketch.matches(codes.get(rough.size()))));
+    List<Match> best = new ArrayList<>();
+    for (int face = 0; face < faces.size(); face++) {
+      int first = face * WIDE.size();
+      int[] shortlist =
+          rank(WIDE, rough, first, everyone).limit(SHORTLIST).mapToInt(Match::person).toArray();
+      List<Match> ranked = compare(WIDE, WIDE_SIDE, codes, first, shortlist).toList();
+      boolean clear = ranked.get(0).score() > CLEAR_LEAD * ranked.get(1).score();
+      best.add(
+          clear ? ranked.getFirst() : lookCloser(maps.get(face), ranked.getFirst(), shortlist));
     }
-    List<Matrix> codes = encode(regions, descriptions);
-    return IntStream.range(0, faces.size())
-        .mapToObj(face -> decide(codes, face, shortlists.get(face)))
-        .toList();
+    return best;
   }
 
-  private List<List<Match>> shortlists(List<Matrix> maps) {
-    List<float[]> descriptions = new ArrayList<>();
-    maps.forEach(face -> descriptions.addAll(Placement.describe(ROUGH, face)));
-    List<float[]> matches = new ArrayList<>();
-    for (Matrix codes : encode(sketches, descriptions)) {
-      matches.add(sketches.get(matches.size()).matches(codes));
-    }
-    int people = regions.getFirst().people();
-    return IntStream.range(0, maps.size())
-        .mapToObj(face -> rank(ROUGH, matches, face * ROUGH.size(), people))
-        .map(ranked -> ranked.subList(0, Math.min(SHORTLIST, people)))
-        .toList();
+  private Match lookCloser(Matrix maps, Match leader, int[] shortlist) {
+    List<Placement> close = CLOSE.get(WIDE.indexOf(leader.placement()));
+    List<Matrix> codes = encode(Placement.describe(close, maps));
+    return Stream.concat(Stream.of(leader), compare(close, CLOSE_SIDE, codes, 0, shortlist))
+        .min(BEST_FIRST)
+        .orElseThrow();
   }
 
-  private static List<Placement> closeTo(List<Match> shortlist) {
-    return CLOSE.get(ROUGH.indexOf(shortlist.getFirst().placement()));
-  }
-
-  private static List<Matrix> encode(List<Region> regions, List<float[]> descriptions) {
+  /** One matrix a region, with a row for each description. */
+  private List<Matrix> encode(List<float[]> descriptions) {
+    Matrix features = Matrix.zeros(Precision.SINGLE, descriptions.size(), Placement.FEATURES);
     List<Matrix> codes = new ArrayList<>();
     for (Region region : regions) {
-      codes.add(region.encode(Placement.region(descriptions, codes.size())));
+      Placement.gather(descriptions, codes.size(), features);
+      codes.add(region.encode(features));
     }
     return codes;
   }
 
-  private Match decide(List<Matrix> codes, int face, List<Match> shortlist) {
-    List<Placement> placements = closeTo(shortlist);
-    int[] people = shortlist.stream().mapToInt(Match::person).toArray();
+  /** Some people, best first, over squares of placements whose codes start at row {@code first}. */
+  private Stream<Match> compare(
+      List<Placement> squares, int side, List<Matrix> codes, int first, int[] people) {
     List<float[]> matches = new ArrayList<>();
     for (Region region : regions) {
-      Matrix all = codes.get(matches.size());
-      Matrix own = all.rows(face * placements.size(), (face + 1) * placements.size());
-      matches.add(strayed(region.only(people).matches(own), people.length));
+      Matrix own = codes.get(matches.size()).rows(first, first + squares.size());
+      matches.add(strayed(region.only(people).matches(own), side, people.length));
     }
-    Match best = rank(placements, matches, 0, people.length).getFirst();
-    return new Match(people[best.person()], best.placement(), best.score());
+    return rank(squares, matches, 0, people);
   }
 
   /** Lets a region move a step by itself, down and across, as the mouth does in a smile. */
-  private static float[] strayed(float[] matches, int people) {
+  private static float[] strayed(float[] matches, int side, int people) {
     float[] from = matches;
-    for (int step : new int[] {people, people * CLOSE_SIDE}) {
+    for (int step : new int[] {people, people * side}) {
       float[] best = from.clone();
-      for (int line = 0; line < from.length; line += step * CLOSE_SIDE) {
-        for (int at = line + step; at < line + step * CLOSE_SIDE; at++) {
+      for (int line = 0; line < from.length; line += step * side) {
+        for (int at = line + step; at < line + step * side; at++) {
           best[at] = Math.max(best[at], STRAYING * from[at - step]);
           best[at - step] = Math.max(best[at - step], STRAYING * from[at]);
         }
@@ -135,28 +137,24 @@ final class Search {
     return from;
   }
 
-  /**
-   * Everyone, best first, from each region's matches, whose rows from {@code first} are a face's.
-   */
-  private static List<Match> rank(
-      List<Placement> placements, List<float[]> matches, int first, int people) {
-    float[] totals = new float[placements.size() * people];
+  /** Adds up the regions' matches, whose rows from {@code first} on are those of the placements. */
+  private static Stream<Match> rank(
+      List<Placement> placements, List<float[]> matches, int first, int[] people) {
+    float[] totals = new float[placements.size() * people.length];
     for (float[] region : matches) {
       for (int i = 0; i < totals.length; i++) {
-        totals[i] += region[first * people + i];
+        totals[i] += region[first * people.length + i];
       }
     }
-    Match[] best = new Match[people];
-    Arrays.setAll(best, person -> new Match(person, placements.getFirst(), -1));
+    Match[] best = new Match[people.length];
+    Arrays.setAll(best, k -> new Match(people[k], placements.getFirst(), -1));
     for (int i = 0; i < totals.length; i++) {
-      Placement placement = placements.get(i / people);
+      Placement placement = placements.get(i / people.length);
       double score = plausibility(placement) * totals[i] / matches.size();
-      if (score > best[i % people].score()) {
-        best[i % people] = new Match(i % people, placement, score);
-      }
+      int k = i % people.length;
+      best[k] = score > best[k].score() ? new Match(people[k], placement, score) : best[k];
     }
-    Arrays.sort(best, Comparator.comparingDouble(Match::score).reversed());
-    return List.of(best);
+    return Arrays.stream(best).sorted(BEST_FIRST);
   }
 
   private static double plausibility(Placement placement) {
