@@ -33,8 +33,9 @@ class WritingTest {
   @ValueSource(strings = {"npy", "npz", "nii", "nii.gz", "hdr", "mat", "h5", "tif", "csv", "tsv"})
   void everyTypeAndShapeComesBackTheSame(String extension) throws IOException {
     List<String> shapes = List.of("5x3", "1x7", "3x4x5", "6x5x3", "4x1x2", "2x3x2x4");
-    for (int i = 0; i < ElementType.values().length; i++) {
-      ElementType type = ElementType.values()[i];
+    List<ElementType> types = List.of(ElementType.values());
+    for (ElementType type : types) {
+      int i = types.indexOf(type);
       Shape shape = Samples.shape(shapes.get(i / 2));
       var order = i % 3 == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
       Tensor tensor = Tensor.wrap(Tensor.zeros(shape, type).memory(), type, order, shape);
