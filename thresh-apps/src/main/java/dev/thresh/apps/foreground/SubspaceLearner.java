@@ -99,7 +99,7 @@ final class SubspaceLearner implements Background.Learner {
   /** Orthonormal columns, a row for each frame; the first is constant. */
   private Matrix timeFactor(Matrix probed) {
     int count = probed.rows();
-    int rank = Math.clamp(count / FRAMES_PER_RANK, 1, RANK);
+    int rank = Math.clamp(count / FRAMES_PER_RANK, 1, Math.min(RANK, probed.columns()));
     Matrix found =
         RobustTucker.defaults()
             .withRanks(rank, rank)
