@@ -54,6 +54,7 @@ final class ForegroundCommand implements Callable<Integer> {
   @Mixin ReportOptions pictures;
   @Mixin MethodOptions method;
   @Mixin SolverOptions solving;
+  @Mixin MemoryOptions memory;
   @Mixin CommonOptions common;
 
   private final Set<String> warnings = new LinkedHashSet<>();
@@ -112,12 +113,13 @@ final class ForegroundCommand implements Callable<Integer> {
     if (method.method == Method.CP && method.ranks == null) {
       method.ranks = new int[] {CP_RANK};
     }
+    Allocator allocator = memory.allocator(out);
     Solver<?, ?> solver = method.solver();
     if (method.method == Method.TUCKER) {
       refuseSolverOptions();
       return foreground;
     }
-    solver = solver.with(solving.settings(common, console, Allocator.memory()));
+    solver = solver.with(solving.settings(common, console, allocator));
     return foreground.withSolver(
         solving.tolerance == null ? solver.withTolerance(TOLERANCE) : solver, this::note);
   }

@@ -14,10 +14,10 @@ import java.util.function.Consumer;
 /** The work on one video: learns from a window, then separates its frames in parallel. */
 final class Analysis {
   /** The next window starts to fill, by this part of its length, while the last is learned. */
-  private static final int HEAD_START_DIVISOR = 4;
+  private static final int HEAD_START_DIVISOR = 8;
 
-  /** The pictures that the model and its drafts take, and those that each thread takes. */
-  private static final int MODEL_PICTURES = 40;
+  /** The pictures that the first guess and two models take, and those that each thread takes. */
+  private static final int MODEL_PICTURES = 72;
 
   private static final int THREAD_PICTURES = 4;
 
@@ -28,7 +28,7 @@ final class Analysis {
   private final BlockingQueue<byte[]> spare = new LinkedBlockingQueue<>();
 
   private final boolean raw;
-  private final Scratch scratch;
+  private final Workspaces workspaces;
   private final Background.Learner learner;
   private final Consumer<Separation> results;
   private final Map<Long, Separation> ready = new ConcurrentHashMap<>();
@@ -49,8 +49,8 @@ final class Analysis {
         (double) grid.entries() * (packed + FrameSample.SIZE + pictures * Float.BYTES),
         "a window of " + window + " frames");
     unallocated = packed;
-    scratch = new Scratch(grid, workers);
-    learner = settings.learner(scratch);
+    workspaces = new Workspaces(grid, workers);
+    learner = settings.learner(workspaces);
   }
 
   /** Room for one more packed frame; waits for some if need be. For the pushing thread. */
@@ -73,7 +73,7 @@ final class Analysis {
   /** Gives the results of a window whose first frame has the given number. */
   void run(List<byte[]> frames, long first) {
     Background background = learner.learn(frames);
-    scratch.forEach(
+    workspaces.forEach(
         frames.size(),
         (residual, t) -> {
           Background.View view = background.explain(frames.get(t), t, residual);

@@ -115,9 +115,9 @@ public final class Foreground {
     return solver == null ? window : Math.min(window, affordable);
   }
 
-  Background.Learner learner(Scratch scratch) {
+  Background.Learner learner(Workspaces workspaces) {
     return solver == null
-        ? new SubspaceLearner(scratch, window, seed)
-        : new WindowDecomposer(scratch, solver, listener);
+        ? new SubspaceLearner(workspaces, window, seed)
+        : new WindowDecomposer(workspaces, solver, listener);
   }
 }

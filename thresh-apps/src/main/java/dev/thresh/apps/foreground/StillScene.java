@@ -22,20 +22,20 @@ final class StillScene {
 
   final Picture picture;
   final Picture noise;
-  private final Scratch scratch;
+  private final Workspaces workspaces;
   private final Picture spare;
   private final Picture[] steadied;
 
   /** For how many frames each pixel has been hidden by a standing object. */
   private final int[] hiddenFor;
 
-  StillScene(Scratch scratch) {
-    this.scratch = scratch;
-    picture = new Picture(scratch.grid);
-    noise = new Picture(scratch.grid);
-    spare = new Picture(scratch.grid);
-    steadied = Picture.array(scratch.grid, FRAMES);
-    hiddenFor = new int[scratch.grid.pixels];
+  StillScene(Workspaces workspaces) {
+    this.workspaces = workspaces;
+    picture = new Picture(workspaces.grid);
+    noise = new Picture(workspaces.grid);
+    spare = new Picture(workspaces.grid);
+    steadied = Picture.array(workspaces.grid, FRAMES);
+    hiddenFor = new int[workspaces.grid.pixels];
   }
 
   /** Starts afresh from a sample of packed frames. */
@@ -45,11 +45,11 @@ final class StillScene {
     for (int i = 0; i < few; i++) {
       Pose.UNCHANGED.undo(evenly(sample, i, few), spare, steadied[i]);
     }
-    Quantiles.median(steadied, few, spare, scratch.workers);
+    Quantiles.median(steadied, few, spare, workspaces.workers);
     var stabiliser = new Stabiliser(spare);
-    scratch.workers.forEach(count, t -> stabiliser.align(evenly(sample, t, count), steadied[t]));
-    Quantiles.median(steadied, count, picture, scratch.workers);
-    Noise.estimate(steadied, count, picture, picture, noise, scratch.workers);
+    workspaces.workers.forEach(count, t -> stabiliser.align(evenly(sample, t, count), steadied[t]));
+    Quantiles.median(steadied, count, picture, workspaces.workers);
+    Noise.estimate(steadied, count, picture, picture, noise, workspaces.workers);
     uncover(count);
   }
 
@@ -60,7 +60,7 @@ final class StillScene {
   /** Where frames show that something has left, takes the scene from those frames. */
   private void uncover(int count) {
     Region[] vacated = new Region[count];
-    scratch.forEach(
+    workspaces.forEach(
         count,
         (residual, t) -> {
           residual.frame.copyFrom(steadied[t]);
@@ -68,8 +68,8 @@ final class StillScene {
           residual.measure(noise);
           vacated[t] = Outlines.find(Kind.VACATED, residual).grown(1);
         });
-    int[] witnesses = new int[scratch.grid.pixels];
-    var uncovered = new Region(scratch.grid);
+    int[] witnesses = new int[workspaces.grid.pixels];
+    var uncovered = new Region(workspaces.grid);
     for (int t = 0; t < count; t++) {
       for (int pixel : vacated[t].pixels()) {
         witnesses[pixel]++;
@@ -88,7 +88,7 @@ final class StillScene {
 
   /** Where the median shows an object that an earlier model did not have, keeps that model. */
   void recall(Background earlier, int framesSince) {
-    scratch.forEach(
+    workspaces.forEach(
         1,
         (residual, _) -> {
           Pose pose = earlier.explain(Scaler.pack(picture), 0, residual).pose();
@@ -97,7 +97,7 @@ final class StillScene {
   }
 
   private void restore(Region standing, Residual earlier, Pose pose, int framesSince) {
-    Grid grid = scratch.grid;
+    Grid grid = workspaces.grid;
     for (int pixel = 0; pixel < grid.pixels; pixel++) {
       int before = pose.scenePixel(grid, pixel % grid.width, pixel / grid.width);
       hiddenFor[pixel] = standing.has(before) ? hiddenFor[pixel] + framesSince : 0;

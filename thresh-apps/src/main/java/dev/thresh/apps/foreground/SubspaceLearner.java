@@ -34,7 +34,7 @@ final class SubspaceLearner implements Background.Learner {
   /** The earlier estimate of a pixel's noise counts as this many frames. */
   private static final float PRIOR_FRAMES = 2;
 
-  private final Scratch scratch;
+  private final Workspaces workspaces;
   private final long seed;
   private final FrameSample sample;
   private final StillScene scene;
@@ -42,12 +42,12 @@ final class SubspaceLearner implements Background.Learner {
   private final Region[] objects = new Region[FrameSample.SIZE];
   private @Nullable Subspace latest;
 
-  SubspaceLearner(Scratch scratch, int window, long seed) {
-    this.scratch = scratch;
+  SubspaceLearner(Workspaces workspaces, int window, long seed) {
+    this.workspaces = workspaces;
     this.seed = seed;
     sample = new FrameSample(window, seed);
-    scene = new StillScene(scratch);
-    frames = new Stack(scratch.grid, FrameSample.SIZE);
+    scene = new StillScene(workspaces);
+    frames = new Stack(workspaces.grid, FrameSample.SIZE);
   }
 
   @Override
@@ -60,12 +60,12 @@ final class SubspaceLearner implements Background.Learner {
     }
     var stabiliser = new Stabiliser(scene.picture);
     Pose[] poses = new Pose[count];
-    scratch.workers.forEach(count, t -> poses[t] = stabiliser.pose(packed.get(t)));
-    var noise = new Picture(scratch.grid);
+    workspaces.workers.forEach(count, t -> poses[t] = stabiliser.pose(packed.get(t)));
+    var noise = new Picture(workspaces.grid);
     noise.copyFrom(scene.noise);
     ObjIntConsumer<Picture> still = (picture, _) -> picture.copyFrom(scene.picture);
     Matrix time = timeFactor(paintOutObjects(packed, poses, still, noise));
-    var basis = new Stack(scratch.grid, time.columns());
+    var basis = new Stack(workspaces.grid, time.columns());
     ObjIntConsumer<Picture> fit = (picture, t) -> basis.combine(weights(time, t), picture);
     refit(time, basis, fit, noise);
     // The first noise, which was rough, hid the fainter objects.
@@ -80,15 +80,15 @@ final class SubspaceLearner implements Background.Learner {
       List<byte[]> packed, Pose[] poses, ObjIntConsumer<Picture> fit, Picture noise) {
     var probe = new Probe(noise);
     Matrix probed = probe.rows(packed.size());
-    scratch.forEach(
+    workspaces.forEach(
         packed.size(),
         (residual, t) -> {
           poses[t].undo(packed.get(t), scene.picture, residual.frame);
           fit.accept(residual.background, t);
           residual.measure(noise);
           Region found = Outlines.find(Kind.OBJECT, residual);
-          boolean crowded = found.area() > CROWDED * scratch.grid.pixels;
-          objects[t] = crowded ? new Region(scratch.grid) : found.grown(2);
+          boolean crowded = found.area() > CROWDED * workspaces.grid.pixels;
+          objects[t] = crowded ? new Region(workspaces.grid) : found.grown(2);
           residual.frame.copyFrom(residual.background, objects[t].pixels());
           frames.set(t, residual.frame);
           probe.read(residual.frame, scene.picture, probed, t);
@@ -135,7 +135,7 @@ final class SubspaceLearner implements Background.Learner {
 
   /** Updates the noise to the mean error of the fit where no object hides it. Spoils the frames. */
   private void measureNoise(int count, ObjIntConsumer<Picture> fit, int fitted, Picture noise) {
-    scratch.forEach(
+    workspaces.forEach(
         count,
         (residual, t) -> {
           frames.get(t, residual.frame);
@@ -144,7 +144,7 @@ final class SubspaceLearner implements Background.Learner {
           residual.frame.distanceFrom(residual.background);
           frames.set(t, residual.frame);
         });
-    float[] seen = new float[scratch.grid.pixels];
+    float[] seen = new float[workspaces.grid.pixels];
     Arrays.fill(seen, (float) count);
     for (int t = 0; t < count; t++) {
       for (int pixel : objects[t].pixels()) {
@@ -155,7 +155,7 @@ final class SubspaceLearner implements Background.Learner {
     float[] weights = new float[count];
     Arrays.fill(
         weights, NORMAL_SPREAD * (float) Math.sqrt((double) count / Math.max(1, count - fitted)));
-    var errors = new Picture(scratch.grid);
+    var errors = new Picture(workspaces.grid);
     frames.combine(weights, errors);
     for (int c = 0; c < noise.planes.length; c++) {
       average(errors.planes[c], seen, noise.planes[c]);

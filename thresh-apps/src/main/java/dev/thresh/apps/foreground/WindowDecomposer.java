@@ -17,7 +17,7 @@ final class WindowDecomposer implements Background.Learner {
   /** The convex solvers keep a dozen numbers for each entry; this many take about a gigabyte. */
   static final int MAX_ENTRIES = 20_000_000;
 
-  private final Scratch scratch;
+  private final Workspaces workspaces;
   private final Solver<?, ?> solver;
   private final Consumer<Diagnostics> listener;
   private final Picture[] errors;
@@ -27,11 +27,11 @@ final class WindowDecomposer implements Background.Learner {
    */
   private float[] values = {};
 
-  WindowDecomposer(Scratch scratch, Solver<?, ?> solver, Consumer<Diagnostics> listener) {
-    this.scratch = scratch;
+  WindowDecomposer(Workspaces workspaces, Solver<?, ?> solver, Consumer<Diagnostics> listener) {
+    this.workspaces = workspaces;
     this.solver = solver;
     this.listener = listener;
-    errors = Picture.array(scratch.grid, FrameSample.SIZE);
+    errors = Picture.array(workspaces.grid, FrameSample.SIZE);
   }
 
   @Override
@@ -53,12 +53,12 @@ final class WindowDecomposer implements Background.Learner {
   }
 
   private Tensor stack(List<byte[]> window) {
-    Grid grid = scratch.grid;
+    Grid grid = workspaces.grid;
     int added = window.size() * grid.entries();
     values = values.length == 0 ? new float[added] : values;
     int kept = values.length - added;
     System.arraycopy(values, added, values, 0, kept);
-    scratch.forEach(
+    workspaces.forEach(
         window.size(),
         (residual, t) -> {
           Pose.UNCHANGED.undo(window.get(t), residual.background, residual.frame);
@@ -76,7 +76,7 @@ final class WindowDecomposer implements Background.Learner {
   private Picture noise(Tensor data, Tensor lowRank) {
     int length = data.shape().length(0);
     int count = Math.min(length, errors.length);
-    scratch.forEach(
+    workspaces.forEach(
         count,
         (residual, i) -> {
           int t = i * length / count;
@@ -84,10 +84,10 @@ final class WindowDecomposer implements Background.Learner {
           read(lowRank, t, residual.background);
           errors[i].distanceFrom(residual.background);
         });
-    var noise = new Picture(scratch.grid);
-    var scene = new Picture(scratch.grid);
+    var noise = new Picture(workspaces.grid);
+    var scene = new Picture(workspaces.grid);
     read(lowRank, 0, scene);
-    Noise.estimate(errors, count, new Picture(scratch.grid), scene, noise, scratch.workers);
+    Noise.estimate(errors, count, new Picture(workspaces.grid), scene, noise, workspaces.workers);
     return noise;
   }
 }

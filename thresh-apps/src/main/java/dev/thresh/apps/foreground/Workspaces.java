@@ -6,12 +6,12 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.ObjIntConsumer;
 
 /** Runs tasks in parallel and lends each a {@link Residual}, so that none is made per frame. */
-final class Scratch {
+final class Workspaces {
   final Grid grid;
   final Workers workers;
   private final Queue<Residual> idle = new ConcurrentLinkedQueue<>();
 
-  Scratch(Grid grid, Workers workers) {
+  Workspaces(Grid grid, Workers workers) {
     this.grid = grid;
     this.workers = workers;
   }
