@@ -71,7 +71,6 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
   private void judgeResidual(CpRank rank, boolean structureLeft) {
     Run run = problem.run();
     double share = noise() / problem.level(factors);
-
     if (share > (structureLeft ? MOST_STRUCTURED_NOISE : MOST_NOISE)) {
       run.doubt(
           "the residual is " + percent(share) + " of the low-rank part, even without outliers");
