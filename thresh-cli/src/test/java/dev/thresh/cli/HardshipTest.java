@@ -76,6 +76,7 @@ class HardshipTest {
         "decompose in.npy -o old --force",
         "project old/model.npz in.npy --sample-mode 0 -o new",
         "repair in.npy -o old/lowrank.npy --force",
+        "convert in.npy new.npz",
         "reconstruct old/model.npz -o new.nii"
       })
   void aFullDiskIsSaidAndChangesNothing(String command) throws Exception {

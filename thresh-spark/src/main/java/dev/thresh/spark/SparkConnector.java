@@ -42,13 +42,11 @@ public final class SparkConnector implements Cluster.Connector {
     } catch (Exception e) {
       // Scala throws checked exceptions without declaring them.
       String cause = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-      throw new BadInputException(
-          "--spark "
-              + master
-              + ": "
-              + cause
-              + "\nGive a master such as local[2] or spark://HOST:7077.",
-          e);
+      String remedy =
+          cause.contains("driver memory")
+              ? "Give --memory 700m or more."
+              : "Give a master such as local[2] or spark://HOST:7077.";
+      throw new BadInputException("--spark " + master + ": " + cause + "\n" + remedy, e);
     }
     CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS)
         .execute(() -> warnIfAlone(context, warnings));
