@@ -14,6 +14,12 @@ final class ForegroundResults implements Consumer<Separation>, Closeable {
   /** Progress is redrawn far less often than this, and its text is not free to make. */
   private static final int FRAMES_PER_UPDATE = 16;
 
+  /**
+   * Each window leaves its model behind, and the serial collector would sooner grow the heap to its
+   * limit than look for those. Asking it this often takes a few percent of the time.
+   */
+  private static final int FRAMES_PER_COLLECTION = 1024;
+
   /** Some of the files. */
   interface Part extends Closeable {
     void write(Separation separation) throws IOException;
@@ -49,6 +55,9 @@ final class ForegroundResults implements Consumer<Separation>, Closeable {
       throw new UncheckedIOException(e);
     }
     long done = separation.index() + 1;
+    if (done % FRAMES_PER_COLLECTION == 0) {
+      System.gc();
+    }
     if (done % FRAMES_PER_UPDATE == 0) {
       console.progress(
           expected > 0 ? (double) done / (double) expected : Double.NaN, "frame " + done);
