@@ -53,7 +53,14 @@ final class CpStages {
   }
 
   Result run() {
-    CpFit fit = descend(CpFactors.zeros(problem.shape(), 0), CpGrowth.WIDE_CLIP);
+    CpFit grown = staged(descend(CpFactors.zeros(problem.shape(), 0), CpGrowth.WIDE_CLIP));
+    CpFit cleared = withoutBlocks(grown);
+    // What was taken for a component may have hidden a true one, or held its place.
+    return concluded(cleared.rank() < grown.rank() ? withoutBlocks(staged(cleared)) : cleared);
+  }
+
+  private CpFit staged(CpFit start) {
+    CpFit fit = start;
     int minorStages = 0;
     for (int stage = 0; stage < rank.most() + SPARE_STAGES && !isComplete(fit); stage++) {
       CpFit next = nextStage(fit);
@@ -67,7 +74,7 @@ final class CpStages {
         break;
       }
     }
-    return concluded(fit.isExact() ? fit : withoutBlocks(fit));
+    return fit;
   }
 
   private Result concluded(CpFit fit) {
@@ -174,7 +181,7 @@ final class CpStages {
   private CpFit withoutBlocks(CpFit fit) {
     List<CpPattern> patterns = CpPattern.of(fit.model());
     CpFactors varied = fit.model().keeping(j -> patterns.get(j) == CpPattern.VARIED);
-    if (varied.rank() == 0 || varied.rank() == fit.rank()) {
+    if (fit.isExact() || varied.rank() == 0 || varied.rank() == fit.rank()) {
       return fit;
     }
     CpFit trial = descend(varied, fit.threshold().clip());
