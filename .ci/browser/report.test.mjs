@@ -87,6 +87,7 @@ test("names and labels stay text, and the worst slice leads to its picture", asy
   assert.equal(await page.textContent("h1"), ODD_NAME);
   await page.locator("#rankings button").first().click();
   assert.equal(await page.textContent("#position"), `station: ${MARKUP}`);
+  await page.locator("#missing").waitFor();
   assert.equal(await page.locator("img, b").count(), 0);
   assert.equal(await page.title(), `${ODD_NAME} · Thresh`);
   assert.deepEqual(problems, []);

@@ -31,11 +31,17 @@ async function paint(canvas, gallery, slice, part) {
   context.drawImage(image, 0, 0);
   const pixels = context.getImageData(0, 0, image.width, image.height);
   const bytes = pixels.data;
+  let anyMissing = false;
   for (let at = 0; at < bytes.length; at += 4) {
-    if (!(bytes[at] && bytes[at + 1] && bytes[at + 2])) bytes.set(MISSING, at);
-    else if (part === SPARSE) bytes.set(OUTLIER_COLOURS[bytes[at]], at);
+    if (!(bytes[at] && bytes[at + 1] && bytes[at + 2])) {
+      bytes.set(MISSING, at);
+      anyMissing = true;
+    } else if (part === SPARSE) {
+      bytes.set(OUTLIER_COLOURS[bytes[at]], at);
+    }
   }
   context.putImageData(pixels, 0, 0);
+  if (anyMissing) byId("missing").hidden = false;
 }
 
 function panel(name, part) {
@@ -57,7 +63,7 @@ function show(view, place) {
   byId("slider").value = gallery.slices.indexOf(slice);
   byId("slider").hidden = gallery.slices.length < 2;
   byId("position").textContent = gallery.mode < 0 ? "" : `${gallery.axis}: ${slice.label}`;
-  byId("caption").textContent = [gallery.caption, "missing entries are yellow"].filter(Boolean).join("; ");
+  byId("caption").textContent = gallery.caption;
   byId("panels").querySelectorAll("canvas").forEach((canvas, part) => paint(canvas, gallery, slice, part));
 }
 
