@@ -86,6 +86,14 @@ final class Grid {
     ordered[axis] = inOrder;
   }
 
+  /** The entry at a distance towards one of the sides, two an axis, or -1 past the border. */
+  int neighbour(int entry, int side, int distance) {
+    int axis = side / 2;
+    int shift = side % 2 == 0 ? distance : -distance;
+    int index = coordinate(entry, axis) + shift;
+    return index < 0 || index >= length(axis) ? -1 : entry + shift * stride(axis);
+  }
+
   /** How many fibres run along an axis, in all channels. */
   int fibres(int axis) {
     return entries() / length(axis);

@@ -1,8 +1,6 @@
 package dev.thresh.apps.repair;
 
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -10,9 +8,7 @@ import java.util.List;
  * ones could be bright details, so blocks count as damage only where there are large or many ones.
  */
 final class StuckBlocks {
-  /** A larger plateau is a region of the data. */
-  private static final int MAX_VOLUME = 1 << 14;
-
+  /** A longer plateau is a stripe of the data, unless it runs right through, as through bands. */
   private static final int MAX_SIDE = 64;
 
   /** The share of its bounding box that a block fills, with room for impulses on it. */
@@ -54,12 +50,8 @@ final class StuckBlocks {
   private final Grid grid;
   private final float[] values;
   private final float margin;
-  private final BitSet visited = new BitSet();
-  private final BitSet regions = new BitSet();
-  private final int[] plateau = new int[MAX_VOLUME];
   private final List<int[]> suspects = new ArrayList<>();
   private final List<int[]> faint = new ArrayList<>();
-  private final List<Integer> plateauSizes = new ArrayList<>();
   private int evidence;
   private long covered;
   private int large;
@@ -74,18 +66,15 @@ final class StuckBlocks {
 
   /** Makes the entries of stuck blocks unknown. */
   static void erase(Canvas canvas, float step) {
-    if (canvas.grid.axes() > 1) {
-      new StuckBlocks(canvas, step).erase();
-    }
+    new StuckBlocks(canvas, step).erase();
   }
 
   private void erase() {
-    for (int first = 0; first < grid.axes(); first++) {
-      for (int second = first + 1; second < grid.axes(); second++) {
-        scan(grid.stride(first), grid.stride(second));
-      }
+    List<int[]> plateaus = Plateaus.find(canvas, margin);
+    for (int[] plateau : plateaus) {
+      examine(plateau);
     }
-    if ((large >= LARGE_BLOCKS || covered >= MIN_COVER * values.length) && areTypical()) {
+    if ((large >= LARGE_BLOCKS || covered >= MIN_COVER * values.length) && areTypical(plateaus)) {
       forget(suspects, 0);
       forget(faint, largest / 2);
     }
@@ -94,10 +83,10 @@ final class StuckBlocks {
   /**
    * Data that is full of plateaus, from clipping or compression, has some sharp boxes by chance.
    */
-  private boolean areTypical() {
+  private boolean areTypical(List<int[]> plateaus) {
     int comparable = 0;
-    for (int size : plateauSizes) {
-      comparable += 2L * size * evidence >= covered ? 1 : 0;
+    for (int[] plateau : plateaus) {
+      comparable += 2L * plateau.length * evidence >= covered ? 1 : 0;
     }
     return evidence >= MIN_TYPICAL * comparable;
   }
@@ -112,81 +101,6 @@ final class StuckBlocks {
     }
   }
 
-  private void scan(int down, int right) {
-    var corners = new BitSet();
-    canvas.inParallel((from, to) -> findCorners(from, to, down, right, corners));
-    for (int i = corners.nextSetBit(0); i >= 0; i = corners.nextSetBit(i + 1)) {
-      if (!visited.get(i)) {
-        examine(Arrays.copyOf(plateau, flood(i)));
-      }
-    }
-  }
-
-  /** Corners are squares of four equal values with a jump, or the border, before them. */
-  private void findCorners(int from, int to, int down, int right, BitSet corners) {
-    for (int i = from; i < Math.min(to, values.length - down - right); i++) {
-      float value = values[i];
-      float unevenness =
-          Math.abs(values[i + right] - value)
-              + Math.abs(values[i + down] - value)
-              + Math.abs(values[i + down + right] - value);
-      float jump = Math.min(jump(i, down), jump(i, right));
-      // One comparison that is nearly always false: several would be mispredicted.
-      if (jump - margin > unevenness * Float.MAX_VALUE
-          && isEdge(i, down, right)
-          && isEdge(i, right, down)) {
-        synchronized (corners) {
-          corners.set(i);
-        }
-      }
-    }
-  }
-
-  /** Impulses on a constant background make corners too, but rarely such thick edges. */
-  private boolean isEdge(int corner, int across, int along) {
-    return jump(corner + along, across) > 0
-        && jump(corner, 2 * across) > 0
-        && jump(corner + along, 2 * across) > 0;
-  }
-
-  private float jump(int entry, int stride) {
-    return entry < stride ? margin + 1 : Math.abs(values[entry - stride] - values[entry]);
-  }
-
-  /** Gathers the connected entries that equal one; returns how many, or 0 if they are a region. */
-  private int flood(int seed) {
-    int count = 0;
-    plateau[count++] = seed;
-    visited.set(seed);
-    for (int next = 0; next < count; next++) {
-      for (int side = 0; side < 2 * grid.axes(); side++) {
-        int other = neighbour(plateau[next], side, 1);
-        if (other < 0 || values[other] != values[seed]) {
-          continue;
-        }
-        if (count == MAX_VOLUME || regions.get(other)) {
-          for (int i = 0; i < count; i++) {
-            regions.set(plateau[i]);
-          }
-          return 0;
-        }
-        if (!visited.get(other)) {
-          visited.set(other);
-          plateau[count++] = other;
-        }
-      }
-    }
-    return count;
-  }
-
-  /** The entry at a distance towards one of the sides, two an axis, or -1 past the border. */
-  private int neighbour(int entry, int side, int distance) {
-    int axis = side / 2;
-    int shift = side % 2 == 0 ? distance : -distance;
-    int index = grid.coordinate(entry, axis) + shift;
-    return index < 0 || index >= grid.length(axis) ? -1 : entry + shift * grid.stride(axis);
-  }
-
   private void examine(int[] block) {
     int faces = 0;
     int sharp = 0;
@@ -195,8 +109,8 @@ final class StuckBlocks {
     double contrast = 0;
     for (int entry : block) {
       for (int side = 0; side < 2 * grid.axes(); side++) {
-        int outer = neighbour(entry, side, 2);
-        float inner = outer < 0 ? Float.NaN : values[neighbour(entry, side, 1)];
+        int outer = grid.neighbour(entry, side, 2);
+        float inner = outer < 0 ? Float.NaN : values[grid.neighbour(entry, side, 1)];
         float jump = Math.abs(inner - values[entry]);
         if (jump > 0) {
           float nextStep = Math.abs(values[outer] - inner);
@@ -208,7 +122,6 @@ final class StuckBlocks {
         }
       }
     }
-    plateauSizes.add(block.length);
     if (faces > 0 && echoes <= MAX_ECHOES * faces) {
       weigh(block, sharp >= MIN_SHARP * faces, live >= MIN_LIVE * faces ? contrast / faces : 0);
     }
@@ -220,13 +133,7 @@ final class StuckBlocks {
     int sides = 0;
     int longSides = 0;
     for (int axis = 0; axis < grid.axes(); axis++) {
-      int first = Integer.MAX_VALUE;
-      int last = 0;
-      for (int entry : block) {
-        first = Math.min(first, grid.coordinate(entry, axis));
-        last = Math.max(last, grid.coordinate(entry, axis));
-      }
-      int side = last - first + 1;
+      int side = extent(block, axis);
       if (side > MAX_SIDE && side < grid.length(axis)) {
         return;
       }
@@ -241,10 +148,24 @@ final class StuckBlocks {
       (sharp ? suspects : faint).add(block);
     }
     if (sharp && boxLike && sides > 1 && contrast >= MIN_CONTRAST) {
-      evidence++;
-      covered += block.length;
-      largest = Math.max(largest, block.length);
-      large += contrast >= WILD_CONTRAST ? LARGE_BLOCKS : longSides > 1 ? 1 : 0;
+      addEvidence(block.length, longSides > 1, contrast);
     }
+  }
+
+  private void addEvidence(int volume, boolean isLarge, double contrast) {
+    evidence++;
+    covered += volume;
+    largest = Math.max(largest, volume);
+    large += contrast >= WILD_CONTRAST ? LARGE_BLOCKS : isLarge ? 1 : 0;
+  }
+
+  private int extent(int[] block, int axis) {
+    int first = Integer.MAX_VALUE;
+    int last = 0;
+    for (int entry : block) {
+      first = Math.min(first, grid.coordinate(entry, axis));
+      last = Math.max(last, grid.coordinate(entry, axis));
+    }
+    return last - first + 1;
   }
 }
