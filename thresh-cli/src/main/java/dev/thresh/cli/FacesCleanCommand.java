@@ -57,6 +57,7 @@ final class FacesCleanCommand implements Callable<Integer> {
             }
           });
       outputs.commit();
+      model.provenance().doubts().forEach(console::warn);
       console.say("cleaned " + pictures.size() + " faces into " + out);
       return Exit.OK;
     }

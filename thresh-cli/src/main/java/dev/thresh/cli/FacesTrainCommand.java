@@ -54,7 +54,6 @@ final class FacesTrainCommand implements Callable<Integer> {
       FaceModel model = trainer.train(faces);
       model.write(file);
       outputs.commit();
-      model.provenance().doubts().forEach(console::warn);
       console.say(
           "learned %d people from %d faces, as a %s tensor of ranks %s; the model is %s"
               .formatted(

@@ -86,7 +86,7 @@ class FacesCommandTest {
     Tensor cleaned = Tensors.read(folder.resolve("cleaned/2/0.png"));
     assertThat(cleaned.shape()).isEqualTo(Shape.of(24, 20));
     assertThat(Planted.error(Tensors.read(folder.resolve("pictures/2/0.png")), cleaned))
-        .isLessThan(0.1);
+        .isLessThan(0.15);
     assertThat(thresh("faces clean @faces.npz @lists/up.csv -o @pictures --force")).isEqualTo(2);
   }
 

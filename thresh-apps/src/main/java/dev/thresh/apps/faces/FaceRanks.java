@@ -21,11 +21,17 @@ final class FaceRanks {
   /** The share of the sum of the singular values that rows and columns keep, as in the paper. */
   private static final double IMAGE_SHARE = 0.95;
 
-  /** The share of the energy that a factor keeps: smooth shading, but not the edges of shadows. */
-  private static final double FACTOR_SHARE = 0.995;
+  /**
+   * The share of the energy beyond its mean that a factor keeps: for light, the smooth shading but
+   * not the edges of shadows.
+   */
+  private static final double FACTOR_SHARE = 0.97;
 
   /** The most basis pictures of a person: a sixteenth of the pixels, so that fits stay robust. */
   private static final int MOST_PATTERNS = 64;
+
+  /** In larger pictures, what lies beyond this rank is mostly grain, and costs the most time. */
+  private static final int MOST_IMAGE_RANK = 36;
 
   private FaceRanks() {}
 
@@ -39,12 +45,14 @@ final class FaceRanks {
     for (int mode = 0; mode < person; mode++) {
       double[] values = pairwise(algebra.gram(filled, mode), algebra.gram(present, mode));
       energies.add(Arrays.stream(values).map(value -> value * value).toArray());
-      ranks[mode] = countHolding(energies.getLast(), FACTOR_SHARE);
+      double[] variation = Arrays.copyOfRange(energies.getLast(), 1, values.length);
+      ranks[mode] = 1 + countHolding(variation, FACTOR_SHARE);
     }
     double facesEach = algebra.sumOfMagnitudes(present) / shape.length(person);
     trim(ranks, energies, Math.clamp(Math.round(facesEach), 1, MOST_PATTERNS));
     for (int mode = person + 1; mode < shape.order(); mode++) {
-      ranks[mode] = countHolding(algebra.spectrum(filled, mode).values(), IMAGE_SHARE);
+      int holding = countHolding(algebra.spectrum(filled, mode).values(), IMAGE_SHARE);
+      ranks[mode] = Math.clamp(holding, 1, MOST_IMAGE_RANK);
     }
     // Everyone keeps a direction of their own, as far as the other modes leave room.
     ranks[person] = shape.length(person);
@@ -76,8 +84,8 @@ final class FaceRanks {
   }
 
   private static int countHolding(double[] descending, double share) {
-    double missing = share * Arrays.stream(descending).sum() - descending[0];
-    int count = 1;
+    double missing = share * Arrays.stream(descending).sum();
+    int count = 0;
     while (missing > 0 && count < descending.length) {
       missing -= descending[count++];
     }
@@ -91,7 +99,8 @@ final class FaceRanks {
       int weakest = 0;
       double least = Double.POSITIVE_INFINITY;
       for (int mode = 0; mode < energies.size(); mode++) {
-        double share = energies.get(mode)[ranks[mode] - 1] / energies.get(mode)[0];
+        double share =
+            energies.get(mode)[ranks[mode] - 1] / (energies.get(mode)[0] + Double.MIN_NORMAL);
         if (ranks[mode] > 1 && share < least) {
           weakest = mode;
           least = share;

@@ -28,13 +28,15 @@ import java.util.function.Consumer;
  * }
  */
 public final class FaceTrainer {
-  /**
-   * The entries that the Tucker fit may visit in all. A large one stops early by design: after a
-   * dozen iterations its pictures change by about one shade in 256, and only its time still grows.
-   */
+  /** A change of less than one shade in 256 cannot be seen. */
+  private static final double TOLERANCE = 5e-3;
+
+  /** The entries that the Tucker fit may visit in all, so that training time has a bound. */
   private static final long VISITS = 80_000_000;
 
-  private static final int LEAST_ITERATIONS = 12;
+  /** Faces usually reach the tolerance in a dozen iterations. */
+  private static final int LEAST_ITERATIONS = 14;
+
   private static final int MOST_ITERATIONS = 100;
 
   private final RobustTucker solver;
@@ -92,6 +94,7 @@ public final class FaceTrainer {
     Decomposition<Tucker> fit =
         solver
             .withRanks(ranks)
+            .withTolerance(Objects.requireNonNullElse(settings.tolerance(), TOLERANCE))
             .withMaxIterations(Objects.requireNonNullElse(settings.maxIterations(), budget))
             .decompose(tensor.permute(there, settings.allocator(), workers));
     List<Matrix> factors = Arrays.stream(back).mapToObj(fit.model()::factor).toList();

@@ -2,6 +2,7 @@ package dev.thresh.apps.faces;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
@@ -12,12 +13,16 @@ import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -85,10 +90,22 @@ class FaceModelTest {
   void cleaningRemovesHighlightAndKeepsTheSize() {
     Tensor truth = Studio.picture(3, 0, 0.45, 0, 32, 32);
     Tensor large = Studio.picture(4, 0, 0, 0.05, 60, 50);
+    Tensor glaring = Studio.covered(truth, 4, 6, 255);
     List<Tensor> cleaned =
-        MODEL.clean(List.of(FaceImage.of(Studio.covered(truth, 4, 6, 255)), FaceImage.of(large)));
-    assertThat(Planted.error(truth, cleaned.getFirst())).isLessThan(0.05);
-    assertThat(Planted.error(large, cleaned.getLast())).isLessThan(0.07);
+        MODEL.clean(Stream.of(truth, glaring, large).map(FaceImage::of).toList());
+    assertThat(Planted.error(cleaned.get(0), cleaned.get(1))).isLessThan(0.02);
+    // What is left is the detail that the ranks drop.
+    assertThat(Planted.error(truth, cleaned.get(1))).isLessThan(Planted.error(truth, glaring) / 4);
+    assertThat(Planted.error(large, cleaned.get(2))).isLessThan(0.1);
+  }
+
+  /** Saved models hold weights for these features: a change here needs a new format version. */
+  @Test
+  void featuresAreThoseOfTheFirstFormat() {
+    float[] cells = Placement.CENTRED.describe(Ridges.of(Studio.face(0, 0, 0).at(Ridges.SIZE)));
+    float[] region = Placement.region(List.of(cells), 6).buffer().floats();
+    assertThat(new float[] {region[0], region[100], region[200], region[431]})
+        .containsExactly(new float[] {0.7853f, 0.4127f, 0.2572f, 0.7572f}, within(1e-3f));
   }
 
   @Test
@@ -110,6 +127,19 @@ class FaceModelTest {
     assertThat(FaceModel.read(file, new Workers(1)).identify(faces))
         .isEqualTo(MODEL.identify(faces));
     assertThat(ModelFile.read(file).metadata().label(2, 9)).isEqualTo("p9");
+  }
+
+  /** The fixture knows three people, by its six leading directions only, to keep it small. */
+  @Test
+  void modelOfTheFirstFormatStillNamesItsPeople(@TempDir Path folder) throws IOException {
+    Path file = folder.resolve("faces.npz");
+    try (InputStream in = getClass().getResourceAsStream("v1-faces.npz")) {
+      Files.copy(Objects.requireNonNull(in), file);
+    }
+    List<FaceImage> faces = everyone(person -> Studio.picture(person, 0.25, 0.9, 0, 32, 32));
+    List<Identity> found = FaceModel.read(file).identify(faces.subList(0, 3));
+    assertThat(found).extracting(Identity::person).containsExactly("p0", "p1", "p2");
+    assertThat(found.getLast().factors()).isEqualTo(Map.of("pose", "0.25", "light", "0.9"));
   }
 
   @Test
