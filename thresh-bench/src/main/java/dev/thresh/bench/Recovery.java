@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import javax.imageio.ImageIO;
 import org.knowm.xchart.BitmapEncoder;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
@@ -91,7 +92,7 @@ final class Recovery implements Callable<Integer> {
             .setMarkerColor(colour(verdict));
       }
     }
-    BitmapEncoder.saveBitmap(plot, chart.toString(), BitmapEncoder.BitmapFormat.PNG);
+    ImageIO.write(BitmapEncoder.getBufferedImage(plot), "png", chart.toFile());
   }
 
   private static Color colour(Verdict verdict) {

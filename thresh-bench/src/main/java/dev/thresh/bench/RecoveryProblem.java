@@ -82,7 +82,10 @@ record RecoveryProblem(
 
   record Outcome(RecoveryProblem problem, Verdict verdict, double error, boolean flagged) {}
 
-  /** Without noise the ranks must be exact and the error below 1e-6; with it, below the noise. */
+  /**
+   * With noise the error must be below it. Without, it must be below 1e-6, and the ranks exact
+   * unless the conditioning puts directions below that.
+   */
   Outcome solve() {
     var planted = new Planted(seed);
     Tensor truth = planted.tuckerModel(shape, ranks.lengths(), condition).toTensor();
@@ -92,7 +95,7 @@ record RecoveryProblem(
     double error = Planted.error(truth, result.model().toTensor());
     boolean exactRanks = Shape.of(result.model().ranks()).equals(ranks);
     boolean flagged = result.diagnostics().doubtful() || !result.diagnostics().converged();
-    boolean recovered = noise > 0 ? error < noise : error < 1e-6 && exactRanks;
+    boolean recovered = noise > 0 ? error < noise : error < 1e-6 && (exactRanks || condition > 100);
     Verdict failure = flagged ? Verdict.FLAGGED : Verdict.WRONG;
     return new Outcome(this, recovered ? Verdict.RECOVERED : failure, error, flagged);
   }

@@ -60,6 +60,11 @@ final class Annealing {
   private double injected;
 
   private double cutoff;
+  /** The error that the last step left, as a share of the one that it found. */
+  private double remainder = 1;
+
+  private double previousStep = 1;
+  private double offset;
   private int reheats;
   private boolean reheating;
 
@@ -76,7 +81,7 @@ final class Annealing {
   Weighting weighting() {
     double rounding = Math.max(8 * precision.epsilon() * Math.max(fit.rms(), 1), 1e-11);
     cutoff = Math.max(stage.cutoff * Math.max(deviation(), rounding), held);
-    double ordinary = stage.steepness > 0 || stage.picture ? 2 * fit.rms() : 0;
+    double ordinary = stage.steepness > 0 || stage.picture ? 2 * fit.rms() : offset;
     return new Weighting(
         cutoff, stage.steepness, ordinary, LOCAL_ERROR * Math.min(1, fit.change()));
   }
@@ -86,6 +91,7 @@ final class Annealing {
     if (deviations.size() == 1 && isPicture(pull.sample().residuals())) {
       enter(AnnealingStage.OUTLINE);
     }
+    offset = Math.abs(pull.sample().mean());
     deviations.add(pull.sample().residuals().inlierDeviation());
     if (reheating) {
       fit.scales().reset();
@@ -121,6 +127,10 @@ final class Annealing {
   /** Takes in the step that followed a sweep. */
   void stepped(TuckerEstimate estimate) {
     double step = fit.lastStep().size();
+    // Errors are measured before a step. Steps that shrink fast leave less than that, slow ones more.
+    double rate = Math.min(0.9, Math.max(fallOver(1), step / previousStep));
+    remainder = Math.clamp(3 * rate, 0.1, 1) / (1 - rate);
+    previousStep = Math.max(step, Double.MIN_NORMAL);
     double sampling = TuckerRanks.noise(estimate) * Math.sqrt(estimate.parameters());
     injected = sampling / Math.sqrt((double) fit.shape().size()) / Math.max(fit.rms(), 1);
     held = reheating ? 1 : nextHeld(estimate, step);
@@ -212,8 +222,7 @@ final class Annealing {
   boolean isExact() {
     double before =
         Math.max(Math.max(fit.change(), injected), deviation() / Math.max(fit.rms(), 1));
-    // Both were measured before the last step; credit that with a third of its likely gain.
-    return deviations.size() > 2 && before * Math.clamp(3 * fallOver(1), 0.1, 1) < tolerance;
+    return deviations.size() > 2 && before * remainder < tolerance;
   }
 
   /** Whether it is exact, or all that still changes is well within the noise. */

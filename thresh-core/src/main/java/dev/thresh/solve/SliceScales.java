@@ -26,20 +26,26 @@ final class SliceScales {
   /** Residuals this far inside the cutoff need no scaling, however they compare. */
   private static final double WELL_INSIDE = 0.3;
 
+  /** A sound slice keeps this share of its weight as the cutoff falls, even if half is outliers. */
+  private static final double KEPT = 0.35;
+
   private static final double LEAST = 1e-9;
 
   private final Shape shape;
   private final double[][] factors;
   private final double[][] previous;
+  private final double[][] mostWeight;
 
   SliceScales(Shape shape) {
     this.shape = shape;
     factors = new double[shape.order()][];
     previous = new double[shape.order()][];
+    mostWeight = new double[shape.order()][];
     for (int mode = 0; mode < factors.length; mode++) {
       factors[mode] = new double[shape.length(mode)];
       Arrays.fill(factors[mode], 1);
       previous[mode] = factors[mode];
+      mostWeight[mode] = new double[shape.length(mode)];
     }
   }
 
@@ -69,12 +75,12 @@ final class SliceScales {
       double[] old = factors[mode];
       double[] spreads = new double[old.length];
       var unscaled = new Magnitudes();
-      double ample = Math.max(2, 0.1 * pull.weight() / old.length);
       for (int index = 0; index < old.length; index++) {
         double weight = pull.weight(mode, index);
         if (weight > 0) {
-          // With hardly any inliers, the residuals must lie mostly past the cutoff.
-          double unseen = cutoff * Math.max(0, 1 - weight / ample);
+          // A slice that has lost most of its inliers has its residuals past the cutoff, unseen.
+          mostWeight[mode][index] = Math.max(mostWeight[mode][index], weight);
+          double unseen = 2 * cutoff * Math.max(0, 1 - weight / (KEPT * mostWeight[mode][index]));
           spreads[index] = Math.sqrt(pull.squares(mode, index) / weight) + unseen;
           unscaled.add(spreads[index] / old[index]);
         }

@@ -6,10 +6,13 @@ import dev.thresh.tensor.Shape;
 /** Looks for the signs that a robust Tucker fit has failed or explains nothing. */
 record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
   static final String ALL_NOISE =
-      "the noise is larger than the low-rank part; the data may have no such structure";
+      "the noise rivals the low-rank part: there may be no such structure, or too many outliers";
 
   /** With noise below this share of the signal, the data is meant to fit a model exactly. */
   private static final double CLEAN = 2e-3;
+
+  /** Noise above this share of the signal cannot be told from a majority of outliers. */
+  private static final double LOUD = 0.5;
 
   /** A slice scaled down this far has residuals in another class from the rest. */
   private static final double APART = 0.05;
@@ -45,13 +48,22 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
     return near > 3 + 0.6 * far + 2 * Math.sqrt(near) && threshold < CLEAN * fit.rms();
   }
 
+  /** With most entries gone, ranks that are too low leave what looks like noise. */
+  private boolean isThinlySampled() {
+    double inliers = last.pull().weight();
+    boolean thin = inliers < 0.3 * (double) fit.shape().size() && inliers < 15 * last.parameters();
+    return thin && !annealing.isExact();
+  }
+
   void report(Run run) {
-    if (annealing.deviation() > fit.rms()) {
+    if (annealing.deviation() > LOUD * fit.rms()) {
       run.doubt(ALL_NOISE);
     } else if (outlierFraction() > 0.5) {
       run.doubt("most entries are outliers, so the model describes little of the data");
     } else if (last.parameters() > 0.5 * last.pull().weight() && annealing.deviation() > 0) {
       run.doubt("the ranks are so high that the model could fit almost any data");
+    } else if (isThinlySampled()) {
+      run.doubt("too few entries are usable to be sure of the ranks");
     } else if (isSuspect()) {
       run.doubt("some slices or entries fit far worse than the rest; scores.csv shows where");
     }

@@ -16,6 +16,8 @@ final class TuckerSample implements Serializable {
   /** An empty background is fitted exactly and would pass for the noise level, so it is apart. */
   private final Magnitudes atZeros = new Magnitudes();
 
+  private long count;
+  private double sum;
   private double energy;
   private double backedEnergy;
 
@@ -29,6 +31,8 @@ final class TuckerSample implements Serializable {
     if (!Double.isNaN(data)) {
       (data == 0 ? atZeros : residuals).add(data - model);
       boolean backed = Math.abs(data - model) < 2 * cutoff + CLOSE * Math.abs(model);
+      count++;
+      sum += model;
       energy += model * model;
       backedEnergy += backed ? model * model : 0;
     }
@@ -37,6 +41,8 @@ final class TuckerSample implements Serializable {
   void merge(TuckerSample next) {
     residuals.plus(next.residuals);
     atZeros.plus(next.atZeros);
+    count += next.count;
+    sum += next.sum;
     energy += next.energy;
     backedEnergy += next.backedEnergy;
   }
@@ -50,6 +56,11 @@ final class TuckerSample implements Serializable {
   double shareFrom(double threshold) {
     Magnitudes all = new Magnitudes().plus(residuals).plus(atZeros);
     return threshold > 0 && all.count() > 0 ? 1 - all.shareBelow(threshold) : 0;
+  }
+
+  /** The mean of the model. */
+  double mean() {
+    return sum / (double) Math.max(1, count);
   }
 
   /** The share of the model's energy that lies at entries which bear it out. */

@@ -132,13 +132,15 @@ class RobustTuckerTest {
     assertThat(Planted.error(truth, result.lowRank())).isLessThan(1e-6);
   }
 
-  @Test
-  void aNarrowPeakOnNothingIsSignal() {
+  @ParameterizedTest
+  @CsvSource({"0, 1e-5", "1e-4, 1e-3"})
+  void aNarrowPeakOnNothingIsSignal(double noise, double allowed) {
     Shape shape = Shape.of(40, 40, 40);
     double[] values = new double[(int) shape.size()];
     Arrays.setAll(values, i -> peak(i / 1600, 12) * peak(i / 40 % 40, 20) * peak(i % 40, 25));
     Tensor truth = Tensor.wrap(values, shape.lengths());
-    assertThat(Planted.error(truth, solver.decompose(truth).lowRank())).isLessThan(1e-5);
+    Tensor found = solver.decompose(planted.noise(truth, noise)).lowRank();
+    assertThat(Planted.error(truth, found)).isLessThan(allowed);
   }
 
   private static double peak(int index, int centre) {
