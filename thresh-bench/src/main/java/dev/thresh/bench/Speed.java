@@ -1,6 +1,105 @@
 package dev.thresh.bench;
 
+import dev.thresh.Workers;
+import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.Precision;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-@Command(name = "speed")
-final class Speed {}
+@Command(
+    name = "speed",
+    description = "Times every method and application, through Java and through the command.")
+final class Speed implements Callable<Integer> {
+  /** A short job is repeated for so long, which also lets the JIT finish. */
+  private static final double REPEAT_SECONDS = 0.5;
+
+  @Option(names = "--jobs", split = ",", description = "Of ${COMPLETION-CANDIDATES}.")
+  SpeedJob[] jobs = SpeedJob.values();
+
+  @Option(names = "--inputs", split = ",", description = "Of ${COMPLETION-CANDIDATES}.")
+  SpeedInput[] inputs = SpeedInput.values();
+
+  @Option(names = "--precisions", split = ",", description = "Of ${COMPLETION-CANDIDATES}.")
+  Precision[] precisions = Precision.values();
+
+  @Option(names = "--command", description = "The launcher. Default: ${DEFAULT-VALUE}.")
+  String command = "./thresh";
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Timing.of(List.of(command, "--version")); // builds, if need be
+    for (Precision precision : precisions) {
+      MachineLimits limits = MachineLimits.measure(precision);
+      System.out.printf(
+          Locale.ROOT,
+          "%s: %.0f GFLOPS in gemm, %.0f GB/s from memory%n",
+          precision,
+          limits.operations() / 1e9,
+          limits.bytes() / 1e9);
+      System.out.println(
+          "job\tinput\treads\tJava s\tof limit\tgain from cores\tcommand s\tpeak MB");
+      for (SpeedJob job : jobs) {
+        for (SpeedInput input : inputs) {
+          if (job.takes(input, precision)) {
+            System.out.println(job + "\t" + input + "\t" + measure(job, input, precision, limits));
+          }
+        }
+      }
+    }
+    return 0;
+  }
+
+  private String measure(SpeedJob job, SpeedInput input, Precision precision, MachineLimits limits)
+      throws IOException, InterruptedException {
+    Path folder = Files.createTempDirectory("thresh-speed");
+    try {
+      SpeedJob.Prepared prepared = job.prepare(input, precision, folder);
+      int threads = Workers.all().threads();
+      long before = Blas.operations();
+      int reads = prepared.java().applyAsInt(threads);
+      double least =
+          limits.leastSeconds(
+              (double) (Blas.operations() - before), (double) prepared.bytes() * reads);
+      double together = fastest(prepared, threads);
+      double alone = fastest(prepared, 1);
+      List<String> words = new ArrayList<>(List.of(command));
+      words.addAll(prepared.arguments());
+      words.addAll(List.of("--quiet", "-o", folder.resolve(job.output()).toString()));
+      Timing whole = Timing.of(words);
+      return String.format(
+          Locale.ROOT,
+          "%d\t%.3f\t%.0f%%\t%.2f\t%.2f\t%d",
+          reads,
+          together,
+          100 * least / together,
+          alone / together,
+          whole.seconds(),
+          whole.peakBytes() / 1_000_000);
+    } finally {
+      try (Stream<Path> files = Files.walk(folder)) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(file);
+        }
+      }
+    }
+  }
+
+  private static double fastest(SpeedJob.Prepared prepared, int threads) {
+    double fastest = Double.POSITIVE_INFINITY;
+    for (double spent = 0; spent < REPEAT_SECONDS; ) {
+      double seconds = Timing.seconds(() -> prepared.java().applyAsInt(threads));
+      fastest = Math.min(fastest, seconds);
+      spent += seconds;
+    }
+    return fastest;
+  }
+}

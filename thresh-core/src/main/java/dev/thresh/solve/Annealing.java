@@ -60,6 +60,7 @@ final class Annealing {
   private double injected;
 
   private double cutoff;
+
   /** The error that the last step left, as a share of the one that it found. */
   private double remainder = 1;
 
@@ -127,7 +128,8 @@ final class Annealing {
   /** Takes in the step that followed a sweep. */
   void stepped(TuckerEstimate estimate) {
     double step = fit.lastStep().size();
-    // Errors are measured before a step. Steps that shrink fast leave less than that, slow ones more.
+    // Errors are measured before a step. Steps that shrink fast leave less than that, slow ones
+    // more.
     double rate = Math.min(0.9, Math.max(fallOver(1), step / previousStep));
     remainder = Math.clamp(3 * rate, 0.1, 1) / (1 - rate);
     previousStep = Math.max(step, Double.MIN_NORMAL);

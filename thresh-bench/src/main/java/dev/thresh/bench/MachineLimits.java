@@ -1,0 +1,52 @@
+package dev.thresh.bench;
+
+import dev.thresh.Workers;
+import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+
+/**
+ * What all the cores together can do.
+ *
+ * @param operations floating-point operations a second in large matrix products
+ * @param bytes bytes a second read from arrays too large for the caches
+ */
+record MachineLimits(double operations, double bytes) {
+  private static final int SIDE = 600;
+  private static final int ARRAY_BYTES = 1 << 27;
+  private static final int REPEATS = 5;
+
+  static MachineLimits measure(Precision precision) {
+    Workers workers = Workers.all();
+    int threads = workers.threads();
+    int length = ARRAY_BYTES / precision.bytes();
+    Buffer[] arrays = new Buffer[threads];
+    workers.forEach(threads, thread -> arrays[thread] = Buffer.zeros(precision, length));
+    double multiplying = Double.POSITIVE_INFINITY;
+    double reading = Double.POSITIVE_INFINITY;
+    for (int i = 0; i < REPEATS; i++) {
+      multiplying =
+          Math.min(
+              multiplying,
+              Timing.seconds(() -> workers.forEach(threads, thread -> multiply(arrays[thread]))));
+      reading =
+          Math.min(
+              reading,
+              Timing.seconds(() ->
+                  workers.forEach(threads, thread -> arrays[thread].dot(arrays[thread], length))));
+    }
+    return new MachineLimits(
+        threads * 2 * Math.pow(SIDE, 3) / multiplying, (double) threads * ARRAY_BYTES / reading);
+  }
+
+  private static void multiply(Buffer room) {
+    Matrix square = Matrix.of(room, SIDE, SIDE);
+    Blas.gemm(1, square, square, 0, Matrix.of(room, SIDE * SIDE, SIDE, SIDE));
+  }
+
+  /** The least time that so many operations and so much reading can take. */
+  double leastSeconds(double operationCount, double byteCount) {
+    return Math.max(operationCount / operations, byteCount / bytes);
+  }
+}
