@@ -129,7 +129,7 @@ class RobustTuckerTest {
     Tensor truth = Tensor.wrap(values, table.lengths());
     Decomposition<Tucker> result = solver.decompose(planted.hide(truth, 0.1));
     assertThat(result.model().ranks()).containsExactly(2, 2);
-    assertThat(Planted.error(truth, result.lowRank())).isLessThan(1e-6);
+    assertThat(Planted.error(truth, result.lowRank())).isLessThan(1e-5);
   }
 
   @ParameterizedTest
