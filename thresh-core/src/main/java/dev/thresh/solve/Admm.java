@@ -31,7 +31,7 @@ final class Admm {
   private final ShrinkStep shrinkStep;
   private final Tensor lowRank;
   private final Tensor[] copies;
-  private final AdmmPenalty penalty = new AdmmPenalty();
+  private final AdmmPenalty penalty;
   private double eta;
 
   /** The reciprocal of the penalty. */
@@ -56,6 +56,7 @@ final class Admm {
     this.eta = eta;
     this.noiseBound = noiseBound;
     shrinkStep = new ShrinkStep(problem, norms, this::relax);
+    penalty = new AdmmPenalty(norms.size());
     lowRank = problem.zeros();
     copies = new Tensor[norms.size()];
     Arrays.setAll(copies, _ -> problem.zeros());

@@ -35,10 +35,16 @@ final class AdmmPenalty {
    */
   private static final double STILL_GROWING = 1.1;
 
+  private final double earlyBalance;
   private int iterations;
   private int sinceChange;
   private double logGrowth;
   private double lastNorm;
+
+  /** With one norm there are no copies to reconcile, and the higher penalty pays from the start. */
+  AdmmPenalty(int norms) {
+    earlyBalance = norms == 1 ? LATE_BALANCE : BALANCE;
+  }
 
   /** Takes in an iteration's relative residuals, and returns the factor for the penalty. */
   double growth(double primal, double dual, double lowRankNorm) {
@@ -63,7 +69,7 @@ final class AdmmPenalty {
     if (primal == 0 && dual == 0) {
       return 1;
     }
-    double wanted = (iterations > PATIENCE ? LATE_BALANCE : BALANCE) * primal;
+    double wanted = (iterations > PATIENCE ? LATE_BALANCE : earlyBalance) * primal;
     return Math.clamp(Math.pow(wanted / dual, GAIN), 1 / MOST_GROWTH, MOST_GROWTH);
   }
 

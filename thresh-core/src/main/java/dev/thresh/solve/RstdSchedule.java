@@ -13,7 +13,7 @@ final class RstdSchedule {
   private static final double LAST_THRESHOLD = 10;
 
   /** The threshold falls only while a step is below this share of the data's pull. */
-  private static final double KEEPING_UP = 0.3;
+  private static final double KEEPING_UP = 0.25;
 
   /** It falls by at most this factor an iteration. */
   private static final double FASTEST_FALL = 0.8;

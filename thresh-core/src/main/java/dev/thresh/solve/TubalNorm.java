@@ -90,13 +90,14 @@ final class TubalNorm implements NuclearNorm {
     return rank;
   }
 
+  /** Value {@code i} is the largest of the slices' values {@code i}. */
   @Override
   public double[] values(TensorSource tensor, double threshold, Precision precision) {
-    double[] all = Arrays.stream(valuesBySlice(tensor)).flatMapToDouble(Arrays::stream).toArray();
-    Buffer.wrap(all).scale(-1, all.length);
-    Arrays.sort(all);
-    Buffer.wrap(all).scale(-1, all.length);
-    return all;
+    double[] largest = new double[shortSide()];
+    for (double[] slice : valuesBySlice(tensor)) {
+      Arrays.setAll(largest, i -> Math.max(largest[i], slice[i]));
+    }
+    return largest;
   }
 
   /**

@@ -68,6 +68,17 @@ final class EtaRuleTest {
   }
 
   @Test
+  void doesNotTakeTheMeanOfImpulsesForClustersInFourierSlices() {
+    double[] values = new double[40 * 40 * 24];
+    Arrays.setAll(values, i -> i % 24 < 12 ? 0.1 : 1);
+    Tensor data = planted.impulses(Tensor.wrap(values, 40, 40, 24), 0.1);
+
+    var result = Tsvd.defaults().withMaxIterations(1).decompose(data);
+
+    assertThat(ConvexOracle.parameter(result, "eta") * Math.sqrt(80 * 24)).isGreaterThan(1.5);
+  }
+
+  @Test
   void isNotFooledWhenTheTrialTakesInAllTheNoise() {
     Tensor data = planted.noise(planted.tucker(Shape.of(30, 30, 30), 2, 2, 2), 0.3);
 
