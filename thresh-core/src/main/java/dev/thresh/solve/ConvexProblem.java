@@ -39,7 +39,7 @@ record ConvexProblem(
   /** Units nearer to 1 than this factor can be divided out in single precision. */
   private static final double SINGLE_RANGE = 1e20;
 
-  /** Data whose spread is below this share of its typical entry is mostly offset. */
+  /** Data whose spread is below this share of its median is mostly offset. */
   private static final double LOW_SPREAD = 0.1;
 
   /** The spread is taken from so many runs of so many entries. */
@@ -61,20 +61,21 @@ record ConvexProblem(
     Survey survey = Survey.of(Sweeper.of(data, settings.workers()));
     double observedShare = (double) survey.observed() / (double) shape.size();
     double attainable = LEAST_ACCURACY * precision.epsilon() / run.tolerance();
-    double contrast = Math.min(1, Math.max(spread(data, survey) / LOW_SPREAD, attainable));
+    double contrast = Math.min(1, Math.max(spread(data, survey.median()) / LOW_SPREAD, attainable));
     return new ConvexProblem(data, survey.unit(), observedShare, contrast, precision, settings);
   }
 
-  /** The median distance from the median, in units, over a few runs of entries that differ. */
-  private static double spread(TensorSource data, Survey survey) {
+  /**
+   * The median distance from the median, relative to it, over a few runs of entries that differ.
+   */
+  private static double spread(TensorSource data, double median) {
     long size = data.shape().size();
     Buffer run = Buffer.zeros(Precision.DOUBLE, Math.clamp(size / SPREAD_RUNS, 1, SPREAD_RUNS));
     var distances = new Magnitudes();
     for (int i = 0; i < SPREAD_RUNS; i++) {
       data.read(size * i / SPREAD_RUNS, run, 0, run.length());
       for (double value : run.doubles()) {
-        distances.add(
-            value == survey.median() ? Double.NaN : (value - survey.median()) / survey.unit());
+        distances.add(value == median ? Double.NaN : (value - median) / median);
       }
     }
     return distances.count() > 0 ? distances.quantile(0.5) : 1;

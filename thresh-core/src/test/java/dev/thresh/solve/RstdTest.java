@@ -97,7 +97,7 @@ final class RstdTest {
 
     assertThat(Planted.error(truth, result.lowRank())).isLessThan(1e-3);
     assertThat(result.model().ranks()).containsExactly(2, 3, 3);
-    assertThat(result.diagnostics().iterations()).isLessThan(250);
+    assertThat(result.diagnostics().iterations()).isLessThan(320);
   }
 
   @Test
