@@ -21,7 +21,12 @@ import java.util.List;
  */
 public final class TuckerChain {
   /** A mode's range in a tile is a side of a gemm, which runs poorly below about this. */
-  private static final int LEAST_RANGE = 8;
+  private static final int RANGE = 8;
+
+  /** With a core this many times a slice, gemm sets the pace, and it prefers larger tiles. */
+  private static final int LARGE_STAGE = 4;
+
+  private static final int LONG_RANGE = 24;
 
   private final List<Matrix> factors;
   private final Shape ranks;
@@ -48,20 +53,24 @@ public final class TuckerChain {
   public static Shape tileShape(Box block, int[] ranks) {
     int order = ranks.length;
     int[] lengths = new int[order];
-    // Each step in a mode reads its whole stage. A range of one will do only while that stage is
-    // small beside the entries that it yields.
+    // Each step in a mode reads its whole stage, so the larger that is beside the entries that one
+    // index yields, the more indices a step must take.
     long reserved = 1;
     double stage = 1;
+    boolean large = false;
     for (int mode = order - 1; mode >= 0; mode--) {
       stage *= ranks[mode] / (mode == order - 1 ? 1.0 : block.length(mode + 1));
-      boolean heavy =
-          stage > 1.0 / LEAST_RANGE && reserved < LEAST_RANGE * LEAST_RANGE * LEAST_RANGE;
-      lengths[mode] = heavy ? Math.min(LEAST_RANGE, block.length(mode)) : 1;
+      int range =
+          stage * RANGE <= 1 ? 1 : stage < LARGE_STAGE || mode == order - 1 ? RANGE : LONG_RANGE;
+      large |= range == LONG_RANGE && mode == 0 && order > 2;
+      lengths[mode] =
+          Math.clamp(Blocks.TILE_ENTRIES / reserved, 1, Math.min(range, block.length(mode)));
       reserved *= lengths[mode];
     }
+    long entries = (large ? 4L : 1L) * Blocks.TILE_ENTRIES;
     for (int mode = order - 1; mode >= 0; mode--) {
       reserved /= lengths[mode];
-      lengths[mode] = Math.clamp(Blocks.TILE_ENTRIES / reserved, 1, block.length(mode));
+      lengths[mode] = Math.clamp(entries / reserved, 1, block.length(mode));
       reserved *= lengths[mode];
     }
     return Shape.of(lengths);

@@ -26,7 +26,7 @@ final class ErrorBudget {
     }
     Shape widths = estimate.core().shape();
     double observed = pull.weight() / (double) pull.shape().size();
-    double gained = estimate.gain() * pull.projected().dot(pull.projected(), (int) widths.size());
+    double gained = estimate.gain() * pull.projectedSquares();
     double left = allowed - (pull.squares() - gained);
     int[] ranks = widths.lengths();
     while (true) {

@@ -4,7 +4,6 @@ import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
-import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Spectrum;
@@ -27,11 +26,12 @@ final class TuckerEstimate {
   private final TuckerPull pull;
   private final double stepLength;
   private final double gain;
+  private final double coreStep;
   private final Algebra algebra;
   private final List<Spectrum> spectra = new ArrayList<>();
 
   TuckerEstimate(
-      Tensor paddedCore,
+      Buffer paddedCore,
       Tensor probe,
       List<Matrix> factors,
       int[] ranks,
@@ -45,9 +45,10 @@ final class TuckerEstimate {
     this.stepLength = stepLength;
     this.algebra = algebra;
     gain = gain((double) pull.shape().size(), pull.weight(), parameters());
-    Buffer values = paddedCore.toBuffer(Precision.DOUBLE);
-    values.add(gain, pull.projected(), values.length());
-    core = Tensor.wrap(values, probe.shape());
+    Matrix.of(paddedCore, 1, paddedCore.length())
+        .add(gain, Matrix.of(pull.projected(), 1, paddedCore.length()));
+    core = Tensor.wrap(paddedCore, probe.shape());
+    coreStep = gain * gain * pull.projectedSquares();
     for (int mode = 0; mode < ranks.length; mode++) {
       spectra.add(Spectrum.ofGram(algebra.gram(core, mode)));
     }
@@ -65,6 +66,12 @@ final class TuckerEstimate {
     return gain;
   }
 
+  /** The squared distance between the model and this estimate. */
+  double coreStep() {
+    return coreStep;
+  }
+
+  /** The step that follows turns this core in place, so only its shape holds after that. */
   Tensor core() {
     return core;
   }
@@ -124,11 +131,10 @@ final class TuckerEstimate {
     Matrix factor = factors.get(mode);
     Spectrum spectrum = spectra.get(mode);
     // The gradient is the pull times the probe's rows; whitening makes those rows orthonormal.
-    Matrix probed = algebra.unfold(probe, mode);
-    Spectrum ofProbe = Spectrum.ofGram(probed.gram());
+    Spectrum ofProbe = Spectrum.ofGram(algebra.gram(probe, mode));
     Matrix whiten = ofProbe.vectors().scaleColumns(inverses(ofProbe.values(), 1));
     Matrix gradient = pull.gradient(mode);
-    Matrix seen = algebra.unfold(core, mode).times(probed.transpose()).times(whiten);
+    Matrix seen = algebra.crossGram(core, probe, mode).times(whiten);
     Matrix rows = seen.transpose().times(spectrum.vectors());
 
     Matrix regression = rows.columns(0, rank).copy().scaleColumns(inverses(spectrum.values(), 2));

@@ -114,7 +114,7 @@ final class TuckerFit {
   private int width(TuckerEstimate estimate, int mode, int rank) {
     int before = estimate.core().shape().length(mode);
     boolean grew = rank > estimate.rank(mode);
-    int spares = grew && rank >= before - 1 ? rank / 2 + 2 : (int) (0.3 * rank);
+    int spares = grew && rank >= before - 1 ? rank / 2 + 2 : rank / (grew ? 3 : 6);
     boolean searching = grew || (steps < 5 && rank < 3);
     int width = Math.max(rank + Math.max(LEAST_SPARES, spares), searching ? before : 0);
     return Math.min(width, fullRank(data.shape(), mode));

@@ -6,11 +6,13 @@ import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.Weighting;
 import dev.thresh.model.Tucker;
+import dev.thresh.sweep.Blocks;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Spectrum;
 import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.TensorSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -49,7 +51,8 @@ final class TuckerIterate {
     int[] ones = new int[shape.order()];
     Arrays.fill(ones, 1);
     core = Tensor.zeros(Shape.of(ones), Precision.DOUBLE);
-    probe = Tensor.wrap(noise(Shape.of(widths)), Shape.of(widths));
+    Shape all = Shape.of(widths);
+    probe = Tensor.wrap(noise(1, Math.toIntExact(all.size()), 0).buffer(), all);
   }
 
   int[] ranks() {
@@ -90,28 +93,32 @@ final class TuckerIterate {
 
   /** What a sweep of this model says about the data. */
   TuckerEstimate estimate(TuckerPull pull, double stepLength) {
-    return new TuckerEstimate(
-        padded(core), probe, List.of(factors), ranks(), pull, stepLength, algebra);
+    Buffer padded = Buffer.zeros(Precision.DOUBLE, probe.shape().size());
+    writeCorner(core, Tensor.wrap(padded, probe.shape()));
+    return new TuckerEstimate(padded, probe, List.of(factors), ranks(), pull, stepLength, algebra);
   }
 
   /** Truncates an estimate to new ranks, moves the factors, and gives them so many columns. */
   TuckerStep advance(TuckerEstimate estimate, int[] ranks, int[] widths, SliceScales scales) {
-    Tensor all = estimate.core();
-    Tensor before = padded(core);
+    List<TuckerEstimate.Move> moves = new ArrayList<>();
     for (int mode = 0; mode < factors.length; mode++) {
-      Matrix rotation = estimate.spectrum(mode).vectors().transpose();
-      all = algebra.multiply(all, rotation, mode);
-      before = algebra.multiply(before, rotation, mode);
+      moves.add(estimate.move(mode, ranks[mode]));
+    }
+    Tensor all = estimate.core();
+    for (int mode = 0; mode < factors.length; mode++) {
+      multiply(all, estimate.spectrum(mode).vectors().transpose(), mode);
     }
     core = all.crop(Box.whole(Shape.of(ranks)));
-    Buffer coreChange = padded(core).toBuffer(Precision.DOUBLE);
-    coreChange.add(-1, before.toBuffer(Precision.DOUBLE), coreChange.length());
-    var step = new TuckerStep(coreChange.dot(coreChange, coreChange.length()));
+    // From here on it holds only what the truncation left out. Truncating is nearly a projection,
+    // so Pythagoras gives the change of the core.
+    writeCorner(core.scaled(0), all);
+    double leftOut = algebra.norm(all);
+    var step = new TuckerStep(Math.abs(estimate.coreStep() - leftOut * leftOut));
     for (int mode = 0; mode < factors.length; mode++) {
       int rank = ranks[mode];
       Spectrum spectrum = estimate.spectrum(mode);
       Matrix basis = factors[mode].times(spectrum.vectors());
-      TuckerEstimate.Move move = estimate.move(mode, rank);
+      TuckerEstimate.Move move = moves.get(mode);
       int spares = Math.min(move.spares().columns(), widths[mode] - rank);
       Matrix columns = noise(shape.length(mode), widths[mode], rank + spares);
       Matrix active = basis.columns(0, rank).copy();
@@ -122,45 +129,63 @@ final class TuckerIterate {
       // The model's columns come first, so the triangular factor keeps them among themselves.
       Lapack.Qr qr = Lapack.qr(scales.rescale(mode, columns));
       factors[mode] = qr.q();
-      core = algebra.multiply(core, qr.r().rows(0, rank).columns(0, rank), mode);
-      all = algebra.multiply(all, qr.q().transpose().times(scales.rescale(mode, basis)), mode);
+      core = multiply(core, qr.r().rows(0, rank).columns(0, rank), mode);
+      all = multiply(all, qr.q().transpose().times(scales.rescale(mode, basis)), mode);
     }
     norm = algebra.norm(core);
     probe = probeAround(all);
     return step;
   }
 
+  /** In place where the shape allows: at high ranks a core is nearly as large as the data. */
+  private Tensor multiply(Tensor tensor, Matrix matrix, int mode) {
+    if (matrix.rows() != matrix.columns()) {
+      return algebra.multiply(tensor, matrix, mode);
+    }
+    algebra.multiply(tensor, matrix, mode, tensor);
+    return tensor;
+  }
+
   /** The model's core, and around it what the last estimate knew of the spares. */
-  private Tensor probeAround(Tensor estimate) {
-    Buffer values = estimate.toBuffer(Precision.DOUBLE);
-    int count = values.length();
-    Tensor next = Tensor.wrap(values, estimate.shape());
-    Box corner = Box.whole(core.shape());
-    next.write(corner, Buffer.zeros(Precision.DOUBLE, corner.count()));
-    double known = Math.sqrt(values.dot(values, count));
-    double jitter = Math.max(JITTER * known, 10 * TuckerEstimate.GRAM_FLOOR * norm);
-    values.add(jitter / Math.sqrt(count), noise(next.shape()), count);
-    next.write(corner, core.toBuffer(Precision.DOUBLE));
-    return next;
+  private Tensor probeAround(Tensor leftOut) {
+    double jitter = Math.max(JITTER * algebra.norm(leftOut), 10 * TuckerEstimate.GRAM_FLOOR * norm);
+    double size = jitter / Math.sqrt((double) leftOut.shape().size());
+    Box whole = Box.whole(leftOut.shape());
+    Shape tile = whole.rowTile(Blocks.TILE_ENTRIES);
+    Buffer values = Buffer.zeros(Precision.DOUBLE, tile.size());
+    for (Box part : whole.tiles(tile)) {
+      leftOut.read(part, values);
+      for (int i = 0; i < part.count(); i++) {
+        values.doubles()[i] += size * uniform();
+      }
+      leftOut.write(part, values);
+    }
+    writeCorner(core, leftOut);
+    return leftOut;
   }
 
-  private Tensor padded(Tensor corner) {
-    Tensor padded = Tensor.zeros(probe.shape(), Precision.DOUBLE);
-    padded.write(Box.whole(corner.shape()), corner.toBuffer(Precision.DOUBLE));
-    return padded;
+  private static void writeCorner(TensorSource corner, Tensor into) {
+    Box whole = Box.whole(corner.shape());
+    Shape tile = whole.rowTile(Blocks.TILE_ENTRIES);
+    Buffer values = Buffer.zeros(Precision.DOUBLE, tile.size());
+    for (Box part : whole.tiles(tile)) {
+      corner.read(part, values);
+      into.write(part, values);
+    }
   }
 
-  private Buffer noise(Shape of) {
-    return noise(1, Math.toIntExact(of.size()), 0).buffer();
+  /** Far cheaper than Gaussian noise, and as good a start. */
+  private double uniform() {
+    return 4 * random.nextDouble() - 2;
   }
 
-  /** Uniform noise from a column on: far cheaper than Gaussian, and as good a start. */
+  /** Noise from a column on, and zeros before it. */
   private Matrix noise(int rows, int columns, int from) {
     Matrix matrix = Matrix.zeros(Precision.DOUBLE, rows, columns);
     double[] values = matrix.buffer().doubles();
     for (int row = 0; row < rows && from < columns; row++) {
       for (int column = from; column < columns; column++) {
-        values[row * columns + column] = 4 * random.nextDouble() - 2;
+        values[row * columns + column] = uniform();
       }
     }
     return matrix;

@@ -45,7 +45,7 @@ record TuckerPass(
 
   static final int SQUARED_PULL = 1;
 
-  /** {@code projected} is the pull projected on all the factors' columns, in double precision. */
+  /** {@code projected} is the pull projected on all the factors' columns. */
   record Sums(Buffer projected, ModeSums gradients, ModeSums slices, TuckerSample sample)
       implements Serializable {}
 
@@ -102,9 +102,7 @@ record TuckerPass(
 
     Sums run() {
       descend(block, 0);
-      Buffer projected = Buffer.zeros(Precision.DOUBLE, probe.length());
-      pull.stage(0).copyTo(0, projected, 0, probe.length());
-      return new Sums(projected, gradients, slices.sums(), sample);
+      return new Sums(pull.stage(0), gradients, slices.sums(), sample);
     }
 
     private void descend(Box box, int mode) {

@@ -1,8 +1,11 @@
 package dev.thresh.solve;
 
+import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,6 +37,12 @@ final class TuckerPull {
 
   Buffer projected() {
     return sums.projected();
+  }
+
+  /** The squared norm of {@link #projected}. */
+  double projectedSquares() {
+    Tensor flat = Tensor.wrap(projected(), Shape.of(projected().length()));
+    return Math.pow(new Algebra(new Workers(1)).norm(flat), 2);
   }
 
   Matrix gradient(int mode) {

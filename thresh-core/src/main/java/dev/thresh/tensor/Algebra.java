@@ -9,6 +9,7 @@ import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Multilinear algebra on tensors of any size. Results are new, floating-point, in the precision of
@@ -99,21 +100,8 @@ public record Algebra(Workers workers) {
 
   /** The Gram matrix of an unfolding's rows, summed across panels in double precision. */
   public Matrix gram(TensorSource tensor, int mode) {
-    var unfolding = new Unfolding(tensor.shape(), mode);
-    int rows = unfolding.rows();
-    Memory.require(8.0 * rows * rows * (workers.threads() + 2), "the Gram matrix of mode " + mode);
-    int lanes = lanes(tensor.shape(), unfolding);
-    Matrix gram =
-        workers.reduce(
-            lanes,
-            lane ->
-                gram(
-                    tensor,
-                    unfolding,
-                    first(unfolding, lane, lanes),
-                    first(unfolding, lane + 1, lanes)),
-            (sum, next) -> sum.add(1, next));
-    for (int i = 0; i < rows; i++) {
+    Matrix gram = rowProducts(tensor, null, mode);
+    for (int i = 0; i < gram.rows(); i++) {
       for (int j = 0; j < i; j++) {
         gram.set(j, i, gram.get(i, j));
       }
@@ -121,18 +109,44 @@ public record Algebra(Workers workers) {
     return gram;
   }
 
-  private static Matrix gram(TensorSource tensor, Unfolding unfolding, int from, int to) {
-    Buffer buffer = unfolding.buffer(Precision.DOUBLE);
-    Matrix gram = Matrix.zeros(Precision.DOUBLE, unfolding.rows(), unfolding.rows());
-    for (int panel = from; panel < to; panel++) {
-      Blas.syrk(1, unfolding.read(tensor, panel, buffer), 1, gram);
+  /** One unfolding times the transpose of another's of the same shape, in double precision. */
+  public Matrix crossGram(TensorSource left, TensorSource right, int mode) {
+    if (!left.shape().equals(right.shape())) {
+      throw new BadInputException(left.shape() + " and " + right.shape() + " are not one shape");
     }
-    return gram;
+    return rowProducts(left, right, mode);
+  }
+
+  /** With no right side, the lower triangle of the left one's own products. */
+  private Matrix rowProducts(TensorSource left, @Nullable TensorSource right, int mode) {
+    var unfolding = new Unfolding(left.shape(), mode);
+    int rows = unfolding.rows();
+    Memory.require(8.0 * rows * rows * (workers.threads() + 2), "a Gram matrix");
+    int lanes = lanes(left.shape(), unfolding);
+    return workers.reduce(
+        lanes,
+        lane -> {
+          Buffer buffer = unfolding.buffer(Precision.DOUBLE);
+          Buffer other = right == null ? buffer : unfolding.buffer(Precision.DOUBLE);
+          Matrix sum = Matrix.zeros(Precision.DOUBLE, rows, rows);
+          for (int panel = first(unfolding, lane, lanes);
+              panel < first(unfolding, lane + 1, lanes);
+              panel++) {
+            Matrix part = unfolding.read(left, panel, buffer);
+            if (right == null) {
+              Blas.syrk(1, part, 1, sum);
+            } else {
+              Blas.gemm(1, part, unfolding.read(right, panel, other).transpose(), 1, sum);
+            }
+          }
+          return sum;
+        },
+        (sum, next) -> sum.add(1, next));
   }
 
   /** The Frobenius norm. */
   public double norm(TensorSource tensor) {
-    Buffer buffer = Buffer.zeros(Precision.DOUBLE, LANE_ENTRIES);
+    Buffer buffer = Buffer.zeros(Precision.DOUBLE, Math.min(LANE_ENTRIES, tensor.shape().size()));
     double squares = 0;
     for (long offset = 0, size = tensor.shape().size(); offset < size; offset += LANE_ENTRIES) {
       int count = (int) Math.min(LANE_ENTRIES, size - offset);
