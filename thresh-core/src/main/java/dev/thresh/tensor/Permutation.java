@@ -7,6 +7,8 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import dev.thresh.Workers;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
 
@@ -46,8 +48,9 @@ final class Permutation {
   }
 
   private void copy(Box band, Shape tile) {
-    byte[] read = new byte[(int) tile.size() * bytes];
-    byte[] written = new byte[read.length];
+    Object read = array((int) tile.size());
+    Object written = array((int) tile.size());
+    ValueLayout entry = layout();
     for (Box to : band.tiles(tile)) {
       int[] start = new int[modes.length];
       int[] lengths = new int[modes.length];
@@ -60,18 +63,18 @@ final class Permutation {
           source.shape(),
           (offset, at, count) ->
               MemorySegment.copy(
-                  source.memory(), JAVA_BYTE, offset * bytes, read, at * bytes, count * bytes));
+                  source.memory(), entry, offset * bytes, read, at, count));
       reorder(read, from.shape(), written, 0, 0, 0);
       to.forEachRun(
           target.shape(),
           (offset, at, count) ->
               MemorySegment.copy(
-                  written, at * bytes, target.memory(), JAVA_BYTE, offset * bytes, count * bytes));
+                  written, at, target.memory(), entry, offset * bytes, count));
     }
   }
 
   /** Writes modes {@code k} and later of the target's tile; returns the next position in it. */
-  private int reorder(byte[] read, Shape tile, byte[] written, int k, int from, int to) {
+  private int reorder(Object read, Shape tile, Object written, int k, int from, int to) {
     int length = tile.length(modes[k]);
     int step = (int) tile.stride(modes[k]);
     if (k == modes.length - 1) {
@@ -85,23 +88,37 @@ final class Permutation {
     return next;
   }
 
-  private void gather(byte[] read, int from, int step, byte[] written, int to, int count) {
-    if (bytes == 1) {
+  /** Plain arrays, since access to a segment is slow until it is fully compiled. */
+  private static void gather(Object read, int from, int step, Object written, int to, int count) {
+    if (read instanceof byte[] in && written instanceof byte[] out) {
       for (int i = 0; i < count; i++) {
-        written[to + i] = read[from + i * step];
+        out[to + i] = in[from + i * step];
       }
-      return;
-    }
-    MemorySegment in = MemorySegment.ofArray(read);
-    MemorySegment out = MemorySegment.ofArray(written);
-    for (long i = 0, at = from; i < count; i++, at += step) {
-      switch (bytes) {
-        case 2 ->
-            out.setAtIndex(JAVA_SHORT_UNALIGNED, to + i, in.getAtIndex(JAVA_SHORT_UNALIGNED, at));
-        case 4 -> out.setAtIndex(JAVA_INT_UNALIGNED, to + i, in.getAtIndex(JAVA_INT_UNALIGNED, at));
-        default ->
-            out.setAtIndex(JAVA_LONG_UNALIGNED, to + i, in.getAtIndex(JAVA_LONG_UNALIGNED, at));
+    } else if (read instanceof short[] in && written instanceof short[] out) {
+      for (int i = 0; i < count; i++) {
+        out[to + i] = in[from + i * step];
+      }
+    } else if (read instanceof int[] in && written instanceof int[] out) {
+      for (int i = 0; i < count; i++) {
+        out[to + i] = in[from + i * step];
+      }
+    } else if (read instanceof long[] in && written instanceof long[] out) {
+      for (int i = 0; i < count; i++) {
+        out[to + i] = in[from + i * step];
       }
     }
+  }
+
+  private Object array(int length) {
+    return Array.newInstance(layout().carrier(), length);
+  }
+
+  private ValueLayout layout() {
+    return switch (bytes) {
+      case 1 -> JAVA_BYTE;
+      case 2 -> JAVA_SHORT_UNALIGNED;
+      case 4 -> JAVA_INT_UNALIGNED;
+      default -> JAVA_LONG_UNALIGNED;
+    };
   }
 }
