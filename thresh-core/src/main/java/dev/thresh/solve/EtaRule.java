@@ -138,7 +138,7 @@ final class EtaRule {
   private double noiseIn(Tensor lowRank) {
     double noise = Double.POSITIVE_INFINITY;
     for (NuclearNorm norm : norms) {
-      double[] values = norm.values(lowRank, 0, Precision.DOUBLE);
+      double[] values = norm.typicalValues(lowRank);
       noise = Math.min(noise, values[values.length / 2] / Math.sqrt((double) norm.longSide()));
     }
     return noise;
@@ -208,7 +208,7 @@ final class EtaRule {
     for (NuclearNorm norm : norms) {
       double edge =
           rootMeanSquare * (Math.sqrt(norm.shortSide()) + Math.sqrt((double) norm.longSide()));
-      double[] values = norm.values(residual, edge, Precision.DOUBLE);
+      double[] values = norm.typicalValues(residual);
       sum += breakEven(norm) * (values.length > 1 ? Math.min(1, edge / values[1]) : 1);
       weights += breakEven(norm);
     }

@@ -40,6 +40,11 @@ sealed interface NuclearNorm permits ModeNorm, TubalNorm {
   /** Singular values in descending order: at least one, and all that exceed the threshold. */
   double[] values(TensorSource tensor, double threshold, Precision precision);
 
+  /** All the singular values or, where there are many matrices, those of a typical one. */
+  default double[] typicalValues(TensorSource tensor) {
+    return values(tensor, 0, Precision.DOUBLE);
+  }
+
   /** Saves or restores what it keeps between calls. */
   default void exchange(State state) {}
 }

@@ -25,15 +25,11 @@ final class TubalFactors {
   /** The rank is read from the norms of the singular tubes. */
   ConvexFit<Tubal> fit(Tensor lowRank, RankRule rule) {
     double[][] values = norm.valuesBySlice(lowRank);
-    double[] tubeNorms = new double[norm.shortSide()];
+    double[] tubeNorms = norm.tubeNorms(values);
     double sum = 0;
     for (int f = 0; f < values.length; f++) {
-      for (int i = 0; i < tubeNorms.length; i++) {
-        sum += fourier.parts(f) * values[f][i];
-        tubeNorms[i] += fourier.parts(f) * values[f][i] * values[f][i];
-      }
+      sum += fourier.parts(f) * Arrays.stream(values[f]).sum();
     }
-    Arrays.setAll(tubeNorms, i -> Math.sqrt(tubeNorms[i]));
     int rank = rule.rank(0, tubeNorms, tubeNorms.length);
     boolean full = rank == tubeNorms.length;
     return new ConvexFit<>(factor(rank), norm.weight() * sum, full, RankRule.isFlat(tubeNorms));

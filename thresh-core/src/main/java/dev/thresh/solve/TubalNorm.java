@@ -100,6 +100,25 @@ final class TubalNorm implements NuclearNorm {
     return largest;
   }
 
+  /** Root mean squares over the slices, so that the few lowest frequencies do not speak for all. */
+  @Override
+  public double[] typicalValues(TensorSource tensor) {
+    double[] norms = tubeNorms(valuesBySlice(tensor));
+    Buffer.wrap(norms).scale(weight(), norms.length);
+    return norms;
+  }
+
+  /** The norms of the singular tubes, from each frequency's values. */
+  double[] tubeNorms(double[][] values) {
+    double[] squares = new double[shortSide()];
+    for (int f = 0; f < values.length; f++) {
+      for (int i = 0; i < squares.length; i++) {
+        squares[i] += slices().fourier().parts(f) * values[f][i] * values[f][i];
+      }
+    }
+    return Arrays.stream(squares).map(Math::sqrt).toArray();
+  }
+
   /**
    * Loads a tensor into the slices and gives each frequency's values, under a unitary transform.
    */
