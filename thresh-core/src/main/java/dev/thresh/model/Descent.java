@@ -2,6 +2,7 @@ package dev.thresh.model;
 
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Reweighting;
+import dev.thresh.sweep.Magnitudes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +66,7 @@ final class Descent {
     residuals = new ResidualScale(space, batch.residuals(), from);
     gaps = Gaps.of(space, batch.residuals(), from);
     double typical = residuals.medianNonZero();
-    startingScale = (typical > 0 ? typical : space.magnitude()) / ResidualScale.NORMAL_MEDIAN;
+    startingScale = (typical > 0 ? typical : space.magnitude()) / Magnitudes.NORMAL_MEDIAN;
     leastScale = ROUNDINGS * batch.residuals().precision().epsilon() * startingScale;
     scale = startingScale;
     coordinates = new double[space.rank()];

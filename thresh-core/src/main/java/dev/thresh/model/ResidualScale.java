@@ -1,6 +1,7 @@
 package dev.thresh.model;
 
 import dev.thresh.linalg.Buffer;
+import dev.thresh.sweep.Magnitudes;
 import java.util.Arrays;
 
 /** Robust scales of one sample's residuals, read from an even spread of its informative entries. */
@@ -8,8 +9,8 @@ final class ResidualScale {
   /** Enough to know a median to 7%, and quick to sort. */
   private static final int PROBES = 256;
 
-  /** The median magnitude of a standard normal number. */
-  static final double NORMAL_MEDIAN = 0.6745;
+  /** Its multiples spread most evenly, so that no period of the data is aliased. */
+  private static final double GOLDEN = 0.618034;
 
   /**
    * The search for the inliers starts from this share of the residuals, so most may be outliers.
@@ -34,10 +35,9 @@ final class ResidualScale {
     }
     probes = new int[Math.min(PROBES, count)];
     for (int i = 0; i < probes.length; i++) {
-      // Steps of the golden ratio within each stretch, so that no period of the data is aliased.
       int from = (int) ((long) i * count / probes.length);
       int length = (int) ((i + 1L) * count / probes.length) - from;
-      probes[i] = usable[from + (int) (length * (i * 0.6180339887498949 % 1))];
+      probes[i] = usable[from + (int) (length * (i * GOLDEN % 1))];
     }
     // A fit can zero as many residuals as it has coordinates, whatever the noise.
     fitted =
@@ -56,20 +56,20 @@ final class ResidualScale {
 
   /** The deviation that the median magnitude implies, outliers included. */
   double ofAll() {
-    return middle(sortedMagnitudes(), fitted, probes.length) / NORMAL_MEDIAN;
+    return middle(sortedMagnitudes(), fitted, probes.length) / Magnitudes.NORMAL_MEDIAN;
   }
 
   /** The deviation of the smallest group of residuals that is set apart from the rest. */
   double ofInliers() {
     double[] sorted = sortedMagnitudes();
     int end = fitted + (int) Math.ceil(SURE_INLIERS * (sorted.length - fitted));
-    double deviation = end > fitted ? sorted[end - 1] / NORMAL_MEDIAN : 0;
+    double deviation = end > fitted ? sorted[end - 1] / Magnitudes.NORMAL_MEDIAN : 0;
     for (int before = 0; before < end; ) {
       before = end;
       while (end < sorted.length && sorted[end] <= INLIER_DEVIATIONS * deviation) {
         end++;
       }
-      deviation = Math.max(deviation, middle(sorted, fitted, end) / NORMAL_MEDIAN);
+      deviation = Math.max(deviation, middle(sorted, fitted, end) / Magnitudes.NORMAL_MEDIAN);
     }
     return deviation;
   }

@@ -55,7 +55,7 @@ final class FaceGrid {
   /** Lists often carry a serial number or a note, which would multiply the tensor's size. */
   private void dropFalseFactors() {
     while (!factors.isEmpty()) {
-      Axis longest = factors.stream().max(Comparator.comparing(FaceGrid::length)).orElseThrow();
+      Axis longest = factors.stream().max(Comparator.comparingInt(FaceGrid::length)).orElseThrow();
       double cells = length(people);
       for (Axis factor : factors) {
         cells *= length(factor);
