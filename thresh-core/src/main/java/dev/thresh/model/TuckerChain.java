@@ -67,7 +67,8 @@ public final class TuckerChain {
           Math.clamp(Blocks.TILE_ENTRIES / reserved, 1, Math.min(range, block.length(mode)));
       reserved *= lengths[mode];
     }
-    long entries = (large ? 4L : 1L) * Blocks.TILE_ENTRIES;
+    // A tile costs some twenty BLAS calls here, which measures worse than spilling from the cache.
+    long entries = (large ? 4L : 2L) * Blocks.TILE_ENTRIES;
     for (int mode = order - 1; mode >= 0; mode--) {
       reserved /= lengths[mode];
       lengths[mode] = Math.clamp(entries / reserved, 1, block.length(mode));
