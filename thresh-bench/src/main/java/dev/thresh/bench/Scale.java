@@ -100,7 +100,8 @@ final class Scale implements Callable<Integer> {
       runs.add(RobustTucker.defaults().decompose(Tensors.read(file)));
       total += runs.getLast().diagnostics().solveSeconds();
     }
-    return Collections.min(runs, Comparator.comparing(run -> run.diagnostics().solveSeconds()));
+    return Collections.min(
+        runs, Comparator.comparingDouble(run -> run.diagnostics().solveSeconds()));
   }
 
   private static Tucker truth(int side) {
