@@ -10,12 +10,12 @@ import java.util.SplittableRandom;
  *
  * @param centre the median
  * @param scale the median distance from it of the values that differ from it; 0 if none does
- * @param step the distance between the levels of quantised values, or nearly 0
+ * @param step the distance between the levels of quantised values, or 0
  * @param whole whether all are whole numbers
  */
 record Levels(double centre, double scale, double step, boolean whole, double min, double max) {
-  /** With fewer distinct values, the least gap may be a jump in the data and not its resolution. */
-  private static final int DISTINCT_FOR_STEP = 16;
+  /** With fewer such values, the least gap may be a jump in the data and not its resolution. */
+  private static final int RECURRING_FOR_STEP = 16;
 
   /** Draws for each value wanted, so that mostly missing data still gives a sample. */
   private static final int ATTEMPTS = 8;
@@ -45,19 +45,29 @@ record Levels(double centre, double scale, double step, boolean whole, double mi
   private static Levels describe(double[] values) {
     Arrays.sort(values);
     double centre = values[values.length / 2];
-    double gap = Double.POSITIVE_INFINITY;
-    int distinct = 1;
     boolean whole = true;
-    for (int i = 0; i < values.length; i++) {
-      whole &= values[i] == Math.rint(values[i]);
-      if (i > 0 && values[i] > values[i - 1]) {
-        gap = Math.min(gap, values[i] - values[i - 1]);
-        distinct++;
-      }
+    for (double value : values) {
+      whole &= value == Math.rint(value);
     }
-    double step = distinct >= DISTINCT_FOR_STEP ? gap : whole ? 1 : 0;
+    double gap = leastGap(values);
+    double step = gap > 0 ? gap : whole ? 1 : 0;
     double scale = medianDistance(values, centre);
     return new Levels(centre, scale, step, whole, values[0], values[values.length - 1]);
+  }
+
+  /** The least gap between values that recur, which outliers off the levels do not; or 0. */
+  private static double leastGap(double[] sorted) {
+    double gap = Double.POSITIVE_INFINITY;
+    double previous = Double.NEGATIVE_INFINITY;
+    int recurring = 0;
+    for (int i = 1; i < sorted.length; i++) {
+      if (sorted[i] == sorted[i - 1] && sorted[i] > previous) {
+        gap = Math.min(gap, sorted[i] - previous);
+        previous = sorted[i];
+        recurring++;
+      }
+    }
+    return recurring >= RECURRING_FOR_STEP ? gap : 0;
   }
 
   /** Walks in from both ends of the sorted values, past the further half of those off centre. */

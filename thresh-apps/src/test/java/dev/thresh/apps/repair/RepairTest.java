@@ -68,6 +68,11 @@ class RepairTest {
   }
 
   @Test
+  void outliersBetweenTheLevelsDoNotHideTheStep() {
+    assertThat(Levels.of(new Planted(1).impulses(CLEAN, 0.2), 4096).step()).isEqualTo(1);
+  }
+
+  @Test
   void aLoneSpikeOnAConstantIsRemoved() {
     Tensor data = tabulate(Shape.of(20, 20, 20), i -> i == SPIKE ? 1000 : 1);
     assertThat(Repair.defaults().repair(data).tensor().toArray()).containsOnly(1);
