@@ -99,10 +99,14 @@ public final class ForegroundStream implements AutoCloseable {
   }
 
   private void finishWindow() throws InterruptedException {
+    awaitWork();
+    rethrowFailure();
+  }
+
+  private void awaitWork() throws InterruptedException {
     if (working != null) {
       working.join();
     }
-    rethrowFailure();
   }
 
   private void rethrowFailure() {
@@ -119,9 +123,9 @@ public final class ForegroundStream implements AutoCloseable {
   private CancellationException cancelled() {
     closed = true;
     while (working != null && working.isAlive()) {
-      working.interrupt();
       try {
-        working.join();
+        working.interrupt();
+        awaitWork();
       } catch (InterruptedException again) {
         // The interrupt is restored below.
       }
