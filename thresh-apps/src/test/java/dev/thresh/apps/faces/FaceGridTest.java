@@ -2,11 +2,12 @@ package dev.thresh.apps.faces;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.thresh.io.Axis;
-import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -59,10 +60,17 @@ class FaceGridTest {
   }
 
   @Test
-  void nobodyGetsMoreBasisPicturesThanFaces() {
-    List<LabelledFace> all = Studio.sitting(12);
-    var grid = new FaceGrid(IntStream.range(0, 45).mapToObj(i -> all.get(4 * i)).toList());
-    int[] ranks = FaceRanks.of(grid.tensor(), Algebra.parallel());
-    assertThat(ranks[0] * ranks[1]).isBetween(2, 4);
+  void mostlyAbsentFacesAreGuessedFromTheirLightAndPerson() {
+    List<LabelledFace> faces = new ArrayList<>();
+    for (int cell = 0; cell < 36; cell++) {
+      int person = cell / 6;
+      int light = cell % 6;
+      if ((person + light) % 3 > 0) {
+        FaceImage image = flat((10 + person) * (5 + 2 * light));
+        faces.add(new LabelledFace(image, "p" + person, Map.of("light", "l" + light)));
+      }
+    }
+    // Light 1 is listed first, and person 2 has no face under it.
+    assertThat(new FaceGrid(faces).tensor().get(0, 2, 3, 3)).isCloseTo(12 * 7, within(1.0));
   }
 }
