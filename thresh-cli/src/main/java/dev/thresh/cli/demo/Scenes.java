@@ -98,9 +98,12 @@ final class Scenes {
     return colour;
   }
 
+  private static int road(int x, int y) {
+    return y < 120 ? 0xb8b4aa : Math.abs(y - 155) < 2 && x % 40 < 22 ? 0xe8e8e0 : 0x70747c;
+  }
+
   private static int traffic(int x, int y, int time) {
-    int colour = y < 112 ? houses(x, y) : y < 120 ? 0xb8b4aa : 0x70747c;
-    colour = Math.abs(y - 155) < 2 && x % 40 < 22 ? 0xe8e8e0 : colour;
+    int colour = y < 112 ? houses(x, y) : road(x, y);
     for (int car = 0; car < CARS.length; car++) {
       boolean near = car != 1;
       int middle = Math.floorMod((near ? 6 : -7) * time + 260 * car + 190, WIDTH + 72) - 36;
