@@ -3,6 +3,8 @@ package dev.thresh.apps.repair;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.SplittableRandom;
 
 /**
@@ -32,12 +34,14 @@ record Levels(double centre, double scale, double step, boolean whole, double mi
     var random = new SplittableRandom(slice);
     double[] sample = new double[Math.min(size, wanted)];
     Buffer value = Buffer.zeros(data.type().precision(), 1);
+    // An entry drawn twice would pass for a value that recurs.
+    Set<Integer> drawn = new HashSet<>();
     int count = 0;
     for (int draw = 0; count < sample.length && draw < (all ? size : ATTEMPTS * wanted); draw++) {
       int i = all ? draw : random.nextInt(size);
       data.read(((long) (i / stride) * length + slice) * stride + i % stride, value, 0, 1);
       sample[count] = value.get(0);
-      count += Double.isFinite(sample[count]) ? 1 : 0;
+      count += Double.isFinite(sample[count]) && drawn.add(i) ? 1 : 0;
     }
     return count == 0 ? new Levels(0, 0, 0, false, 0, 0) : describe(Arrays.copyOf(sample, count));
   }
