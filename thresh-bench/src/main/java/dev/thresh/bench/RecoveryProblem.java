@@ -44,7 +44,7 @@ record RecoveryProblem(
     int[] ranks = new int[order];
     do {
       Arrays.setAll(ranks, mode -> 1 + random.nextInt(Math.min(12, lengths[mode])));
-    } while (Arrays.stream(ranks).anyMatch(rank -> rank * rank > Shape.of(ranks).size()));
+    } while (Arrays.stream(ranks).anyMatch(rank -> (long) rank * rank > Shape.of(ranks).size()));
     return new RecoveryProblem(
         seed,
         Shape.of(lengths),

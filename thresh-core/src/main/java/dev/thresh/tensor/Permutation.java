@@ -62,14 +62,12 @@ final class Permutation {
       from.forEachRun(
           source.shape(),
           (offset, at, count) ->
-              MemorySegment.copy(
-                  source.memory(), entry, offset * bytes, read, at, count));
+              MemorySegment.copy(source.memory(), entry, offset * bytes, read, at, count));
       reorder(read, from.shape(), written, 0, 0, 0);
       to.forEachRun(
           target.shape(),
           (offset, at, count) ->
-              MemorySegment.copy(
-                  written, at, target.memory(), entry, offset * bytes, count));
+              MemorySegment.copy(written, at, target.memory(), entry, offset * bytes, count));
     }
   }
 
