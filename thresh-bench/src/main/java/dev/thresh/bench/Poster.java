@@ -2,7 +2,7 @@ package dev.thresh.bench;
 
 import dev.thresh.BadInputException;
 import dev.thresh.io.CsvWriter;
-import dev.thresh.solve.Snn;
+import dev.thresh.solve.convex.Snn;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.synthetic.PlantedCp;
 import dev.thresh.tensor.Tensor;

@@ -2,7 +2,7 @@ package dev.thresh.bench;
 
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Tucker;
-import dev.thresh.solve.RobustTucker;
+import dev.thresh.solve.tucker.RobustTucker;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

@@ -9,7 +9,7 @@ import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Diagnostics;
 import dev.thresh.model.Tucker;
-import dev.thresh.solve.RobustTucker;
+import dev.thresh.solve.tucker.RobustTucker;
 import dev.thresh.sweep.Blocks;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Box;

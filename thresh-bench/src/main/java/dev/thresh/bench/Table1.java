@@ -3,7 +3,7 @@ package dev.thresh.bench;
 import dev.thresh.BadInputException;
 import dev.thresh.apps.repair.Repair;
 import dev.thresh.io.Tensors;
-import dev.thresh.solve.Rstd;
+import dev.thresh.solve.convex.Rstd;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Tensor;

@@ -1,10 +1,10 @@
 package dev.thresh.cli;
 
 import dev.thresh.BadInputException;
-import dev.thresh.solve.Rstd;
-import dev.thresh.solve.Snn;
 import dev.thresh.solve.Solver;
-import dev.thresh.solve.Tsvd;
+import dev.thresh.solve.convex.Rstd;
+import dev.thresh.solve.convex.Snn;
+import dev.thresh.solve.convex.Tsvd;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

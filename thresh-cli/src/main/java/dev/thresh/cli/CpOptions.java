@@ -1,9 +1,9 @@
 package dev.thresh.cli;
 
 import dev.thresh.BadInputException;
-import dev.thresh.solve.RobustCp;
-import dev.thresh.solve.Rtd;
 import dev.thresh.solve.Solver;
+import dev.thresh.solve.cp.RobustCp;
+import dev.thresh.solve.cp.Rtd;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

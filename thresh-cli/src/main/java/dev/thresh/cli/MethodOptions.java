@@ -1,9 +1,9 @@
 package dev.thresh.cli;
 
 import dev.thresh.BadInputException;
-import dev.thresh.solve.Hooi;
-import dev.thresh.solve.RobustTucker;
 import dev.thresh.solve.Solver;
+import dev.thresh.solve.tucker.Hooi;
+import dev.thresh.solve.tucker.RobustTucker;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;

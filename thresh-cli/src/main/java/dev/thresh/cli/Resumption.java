@@ -2,9 +2,9 @@ package dev.thresh.cli;
 
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Model;
-import dev.thresh.solve.Snapshots;
 import dev.thresh.solve.Solver;
 import dev.thresh.solve.SweepSolver;
+import dev.thresh.solve.convex.Snapshots;
 import dev.thresh.sweep.Checkpoint;
 import dev.thresh.sweep.Sweeper;
 import java.io.IOException;

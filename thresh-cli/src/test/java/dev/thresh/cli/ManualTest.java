@@ -36,6 +36,7 @@ class ManualTest {
   private static final String IMPORTS =
       "java.nio.file java.util dev.thresh dev.thresh.io dev.thresh.linalg dev.thresh.model"
           + " dev.thresh.solve dev.thresh.sweep dev.thresh.synthetic dev.thresh.tensor"
+          + " dev.thresh.solve.tucker dev.thresh.solve.cp dev.thresh.solve.convex"
           + " dev.thresh.apps.faces dev.thresh.apps.foreground dev.thresh.apps.repair";
 
   /** A comment after a line that prints says what it prints. */

@@ -9,14 +9,19 @@ import dev.thresh.model.StopReason;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** The bookkeeping of one solve: its settings made definite, its progress and its diagnostics. */
-final class Run {
+/**
+ * The bookkeeping of one solve: its settings made definite, its progress and its diagnostics. For
+ * this library's solvers; not stable API.
+ */
+public final class Run {
   private final long started = System.nanoTime();
   private final String method;
   private final Settings settings;
@@ -28,7 +33,7 @@ final class Run {
   private int maxIterations;
   private boolean doubtful;
 
-  Run(String method, Settings settings, Shape shape, ElementType type) {
+  public Run(String method, Settings settings, Shape shape, ElementType type) {
     if (shape.order() < 2) {
       throw new BadInputException(
           "a list of " + shape + " numbers has no low-rank part; give at least two modes");
@@ -41,7 +46,7 @@ final class Run {
   }
 
   /** Sets the method's own stopping rule, for whatever the user left open; returns this. */
-  Run stoppingAt(double defaultTolerance, int defaultMaxIterations) {
+  public Run stoppingAt(double defaultTolerance, int defaultMaxIterations) {
     tolerance = Objects.requireNonNullElse(settings.tolerance(), defaultTolerance);
     maxIterations = Objects.requireNonNullElse(settings.maxIterations(), defaultMaxIterations);
     parameter("tolerance", tolerance);
@@ -49,49 +54,49 @@ final class Run {
     return this;
   }
 
-  Precision precision() {
+  public Precision precision() {
     return precision;
   }
 
-  double tolerance() {
+  public double tolerance() {
     return tolerance;
   }
 
-  int iterations() {
+  public int iterations() {
     return history.size();
   }
 
-  int iterationsLeft() {
+  public int iterationsLeft() {
     return maxIterations - history.size();
   }
 
-  boolean hasIterationsLeft() {
+  public boolean hasIterationsLeft() {
     return iterationsLeft() > 0;
   }
 
   /** Ends an iteration: records it, tells the listener and heeds an interrupt. */
-  void iterated(double change, int[] ranks) {
+  public void iterated(double change, int[] ranks) {
     history.add(new Progress(history.size() + 1, change, tolerance, boxed(ranks)));
     settings.listener().accept(history.getLast());
     Workers.checkCancelled();
   }
 
   /** Records a number, a string, a boolean or a list of them, under a snake_case name. */
-  void parameter(String name, Object value) {
+  public void parameter(String name, Object value) {
     parameters.put(name, value);
   }
 
-  void warn(String warning) {
+  public void warn(String warning) {
     warnings.add(warning);
   }
 
   /** Marks the result as not to be trusted. */
-  void doubt(String reason) {
+  public void doubt(String reason) {
     doubtful = true;
     warn(reason);
   }
 
-  Diagnostics finish(StopReason reason, double outlierFraction, double noiseLevel) {
+  public Diagnostics finish(StopReason reason, double outlierFraction, double noiseLevel) {
     if (reason == StopReason.ITERATION_LIMIT) {
       warn("stopped at the limit of " + maxIterations + " iterations before converging");
     }
@@ -108,7 +113,20 @@ final class Run {
         history);
   }
 
-  static List<Integer> boxed(int[] values) {
+  /** Refuses given ranks unless there is one for each limit, from 1 up to it. */
+  public static void checkRanks(int @Nullable [] ranks, int[] limits, Shape shape) {
+    boolean fit = ranks == null || ranks.length == limits.length;
+    for (int k = 0; fit && ranks != null && k < limits.length; k++) {
+      fit = ranks[k] >= 1 && ranks[k] <= limits[k];
+    }
+    if (!fit) {
+      throw new BadInputException(
+          "ranks %s do not suit a %s tensor; give %d, from 1 up to %s"
+              .formatted(Arrays.toString(ranks), shape, limits.length, Arrays.toString(limits)));
+    }
+  }
+
+  public static List<Integer> boxed(int[] values) {
     List<Integer> list = new ArrayList<>();
     for (int value : values) {
       list.add(value);

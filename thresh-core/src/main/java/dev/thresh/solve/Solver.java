@@ -21,7 +21,8 @@ import java.util.function.Consumer;
 public abstract class Solver<M extends Model, S extends Solver<M, S>> {
   private final Settings settings;
 
-  Solver(Settings settings) {
+  /** For the methods of this library. */
+  protected Solver(Settings settings) {
     this.settings = settings;
   }
 

@@ -15,7 +15,8 @@ import dev.thresh.tensor.TensorSource;
  */
 public abstract class SweepSolver<M extends Model, S extends SweepSolver<M, S>>
     extends Solver<M, S> {
-  SweepSolver(Settings settings) {
+  /** For the methods of this library. */
+  protected SweepSolver(Settings settings) {
     super(settings);
   }
 

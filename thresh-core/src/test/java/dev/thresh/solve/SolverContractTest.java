@@ -1,6 +1,15 @@
 package dev.thresh.solve;
 
+import dev.thresh.linalg.Precision;
 import dev.thresh.model.Tubal;
+import dev.thresh.solve.convex.Rstd;
+import dev.thresh.solve.convex.Snn;
+import dev.thresh.solve.convex.Tsvd;
+import dev.thresh.solve.cp.RobustCp;
+import dev.thresh.solve.cp.Rtd;
+import dev.thresh.solve.tucker.Hooi;
+import dev.thresh.solve.tucker.RobustTucker;
+import dev.thresh.synthetic.Planted;
 import dev.thresh.synthetic.PlantedCp;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -10,6 +19,10 @@ import org.junit.jupiter.api.Nested;
 /** Every solver, held to {@link SolverContract}. */
 @SuppressWarnings("ClassCanBeStatic")
 final class SolverContractTest {
+  private static Tensor gaussian(long seed, int... lengths) {
+    return new Planted(seed).noise(Tensor.zeros(Shape.of(lengths), Precision.DOUBLE), 1);
+  }
+
   @Nested
   final class OfTucker extends SolverContract {
     @Override
@@ -63,9 +76,9 @@ final class SolverContractTest {
     Tensor truth(int length) {
       Shape shape = Shape.of(length + 8, length + 6, length / 3);
       int depth = shape.length(2);
-      Tensor left = TsvdTest.gaussian(1, shape.length(0), 1, depth);
-      Tensor right = TsvdTest.gaussian(2, shape.length(1), 1, depth);
-      return new Tubal(shape, left, TsvdTest.gaussian(3, 1, depth), right).toTensor();
+      Tensor left = gaussian(1, shape.length(0), 1, depth);
+      Tensor right = gaussian(2, shape.length(1), 1, depth);
+      return new Tubal(shape, left, gaussian(3, 1, depth), right).toTensor();
     }
 
     @Override

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
-import dev.thresh.solve.Hooi;
-import dev.thresh.solve.RobustCp;
-import dev.thresh.solve.RobustTucker;
 import dev.thresh.solve.SweepSolver;
+import dev.thresh.solve.cp.RobustCp;
+import dev.thresh.solve.tucker.Hooi;
+import dev.thresh.solve.tucker.RobustTucker;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;

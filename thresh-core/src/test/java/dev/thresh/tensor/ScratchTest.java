@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.thresh.BadInputException;
-import dev.thresh.solve.Snn;
+import dev.thresh.solve.convex.Snn;
 import dev.thresh.synthetic.Planted;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.thresh.BadInputException;
-import dev.thresh.solve.RobustTucker;
+import dev.thresh.solve.tucker.RobustTucker;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;

@@ -4,7 +4,7 @@ import dev.thresh.apps.foreground.Outlines.Kind;
 import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
-import dev.thresh.solve.RobustTucker;
+import dev.thresh.solve.tucker.RobustTucker;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
 import java.util.List;

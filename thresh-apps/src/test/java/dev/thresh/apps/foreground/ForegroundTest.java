@@ -3,9 +3,9 @@ package dev.thresh.apps.foreground;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.thresh.model.Diagnostics;
-import dev.thresh.solve.RobustCp;
-import dev.thresh.solve.Rstd;
 import dev.thresh.solve.Solver;
+import dev.thresh.solve.convex.Rstd;
+import dev.thresh.solve.cp.RobustCp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;

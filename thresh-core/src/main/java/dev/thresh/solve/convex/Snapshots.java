@@ -1,0 +1,221 @@
+package dev.thresh.solve.convex;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.thresh.BadInputException;
+import dev.thresh.Workers;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.solve.Run;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.TensorSource;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Data whose solve can be resumed after a kill, to the same bits. Given this in place of the data,
+ * {@link Rstd}, {@link Snn} and {@link Tsvd} save all their state now and then. It serves one
+ * solve. Solvers that only sweep take a {@link dev.thresh.sweep.Checkpoint}, which costs far less.
+ */
+public final class Snapshots implements TensorSource {
+  /** A snapshot is several times the data's size, which a run of seconds should not pay for. */
+  private static final Duration INTERVAL = Duration.ofSeconds(30);
+
+  /** The solver then works this many times as long as the last save took: saving costs 5%. */
+  private static final int WORK_PER_SAVE = 20;
+
+  private final TensorSource data;
+  private final Path file;
+  private final Supplier<String> job;
+  private final Consumer<String> warnings;
+  private Duration interval = INTERVAL;
+  private boolean resuming;
+
+  /**
+   * Reads {@code data}, and keeps the latest snapshot in {@code file}.
+   *
+   * @param job gives, when it is needed, text that changes whenever the data or the settings do
+   * @param warnings told if a snapshot cannot be saved; the solve goes on without
+   */
+  public Snapshots(TensorSource data, Path file, Supplier<String> job, Consumer<String> warnings) {
+    this.data = data;
+    this.file = file;
+    this.job = job;
+    this.warnings = warnings;
+  }
+
+  /** Sets the least time before each snapshot, the first too; returns this. */
+  public Snapshots savingAfter(Duration interval) {
+    this.interval = interval;
+    return this;
+  }
+
+  /**
+   * Makes the solve go on from what an earlier one saved, and returns whether there was one.
+   *
+   * @throws BadInputException if that was another job
+   */
+  public boolean resume() throws IOException {
+    if (!Files.exists(file)) {
+      return false;
+    }
+    byte[] expected = heading();
+    try (InputStream in = Files.newInputStream(file)) {
+      if (!Arrays.equals(in.readNBytes(expected.length), expected)) {
+        throw new BadInputException(
+            file + " is of another input or other options; leave out --resume to start again");
+      }
+    }
+    resuming = true;
+    return true;
+  }
+
+  /** Deletes a snapshot, and any half-written successor, once the results are safe. */
+  public static void delete(Path file) throws IOException {
+    Files.deleteIfExists(file);
+    Files.deleteIfExists(draft(file));
+  }
+
+  @Override
+  public Shape shape() {
+    return data.shape();
+  }
+
+  @Override
+  public ElementType type() {
+    return data.type();
+  }
+
+  @Override
+  public void read(long offset, Buffer into, int at, int count) {
+    data.read(offset, into, at, count);
+  }
+
+  @Override
+  public void read(Box box, Buffer into) {
+    data.read(box, into);
+  }
+
+  /** Ends an iteration, as {@link Run#iterated} does. */
+  @FunctionalInterface
+  interface Iterations {
+    void iterated(double change, int[] ranks);
+  }
+
+  /**
+   * Called just before a solver's first iteration. If the data asks for it, this restores the
+   * solver's state and the run's history, and the result saves them between iterations.
+   */
+  static Iterations of(TensorSource data, Run run, Consumer<State> solver) {
+    if (!(data instanceof Snapshots snapshots)) {
+      return run::iterated;
+    }
+    var keeper = snapshots.new Keeper(run, solver);
+    if (snapshots.resuming) {
+      keeper.restore();
+    }
+    return keeper;
+  }
+
+  private byte[] heading() {
+    return (shape() + " " + type() + " " + job.get() + "\0").getBytes(UTF_8);
+  }
+
+  private static Path draft(Path file) {
+    return file.resolveSibling(String.valueOf(file.getFileName()).concat(".new"));
+  }
+
+  private final class Keeper implements Iterations {
+    /** For each iteration, its change and then its ranks. */
+    private final List<double[]> history = new ArrayList<>();
+
+    private final Run run;
+    private final Consumer<State> solver;
+    private long due = System.nanoTime() + interval.toNanos();
+    private boolean failed;
+
+    Keeper(Run run, Consumer<State> solver) {
+      this.run = run;
+      this.solver = solver;
+    }
+
+    @Override
+    public void iterated(double change, int[] ranks) {
+      double[] past = new double[1 + ranks.length];
+      Arrays.setAll(past, i -> i == 0 ? change : ranks[i - 1]);
+      history.add(past);
+      run.iterated(change, ranks);
+      long now = System.nanoTime();
+      // A restored solver iterates at least once, so the last iteration is never saved.
+      if (now - due >= 0 && !failed && change >= run.tolerance() && run.hasIterationsLeft()) {
+        save();
+        long end = System.nanoTime();
+        due =
+            interval.isZero()
+                ? end
+                : end + Math.max(interval.toNanos(), WORK_PER_SAVE * (end - now));
+      }
+    }
+
+    private void save() {
+      try {
+        Files.deleteIfExists(draft(file));
+        try (FileChannel out = FileChannel.open(draft(file), CREATE_NEW, WRITE)) {
+          Channels.newOutputStream(out).write(heading());
+          var state = new State(out, true);
+          state.count(history.size());
+          history.forEach(state::numbers);
+          solver.accept(state);
+          out.force(false);
+        }
+        Files.move(draft(file), file, ATOMIC_MOVE);
+      } catch (IOException | UncheckedIOException e) {
+        var _ = draft(file).toFile().delete();
+        Workers.checkCancelled();
+        failed = true;
+        warnings.accept("going on without the checkpoint " + file + ": " + reason(e));
+      }
+    }
+
+    void restore() {
+      try (FileChannel in = FileChannel.open(file)) {
+        var state = new State(in.position(heading().length), false);
+        for (int left = state.count(0); left > 0; left--) {
+          double[] past = state.numbers(new double[0]);
+          history.add(past);
+          int[] ranks = new int[past.length - 1];
+          Arrays.setAll(ranks, i -> (int) past[i + 1]);
+          run.iterated(past[0], ranks);
+        }
+        solver.accept(state);
+        if (in.position() != in.size()) {
+          throw new IOException("it is longer than the solver's state");
+        }
+      } catch (IOException | UncheckedIOException e) {
+        Workers.checkCancelled();
+        throw new BadInputException(
+            file + ": cannot resume (" + reason(e) + "); leave out --resume to start again", e);
+      }
+    }
+
+    private static String reason(Exception e) {
+      return String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage());
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.thresh.solve.cp;
+
+import dev.thresh.linalg.Huber;
+import dev.thresh.model.KhatriRao;
+import dev.thresh.sweep.ModeSums;
+import dev.thresh.sweep.Pass;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.TensorSource;
+import java.io.Serializable;
+
+/**
+ * The sweep of the power method. It deflates the data by a model, thresholds what is left, and
+ * contracts that with every probe in all modes but one.
+ */
+record CpProbePass(CpTiles tiles, CpThreshold threshold, CpFactors probes)
+    implements Pass<CpProbePass.Summary> {
+  /** The contractions, and the sum of the squares of what was contracted. */
+  static final class Summary implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    final ModeSums images;
+    double energy;
+
+    Summary(ModeSums images) {
+      this.images = images;
+    }
+  }
+
+  @Override
+  public Summary visit(TensorSource data, Box block) {
+    var summary = new Summary(CpTiles.sums(block, probes.rank()));
+    tiles.visit(data, block, (region, _) -> visitor(region, summary));
+    return summary;
+  }
+
+  private CpTiles.Visitor visitor(CpTiles.Region region, Summary summary) {
+    var product = new KhatriRao(probes.modes(), region.tiling(), tiles.precision());
+    Huber huber = Huber.in(tiles.precision());
+    return (tile, values, lowRank) -> {
+      huber.subtract(values, tiles.toUnit(), lowRank, tile.count());
+      huber.pull(values, threshold.clip(), threshold.cut(), values, tile.count());
+      summary.energy += region.copies() * values.dot(values, tile.count());
+      product.moveTo(tile);
+      product.contract(region.copies(), values, summary.images);
+    };
+  }
+
+  @Override
+  public Summary merge(Summary total, Summary next) {
+    total.images.plus(next.images);
+    total.energy += next.energy;
+    return total;
+  }
+}

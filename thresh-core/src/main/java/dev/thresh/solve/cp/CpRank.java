@@ -1,0 +1,59 @@
+package dev.thresh.solve.cp;
+
+import dev.thresh.BadInputException;
+import dev.thresh.Memory;
+import dev.thresh.tensor.Shape;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How many components a CP solve may use.
+ *
+ * @param isGiven whether the user asked for exactly {@code most}
+ * @param keepsBlocks whether a constant block may be a component, as one asked of {@code cp} may
+ */
+record CpRank(int most, boolean isGiven, boolean keepsBlocks) {
+  /** The most that may be given. A step's cost grows as the cube of the rank. */
+  private static final int LIMIT = 1000;
+
+  /** The most that are found unasked. */
+  private static final int AUTOMATIC_LIMIT = 100;
+
+  /** With fewer observed entries than this for each unknown, any data can be fitted. */
+  private static final int ENTRIES_PER_UNKNOWN = 3;
+
+  /** Copies of the factors alive at once: the secants, conjugate gradients and a few fits. */
+  private static final int FACTOR_COPIES = 40;
+
+  /** Refuses a rank that no tensor could use. */
+  static int checked(int rank) {
+    if (rank < 1 || rank > LIMIT) {
+      throw new BadInputException("the CP rank must be between 1 and " + LIMIT + ", not " + rank);
+    }
+    return rank;
+  }
+
+  /** The bound for some data, given the user's rank if there is one. */
+  static CpRank of(@Nullable Integer given, CpProblem problem) {
+    Shape shape = problem.shape();
+
+    int longest = 1;
+    for (int length : shape.lengths()) {
+
+      longest = Math.max(longest, length);
+    }
+    long possible = problem.form().isSymmetric() ? longest : shape.size() / longest;
+    if (given != null && given > possible) {
+      throw new BadInputException(
+          "rank %d is more than the %d that a %s tensor can need; give a lower one or none"
+              .formatted(given, possible, shape));
+    }
+    double bytesPerComponent = problem.unknowns() * FACTOR_COPIES * Double.BYTES;
+    Memory.require(bytesPerComponent * (given == null ? 1 : given), "a CP model of " + shape);
+    if (given != null) {
+      return new CpRank(given, true, !problem.form().isSymmetric());
+    }
+    long determined =
+        (long) ((double) problem.survey().finite() / (ENTRIES_PER_UNKNOWN * problem.unknowns()));
+    return new CpRank(Math.clamp(Math.min(possible, determined), 1, AUTOMATIC_LIMIT), false, false);
+  }
+}

@@ -1,0 +1,209 @@
+package dev.thresh.solve.cp;
+
+import dev.thresh.solve.cp.CpGrowth.View;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outer loop of {@code rtd} and {@code cp}. Each stage looks for new components in the
+ * residual, fits them together with the old ones, and is kept if it explains the data better.
+ */
+final class CpStages {
+  /** A change in {@link CpFit#gainOver} below this may be chance. */
+  private static final double CLEAR_GAIN = 0.01;
+
+  /** A component is minor if it gains less than this, and is less than this share of the model. */
+  private static final double MAJOR_GAIN = 0.1;
+
+  private static final double MAJOR_SHARE = 0.02;
+
+  /** However small a share of the model, a component of this many residual norms is major. */
+  private static final double MAJOR_RESIDUALS = 5;
+
+  /** After so many stages of minor components in a row, the data is taken to have no exact rank. */
+  private static final int PATIENCE = 3;
+
+  /** Below this relative residual, spare components are what slows a descent. */
+  private static final double NEARLY_EXACT = 1e-4;
+
+  /** Bounds the stages of a solve that keeps trading one component for another. */
+  private static final int SPARE_STAGES = 20;
+
+  /** A vector of normal numbers covers a third of its entries; this much is clearly sparser. */
+  private static final double COHERENT_COVERAGE = 0.18;
+
+  private final CpProblem problem;
+  private final CpRank rank;
+  private final CpGrowth growth;
+  private final CpPruning pruning;
+  private boolean structureLeft;
+
+  /**
+   * The chosen fit.
+   *
+   * @param structureLeft whether its residual still held components that stand out from noise
+   */
+  record Result(CpFit fit, boolean structureLeft) {}
+
+  CpStages(CpProblem problem, CpRank rank, long seed) {
+    this.problem = problem;
+    this.rank = rank;
+    growth = new CpGrowth(problem, rank, seed);
+    pruning = new CpPruning(problem, rank);
+  }
+
+  Result run() {
+    CpFit grown = staged(descend(CpFactors.zeros(problem.shape(), 0), CpGrowth.WIDE_CLIP));
+    CpFit cleared = withoutBlocks(grown);
+    // What was taken for a component may have hidden a true one, or held its place.
+    return concluded(cleared.rank() < grown.rank() ? withoutBlocks(staged(cleared)) : cleared);
+  }
+
+  private CpFit staged(CpFit start) {
+    CpFit fit = start;
+    int minorStages = 0;
+    for (int stage = 0; stage < rank.most() + SPARE_STAGES && !isComplete(fit); stage++) {
+      CpFit next = nextStage(fit);
+      if (next == null) {
+        break;
+      }
+      minorStages = rank.isGiven() || isMajor(next, fit) ? 0 : minorStages + 1;
+      fit = next.scale() < NEARLY_EXACT * problem.level(next.model()) ? simplified(next) : next;
+      if (minorStages == PATIENCE) {
+        structureLeft = true;
+        break;
+      }
+    }
+    return fit;
+  }
+
+  private Result concluded(CpFit fit) {
+    if (fit.isExact()) {
+      return new Result(fit, false);
+    }
+    if (rank.isGiven()) {
+      // All that rtd could add now is blocks.
+      return new Result(rank.keepsBlocks() ? growth.fill(fit) : fit, structureLeft);
+    }
+    return new Result(structureLeft ? withoutMinor(fit) : fit, structureLeft);
+  }
+
+  /** An incoherent symmetric model with a sparse residual is the answer, whatever that holds. */
+  private boolean isComplete(CpFit fit) {
+    if (!problem.run().hasIterationsLeft()) {
+      return true;
+    }
+    if (!fit.isExact() || fit.rank() == 0) {
+      return false;
+    }
+    boolean incoherent = problem.form().isSymmetric();
+    for (double coverage : CpPattern.coverage(fit.model())) {
+      incoherent &= coverage > Math.pow(COHERENT_COVERAGE, problem.shape().order());
+    }
+    return incoherent || fit.rank() == rank.most();
+  }
+
+  /** A better fit from the first view that yields one, or null. */
+  private @Nullable CpFit nextStage(CpFit fit) {
+    structureLeft = false;
+    boolean sawBlocks = false;
+    for (View view : View.values()) {
+      if (!isWorthSearching(view, fit, sawBlocks)) {
+        continue;
+      }
+      CpThreshold threshold = view.threshold(fit);
+      CpGrowth.Choice choice = growth.choose(fit, view, threshold);
+      sawBlocks = choice.sawBlocks();
+      // Blocks that thresholding has not removed are being taken for noise.
+      structureLeft |= sawBlocks && view == View.THRESHOLDED;
+      if (choice.components().rank() > 0) {
+        CpFit grown = growth.grow(fit, choice.components(), view, threshold);
+        CpFit next = refitted(pruning.prune(grown), grown);
+
+        if (isBetter(next, fit)) {
+          return next;
+        }
+        structureLeft |= view != View.WIDE && fit.rank() == rank.most();
+      }
+    }
+    return null;
+  }
+
+  private boolean isWorthSearching(View view, CpFit fit, boolean sawBlocks) {
+    return problem.run().hasIterationsLeft()
+        && switch (view) {
+          case CLIPPED -> !fit.isExact();
+          case THRESHOLDED -> sawBlocks;
+          case WIDE -> fit.isExact() || (fit.rank() > 0 && !problem.form().isSymmetric());
+        };
+  }
+
+  /**
+   * A new component that survived pruning stands out from the noise, which is enough. Where there
+   * is no noise to judge by, it must turn more outliers into inliers than it has unknowns.
+   */
+  private boolean isBetter(CpFit next, CpFit fit) {
+    int added = next.rank() - fit.rank();
+    if (added <= 0) {
+      return fit.rank() > 0 && next.gainOver(fit) > CLEAR_GAIN;
+    }
+    if (fit.rank() == 0 || !fit.isExact()) {
+      return true;
+    }
+    double unknownsPerEntry = added * problem.unknowns() / (double) problem.survey().observed();
+    return next.gainOver(fit) > CLEAR_GAIN - unknownsPerEntry * Math.log(fit.resolution());
+  }
+
+  private static boolean isMajor(CpFit next, CpFit fit) {
+    int added = Math.max(1, next.rank() - fit.rank());
+    double moved = next.model().distance(fit.model()) / next.model().norm();
+    return next.gainOver(fit) > MAJOR_GAIN * added || moved > MAJOR_SHARE * Math.sqrt(added);
+  }
+
+  /** A close fit may still share one component's work among several: tries it with fewer. */
+  private CpFit simplified(CpFit close) {
+    CpFit fit = close;
+    while (fit.rank() > 1 && problem.run().hasIterationsLeft()) {
+      CpFactors reduced = pruning.reduced(fit.model());
+      if (reduced.distance(fit.model()) > MAJOR_SHARE * fit.model().norm()) {
+        break;
+      }
+      CpFit smaller = refitted(reduced, fit);
+      if (fit.gainOver(smaller) > CLEAR_GAIN) {
+        break;
+      }
+      fit = smaller;
+    }
+    return fit;
+  }
+
+  /** Overlapping blocks can pass for components: tries the fit without all that might be such. */
+  private CpFit withoutBlocks(CpFit fit) {
+    List<CpPattern> patterns = CpPattern.of(fit.model());
+    CpFactors varied = fit.model().keeping(j -> patterns.get(j) == CpPattern.VARIED);
+    if (fit.isExact() || varied.rank() == 0 || varied.rank() == fit.rank()) {
+      return fit;
+    }
+    CpFit trial = descend(varied, fit.threshold().clip());
+    return trial.gainOver(fit) > 0 ? trial : fit;
+  }
+
+  private CpFit withoutMinor(CpFit fit) {
+    double residual = fit.scale() * Math.sqrt(problem.size());
+    double minor = Math.min(MAJOR_SHARE * fit.model().norm(), MAJOR_RESIDUALS * residual);
+    return refitted(pruning.thinned(fit.model(), minor), fit);
+  }
+
+  /** Descends from a model if it was reduced, with a clip that admits the error of that. */
+  private CpFit refitted(CpFactors reduced, CpFit from) {
+    if (reduced.rank() == from.rank()) {
+      return from;
+    }
+    double lost = reduced.distance(from.model()) / Math.sqrt(problem.size());
+    return descend(reduced, Math.max(from.threshold().clip(), lost));
+  }
+
+  private CpFit descend(CpFactors start, double clip) {
+    return new CpDescent(problem, CpDescent.Aim.STAGE, start, clip).run();
+  }
+}

@@ -1,0 +1,142 @@
+package dev.thresh.solve.cp;
+
+import dev.thresh.linalg.Matrix;
+import dev.thresh.solve.Run;
+import java.util.Arrays;
+
+/** Says what is wrong with a final CP fit, if anything. */
+record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
+  /** Past this share of outliers a wrong model can be exact on the rest. */
+  private static final double MOST_OUTLIERS = 0.5;
+
+  /** Data with no component is plausibly all sparse up to this share of outliers. */
+  private static final double SPARSE_SHARE = 0.05;
+
+  /** A residual above this share of the model cannot be told from a failed fit. */
+  private static final double MOST_NOISE = 0.5;
+
+  /** The same for a residual that is known to hold more components. */
+  private static final double MOST_STRUCTURED_NOISE = 0.2;
+
+  /** A slice is not determined when it has less than this share of the usual support. */
+  private static final double LEAST_SLICE_SUPPORT = 0.05;
+
+  /** Two components diverge when their cosine is below this, the customary bound. */
+  private static final double OPPOSED = -0.85;
+
+  /** Several diverge together when one of them is this many times the whole model. */
+  private static final double OVERSIZED = 3;
+
+  /** Noise tilts orthogonal vectors by far less than this cosine; overlapping blocks, by more. */
+  private static final double MOST_OVERLAP = 0.2;
+
+  /** A wrong model is not also orthogonal to this cosine by chance. */
+  private static final double ORTHOGONAL = 1e-6;
+
+  double outlierFraction() {
+    return Math.max(0, 1 - (double) fit.sums().inliers / (double) problem.survey().observed());
+  }
+
+  /** The deviation of the inliers' residuals. */
+  double noise() {
+    return Math.sqrt(fit.energy() / (double) Math.max(1, fit.sums().inliers));
+  }
+
+  void judge(CpRank rank, boolean structureLeft) {
+    Run run = problem.run();
+    if (fit.rank() == 0) {
+      if (!fit.isExact() || outlierFraction() > SPARSE_SHARE) {
+        run.doubt("no component stands out from the noise and outliers; the low-rank part is 0");
+      }
+      return;
+    }
+    if (rank.isGiven() && fit.rank() < rank.most()) {
+      run.warn("the data has only rank " + fit.rank() + "; the other components have weight 0");
+    }
+    boolean confirmed =
+        problem.form().isSymmetric() && fit.isExact() && fit.rank() > 1 && overlap() < ORTHOGONAL;
+    if (outlierFraction() > MOST_OUTLIERS && !confirmed) {
+      run.doubt(percent(outlierFraction()) + " of the entries do not fit the model");
+    }
+    if (!fit.isExact()) {
+      judgeResidual(rank, structureLeft);
+    }
+    judgeSlices();
+    if (isDegenerate()) {
+      run.doubt(
+          "the model is degenerate: some components cancel each other, so they mean nothing one"
+              + " by one; try a lower rank or --nonnegative");
+    }
+  }
+
+  private void judgeResidual(CpRank rank, boolean structureLeft) {
+    Run run = problem.run();
+    double share = noise() / problem.level(factors);
+    if (share > (structureLeft ? MOST_STRUCTURED_NOISE : MOST_NOISE)) {
+      run.doubt(
+          "the residual is " + percent(share) + " of the low-rank part, even without outliers");
+    }
+    if (problem.form().isSymmetric() && overlap() > MOST_OVERLAP) {
+      run.doubt("the components are not orthogonal and may describe errors; try --method cp");
+    } else if (problem.form().isSymmetric() && structureLeft) {
+      run.doubt("the residual is neither noise nor sparse; try another rank, or --method cp");
+    } else if (structureLeft) {
+      run.warn(
+          rank.isGiven()
+              ? "the residual holds more components; a higher rank would fit better"
+              : "the data has no exact CP rank; components past "
+                  + fit.rank()
+                  + " add little each");
+    }
+  }
+
+  /** The largest cosine between two columns of the first factor. */
+  private double overlap() {
+    Matrix overlaps = factors.directions().mode(0).transpose().gram();
+    overlaps.add(-1, Matrix.identity(factors.rank()));
+    return Arrays.stream(overlaps.buffer().doubles()).map(Math::abs).max().orElseThrow();
+  }
+
+  private void judgeSlices() {
+    boolean exact = fit.isExact();
+    double usual = Arrays.stream(fit.componentSupport()).max().orElseThrow();
+    for (int k = 0; k < factors.order(); k++) {
+      Matrix support = fit.support().mode(k);
+      for (int index = 0; index < support.rows(); index++) {
+        int weak = 0;
+        for (int j = 0; j < support.columns(); j++) {
+          weak += support.get(index, j) < LEAST_SLICE_SUPPORT * usual ? 1 : 0;
+        }
+        // An exact fit claims every entry, so there one unsupported component is too many.
+        if (weak >= (exact ? 1 : support.columns())) {
+          String slice = "slice " + index + " of mode " + k;
+          problem.run().doubt("too much of " + slice + " is missing or outliers to fit it");
+          return;
+        }
+      }
+    }
+  }
+
+  /** Whether components are diverging, as they do where no best model of their rank exists. */
+  private boolean isDegenerate() {
+    CpFactors units = factors.directions();
+    Matrix cosines = CpGrams.between(units, units).components();
+    double[] weights = factors.weights();
+    double norm = factors.norm();
+    for (int j = 0; j < weights.length; j++) {
+      if (weights[j] > OVERSIZED * norm) {
+        return true;
+      }
+      for (int other = 0; other < j; other++) {
+        if (cosines.get(j, other) < OPPOSED) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static String percent(double share) {
+    return Math.round(100 * share) + "%";
+  }
+}

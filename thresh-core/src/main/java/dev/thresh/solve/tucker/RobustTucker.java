@@ -1,0 +1,76 @@
+package dev.thresh.solve.tucker;
+
+import dev.thresh.model.Decomposition;
+import dev.thresh.model.Split;
+import dev.thresh.model.StopReason;
+import dev.thresh.model.Tucker;
+import dev.thresh.solve.Run;
+import dev.thresh.solve.Settings;
+import dev.thresh.solve.SweepSolver;
+import dev.thresh.sweep.Survey;
+import dev.thresh.sweep.Sweeper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rank-revealing robust Tucker, the default method. It attacks the RSTD paper's Eq. 9 without
+ * relaxing it: find the lowest mode ranks of L such that A - L is small except at a few entries.
+ *
+ * <p>Each iteration is one sweep, which weighs the residuals so that outliers count for little, and
+ * one Gauss-Newton step on the core and all factors. A direction joins the model when it stands
+ * above the noise, and leaves when it no longer does. Noise-free problems are recovered to the
+ * tolerance, 1e-7 by default; with noise it stops once its steps are smaller than the noise's
+ * effect. The model is {@link Tucker#canonical}.
+ */
+public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
+  private static final double TOLERANCE = 1e-7;
+  private static final int MAX_ITERATIONS = 500;
+
+  /** With the largest entry at so many units, the first cutoff is a third of it. */
+  private static final double WIDE = 10;
+
+  private final int @Nullable [] givenRanks;
+
+  private RobustTucker(Settings settings, int @Nullable [] givenRanks) {
+    super(settings);
+    this.givenRanks = givenRanks;
+  }
+
+  /** The solver with every choice left to it. */
+  public static RobustTucker defaults() {
+    return new RobustTucker(Settings.defaults(), null);
+  }
+
+  /** Fixes the rank of each mode. */
+  public RobustTucker withRanks(int... ranks) {
+    return new RobustTucker(settings(), ranks.clone());
+  }
+
+  @Override
+  public RobustTucker with(Settings settings) {
+    return new RobustTucker(settings, givenRanks);
+  }
+
+  @Override
+  public Decomposition<Tucker> decompose(Sweeper data) {
+    Run run = new Run("tucker", settings(), data.shape(), data.type());
+    run.stoppingAt(Math.max(TOLERANCE, 10 * run.precision().epsilon()), MAX_ITERATIONS);
+    TuckerRanks.check(givenRanks, data.shape());
+    Survey survey = Survey.of(data);
+    var attempt = new TuckerAttempt(data, run, settings(), survey, survey.unit(), givenRanks);
+    if (attempt.doubts().isSuspect() && run.hasIterationsLeft()) {
+      // Perhaps the largest entries were signal: try again with every entry inside the cutoff.
+      var wide =
+          new TuckerAttempt(data, run, settings(), survey, survey.largest() / WIDE, givenRanks);
+      boolean sound = wide.reason() != StopReason.ITERATION_LIMIT && !wide.doubts().isSuspect();
+      attempt = sound && wide.noiseLevel() < attempt.threshold() ? wide : attempt;
+    }
+    attempt.doubts().report(run);
+    run.parameter("outlier_threshold", attempt.threshold());
+    Tucker model = attempt.fit().model();
+    return new Decomposition<>(
+        model,
+        run.finish(attempt.reason(), attempt.doubts().outlierFraction(), attempt.noiseLevel()),
+        data,
+        new Split.ByThreshold(model, attempt.threshold(), run.precision()));
+  }
+}

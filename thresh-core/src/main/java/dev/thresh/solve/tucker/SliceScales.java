@@ -1,0 +1,138 @@
+package dev.thresh.solve.tucker;
+
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+import dev.thresh.model.Tucker;
+import dev.thresh.sweep.Magnitudes;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Shrinks slices whose residuals are far larger than those of the mode's other slices. Scaling a
+ * slice changes no rank, and with it one cutoff suits them all: a slice that lags behind is not
+ * rejected whole, and one that is noisy or ruined does not disturb the rest.
+ */
+final class SliceScales {
+  /** A slice may be this much noisier than a typical one before it is scaled. */
+  private static final double LEEWAY = 1.5;
+
+  /** A typical slice is among the quieter ones, since many can be noisy. */
+  private static final double TYPICAL = 0.35;
+
+  /** Residuals this far inside the cutoff need no scaling, however they compare. */
+  private static final double WELL_INSIDE = 0.3;
+
+  /** A sound slice keeps this share of its weight as the cutoff falls, even if half is outliers. */
+  private static final double KEPT = 0.35;
+
+  private static final double LEAST = 1e-9;
+
+  private final Shape shape;
+  private final double[][] factors;
+  private final double[][] previous;
+  private final double[][] mostWeight;
+
+  SliceScales(Shape shape) {
+    this.shape = shape;
+    factors = new double[shape.order()][];
+    previous = new double[shape.order()][];
+    mostWeight = new double[shape.order()][];
+    for (int mode = 0; mode < factors.length; mode++) {
+      factors[mode] = new double[shape.length(mode)];
+      Arrays.fill(factors[mode], 1);
+      previous[mode] = factors[mode];
+      mostWeight[mode] = new double[shape.length(mode)];
+    }
+  }
+
+  /** A column of factors a mode, or none while every factor is 1. */
+  List<Matrix> columns() {
+    List<Matrix> columns = new ArrayList<>();
+    for (double[] mode : factors) {
+      columns.add(Matrix.of(Buffer.wrap(mode), mode.length, 1));
+    }
+    return countBelow(1) > 0 ? columns : List.of();
+  }
+
+  /** How many slices, of all modes, are scaled by less than a bound. */
+  int countBelow(double bound) {
+    int count = 0;
+    for (double[] mode : factors) {
+      for (double factor : mode) {
+        count += factor < bound ? 1 : 0;
+      }
+    }
+    return count;
+  }
+
+  /** Sets each slice's scale from its residuals in a sweep with the given cutoff. */
+  void update(TuckerPull pull, double cutoff) {
+    for (int mode = 0; mode < factors.length; mode++) {
+      double[] old = factors[mode];
+      double[] spreads = new double[old.length];
+      var unscaled = new Magnitudes();
+      for (int index = 0; index < old.length; index++) {
+        double weight = pull.weight(mode, index);
+        if (weight > 0) {
+          // A slice that has lost most of its inliers has its residuals past the cutoff, unseen.
+          mostWeight[mode][index] = Math.max(mostWeight[mode][index], weight);
+          double unseen = 2 * cutoff * Math.max(0, 1 - weight / (KEPT * mostWeight[mode][index]));
+          spreads[index] = Math.sqrt(pull.squares(mode, index) / weight) + unseen;
+          unscaled.add(spreads[index] / old[index]);
+        }
+      }
+      double allowed = Math.max(WELL_INSIDE * cutoff, LEEWAY * unscaled.quantile(TYPICAL));
+      double[] next = new double[old.length];
+      for (int index = 0; index < old.length; index++) {
+        next[index] =
+            spreads[index] > 0 ? Math.clamp(old[index] * allowed / spreads[index], LEAST, 1) : 1;
+      }
+      previous[mode] = old;
+      factors[mode] = next;
+    }
+  }
+
+  /** Takes every slice back to its own size. */
+  void reset() {
+    for (int mode = 0; mode < factors.length; mode++) {
+      previous[mode] = factors[mode];
+      factors[mode] = new double[shape.length(mode)];
+      Arrays.fill(factors[mode], 1);
+    }
+  }
+
+  /** Takes rows from the scale before the last update to the present one, in place. */
+  Matrix rescale(int mode, Matrix rows) {
+    return Arrays.equals(previous[mode], factors[mode])
+        ? rows
+        : rows.scaleRows(before(mode)).scaleRows(factors[mode]);
+  }
+
+  /** What undoes the scaling that held before the last update. */
+  double[] before(int mode) {
+    return inverses(previous[mode]);
+  }
+
+  /** The model of the data itself, given that of the scaled data in some unit. */
+  Tucker unscaled(Tucker model, double unit) {
+    List<Matrix> rows = new ArrayList<>();
+    for (int mode = 0; mode < factors.length; mode++) {
+      rows.add(model.factor(mode).scaleRows(inverses(factors[mode])));
+    }
+    Buffer core = model.core().toBuffer(Precision.DOUBLE);
+    core.scale(unit, core.length());
+    return new Tucker(Tensor.wrap(core, Shape.of(model.ranks())), rows);
+  }
+
+  private static double[] inverses(double[] values) {
+    double[] inverses = new double[values.length];
+    for (int i = 0; i < values.length; i++) {
+      inverses[i] = 1 / values[i];
+    }
+    return inverses;
+  }
+}

@@ -1,0 +1,170 @@
+package dev.thresh.solve.tucker;
+
+import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Lapack;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.tensor.Algebra;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Spectrum;
+import dev.thresh.tensor.Tensor;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The clean data as one sweep sees it: the model plus the pull, lengthened to make up for missing
+ * and rejected entries, within the span of the factors' columns, spare ones included.
+ */
+final class TuckerEstimate {
+  /** Singular values below this share of the largest are lost in a Gram matrix. */
+  static final double GRAM_FLOOR = 5e-8;
+
+  private final Tensor core;
+  private final Tensor probe;
+  private final List<Matrix> factors;
+  private final int[] ranks;
+  private final TuckerPull pull;
+  private final double stepLength;
+  private final double gain;
+  private final double coreStep;
+  private final Algebra algebra;
+  private final List<Spectrum> spectra = new ArrayList<>();
+
+  TuckerEstimate(
+      Buffer paddedCore,
+      Tensor probe,
+      List<Matrix> factors,
+      int[] ranks,
+      TuckerPull pull,
+      double stepLength,
+      Algebra algebra) {
+    this.probe = probe;
+    this.factors = factors;
+    this.ranks = ranks;
+    this.pull = pull;
+    this.stepLength = stepLength;
+    this.algebra = algebra;
+    gain = gain((double) pull.shape().size(), pull.weight(), parameters());
+    Matrix.of(paddedCore, 1, paddedCore.length())
+        .add(gain, Matrix.of(pull.projected(), 1, paddedCore.length()));
+    core = Tensor.wrap(paddedCore, probe.shape());
+    coreStep = gain * gain * pull.projectedSquares();
+    for (int mode = 0; mode < ranks.length; mode++) {
+      spectra.add(Spectrum.ofGram(algebra.gram(core, mode)));
+    }
+  }
+
+  /**
+   * What to multiply the pull by when only {@code weight} of the entries count. Sampling spreads
+   * the curvature, so the step shortens as the entries to a parameter get few.
+   */
+  private double gain(double entries, double weight, double parameters) {
+    return stepLength * entries / (weight + 2 * parameters * Math.max(0, 1 - weight / entries));
+  }
+
+  double gain() {
+    return gain;
+  }
+
+  /** The squared distance between the model and this estimate. */
+  double coreStep() {
+    return coreStep;
+  }
+
+  /** The step that follows turns this core in place, so only its shape holds after that. */
+  Tensor core() {
+    return core;
+  }
+
+  Spectrum spectrum(int mode) {
+    return spectra.get(mode);
+  }
+
+  TuckerPull pull() {
+    return pull;
+  }
+
+  /** The rank of the model that was swept. */
+  int rank(int mode) {
+    return ranks[mode];
+  }
+
+  /** The number of free parameters of the model that was swept. */
+  double parameters() {
+    double count = (double) Shape.of(ranks).size();
+    for (int mode = 0; mode < ranks.length; mode++) {
+      count += (double) ranks[mode] * (pull.shape().length(mode) - ranks[mode]);
+    }
+    return count;
+  }
+
+  /** How many times larger the pull's variance is where the factors are large than on average. */
+  double unevenness() {
+    double product = 1;
+    for (int mode = 0; mode < ranks.length; mode++) {
+      Matrix factor = factors.get(mode);
+      double[] entries = factor.buffer().doubles();
+      int width = factor.columns();
+      double weighted = 0;
+      for (int row = 0; row < factor.rows(); row++) {
+        double leverage = 0;
+        for (int i = row * width; i < (row + 1) * width; i++) {
+          leverage += entries[i] * entries[i];
+        }
+        weighted += leverage / width * pull.squares(mode, row);
+      }
+      product *= Math.max(1, weighted * factor.rows() / pull.squares());
+    }
+    return product;
+  }
+
+  /**
+   * Where a factor should go.
+   *
+   * @param change what to add to the leading singular vectors
+   * @param spares the next spare columns, not yet orthonormal
+   */
+  record Move(Matrix change, Matrix spares) {}
+
+  /** One Gauss-Newton step for a factor's leading columns, and a power step for the others. */
+  Move move(int mode, int rank) {
+    Matrix factor = factors.get(mode);
+    Spectrum spectrum = spectra.get(mode);
+    // The gradient is the pull times the probe's rows; whitening makes those rows orthonormal.
+    Spectrum ofProbe = Spectrum.ofGram(algebra.gram(probe, mode));
+    Matrix whiten = ofProbe.vectors().scaleColumns(inverses(ofProbe.values(), 1));
+    Matrix gradient = pull.gradient(mode);
+    Matrix seen = algebra.crossGram(core, probe, mode).times(whiten);
+    Matrix rows = seen.transpose().times(spectrum.vectors());
+
+    Matrix regression = rows.columns(0, rank).copy().scaleColumns(inverses(spectrum.values(), 2));
+    Matrix change = gradient.times(whiten.times(regression));
+    Matrix alreadyTaken = factor.transpose().times(change);
+    change.scaleRows(sliceGains(mode, rank));
+    Blas.gemm(-gain, factor, alreadyTaken, 1, change);
+
+    Matrix free = Lapack.qr(rows).q().columns(rank, factor.columns());
+    Matrix spares = gradient.times(whiten.times(free));
+    Matrix within = seen.times(free).add(-gain, factor.transpose().times(spares));
+    Blas.gemm(1, factor, within, gain, spares);
+    return new Move(change, spares);
+  }
+
+  /** Each row of a factor steps by its own slice's share of inliers. */
+  private double[] sliceGains(int mode, int rank) {
+    double[] gains = new double[pull.shape().length(mode)];
+    double entries = (double) pull.shape().size() / gains.length;
+    for (int index = 0; index < gains.length; index++) {
+      gains[index] = gain(entries, pull.weight(mode, index), rank);
+    }
+    return gains;
+  }
+
+  private static double[] inverses(double[] values, int power) {
+    double[] inverses = new double[values.length];
+    for (int i = 0; i < values.length; i++) {
+      inverses[i] = values[i] > GRAM_FLOOR * values[0] ? Math.pow(values[i], -power) : 0;
+    }
+    return inverses;
+  }
+}

@@ -1,0 +1,193 @@
+package dev.thresh.solve.tucker;
+
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Lapack;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.Weighting;
+import dev.thresh.model.Tucker;
+import dev.thresh.sweep.Blocks;
+import dev.thresh.tensor.Algebra;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Spectrum;
+import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.TensorSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/**
+ * A Tucker model in the making. Each orthonormal factor has, after the model's own columns, spare
+ * ones that run a subspace iteration on the residual and so hold the best directions to add next.
+ */
+final class TuckerIterate {
+  /** Noise in the probe, relative to what it knows of the spares, so that no row of it is empty. */
+  private static final double JITTER = 0.01;
+
+  private final Shape shape;
+  private final Algebra algebra;
+  private final SplittableRandom random;
+  private final Matrix[] factors;
+  private Tensor core;
+  private Tensor probe;
+  private double norm;
+
+  /** The zero model of ranks 1, with so many columns in each factor. */
+  TuckerIterate(Shape shape, int[] widths, Algebra algebra, long seed) {
+    this.shape = shape;
+    this.algebra = algebra;
+    random = new SplittableRandom(seed);
+    factors = new Matrix[shape.order()];
+    for (int mode = 0; mode < factors.length; mode++) {
+      Matrix start = noise(shape.length(mode), widths[mode], 1);
+      // Most real data is far from zero on average, so a constant is a good first column.
+      for (int row = 0; row < start.rows(); row++) {
+        start.set(row, 0, 1);
+      }
+      factors[mode] = Lapack.qr(start).q();
+    }
+    int[] ones = new int[shape.order()];
+    Arrays.fill(ones, 1);
+    core = Tensor.zeros(Shape.of(ones), Precision.DOUBLE);
+    Shape all = Shape.of(widths);
+    probe = Tensor.wrap(noise(1, Math.toIntExact(all.size()), 0).buffer(), all);
+  }
+
+  int[] ranks() {
+    return core.shape().lengths();
+  }
+
+  /** The model's Frobenius norm. */
+  double norm() {
+    return norm;
+  }
+
+  Tucker model() {
+    List<Matrix> active = new ArrayList<>();
+    for (int mode = 0; mode < factors.length; mode++) {
+      active.add(factors[mode].columns(0, core.shape().length(mode)));
+    }
+    return new Tucker(core, active);
+  }
+
+  TuckerPass pass(Precision precision, double unit, SliceScales scales, Weighting weighting) {
+    return new TuckerPass(
+        core.toBuffer(precision),
+        core.shape(),
+        probe.toBuffer(precision),
+        in(precision, List.of(factors)),
+        unit,
+        in(precision, scales.columns()),
+        weighting);
+  }
+
+  private static List<Matrix> in(Precision precision, List<Matrix> matrices) {
+    List<Matrix> converted = new ArrayList<>();
+    for (Matrix matrix : matrices) {
+      converted.add(matrix.precision() == precision ? matrix : matrix.copy(precision));
+    }
+    return converted;
+  }
+
+  /** What a sweep of this model says about the data. */
+  TuckerEstimate estimate(TuckerPull pull, double stepLength) {
+    Buffer padded = Buffer.zeros(Precision.DOUBLE, probe.shape().size());
+    writeCorner(core, Tensor.wrap(padded, probe.shape()));
+    return new TuckerEstimate(padded, probe, List.of(factors), ranks(), pull, stepLength, algebra);
+  }
+
+  /** Truncates an estimate to new ranks, moves the factors, and gives them so many columns. */
+  TuckerStep advance(TuckerEstimate estimate, int[] ranks, int[] widths, SliceScales scales) {
+    List<TuckerEstimate.Move> moves = new ArrayList<>();
+    for (int mode = 0; mode < factors.length; mode++) {
+      moves.add(estimate.move(mode, ranks[mode]));
+    }
+    Tensor all = estimate.core();
+    for (int mode = 0; mode < factors.length; mode++) {
+      multiply(all, estimate.spectrum(mode).vectors().transpose(), mode);
+    }
+    core = all.crop(Box.whole(Shape.of(ranks)));
+    // From here on it holds only what the truncation left out. Truncating is nearly a projection,
+    // so Pythagoras gives the change of the core.
+    writeCorner(core.scaled(0), all);
+    double leftOut = algebra.norm(all);
+    var step = new TuckerStep(Math.abs(estimate.coreStep() - leftOut * leftOut));
+    for (int mode = 0; mode < factors.length; mode++) {
+      int rank = ranks[mode];
+      Spectrum spectrum = estimate.spectrum(mode);
+      Matrix basis = factors[mode].times(spectrum.vectors());
+      TuckerEstimate.Move move = moves.get(mode);
+      int spares = Math.min(move.spares().columns(), widths[mode] - rank);
+      Matrix columns = noise(shape.length(mode), widths[mode], rank + spares);
+      Matrix active = basis.columns(0, rank).copy();
+      active.copy().add(1, move.change()).copyTo(columns.columns(0, rank));
+      move.spares().columns(0, spares).copyTo(columns.columns(rank, rank + spares));
+      step.add(active, move.change().scaleColumns(spectrum.values()), scales.before(mode));
+
+      // The model's columns come first, so the triangular factor keeps them among themselves.
+      Lapack.Qr qr = Lapack.qr(scales.rescale(mode, columns));
+      factors[mode] = qr.q();
+      core = multiply(core, qr.r().rows(0, rank).columns(0, rank), mode);
+      all = multiply(all, qr.q().transpose().times(scales.rescale(mode, basis)), mode);
+    }
+    norm = algebra.norm(core);
+    probe = probeAround(all);
+    return step;
+  }
+
+  /** In place where the shape allows: at high ranks a core is nearly as large as the data. */
+  private Tensor multiply(Tensor tensor, Matrix matrix, int mode) {
+    if (matrix.rows() != matrix.columns()) {
+      return algebra.multiply(tensor, matrix, mode);
+    }
+    algebra.multiply(tensor, matrix, mode, tensor);
+    return tensor;
+  }
+
+  /** The model's core, and around it what the last estimate knew of the spares. */
+  private Tensor probeAround(Tensor leftOut) {
+    double jitter = Math.max(JITTER * algebra.norm(leftOut), 10 * TuckerEstimate.GRAM_FLOOR * norm);
+    double size = jitter / Math.sqrt((double) leftOut.shape().size());
+    Box whole = Box.whole(leftOut.shape());
+    Shape tile = whole.rowTile(Blocks.TILE_ENTRIES);
+    Buffer values = Buffer.zeros(Precision.DOUBLE, tile.size());
+    for (Box part : whole.tiles(tile)) {
+      leftOut.read(part, values);
+      for (int i = 0; i < part.count(); i++) {
+        values.doubles()[i] += size * uniform();
+      }
+      leftOut.write(part, values);
+    }
+    writeCorner(core, leftOut);
+    return leftOut;
+  }
+
+  private static void writeCorner(TensorSource corner, Tensor into) {
+    Box whole = Box.whole(corner.shape());
+    Shape tile = whole.rowTile(Blocks.TILE_ENTRIES);
+    Buffer values = Buffer.zeros(Precision.DOUBLE, tile.size());
+    for (Box part : whole.tiles(tile)) {
+      corner.read(part, values);
+      into.write(part, values);
+    }
+  }
+
+  /** Far cheaper than Gaussian noise, and as good a start. */
+  private double uniform() {
+    return 4 * random.nextDouble() - 2;
+  }
+
+  /** Noise from a column on, and zeros before it. */
+  private Matrix noise(int rows, int columns, int from) {
+    Matrix matrix = Matrix.zeros(Precision.DOUBLE, rows, columns);
+    double[] values = matrix.buffer().doubles();
+    for (int row = 0; row < rows && from < columns; row++) {
+      for (int column = from; column < columns; column++) {
+        values[row * columns + column] = uniform();
+      }
+    }
+    return matrix;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.thresh.solve.convex;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.thresh.model.Decomposition;
+import dev.thresh.model.Progress;
+import dev.thresh.solve.Solver;
+import dev.thresh.synthetic.Planted;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.TensorSource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class SnapshotsTest {
+  private static final Tensor CUBE = planted(Shape.of(11, 12, 13), 2, 2, 2);
+
+  @TempDir Path folder;
+
+  static Stream<Arguments> problems() {
+    // Long on both sides, so that singular vectors come from warm-started random blocks.
+    Tensor matrix = planted(Shape.of(400, 410), 2, 2);
+    return Stream.of(
+        Arguments.of(Snn.defaults().withEta(0.1).withMaxIterations(30), CUBE),
+        Arguments.of(Snn.defaults().withEta(0.1).withNoiseBound(0.5).withMaxIterations(30), CUBE),
+        Arguments.of(Snn.defaults().withEta(0.05).withMaxIterations(5), matrix),
+        Arguments.of(Tsvd.defaults().withEta(0.1).withMaxIterations(30), CUBE),
+        Arguments.of(Rstd.defaults().withEta(0.1).withMaxIterations(60), CUBE),
+        Arguments.of(
+            Rstd.defaults()
+                .withEta(0.1)
+                .withAlpha(1)
+                .withBeta(1)
+                .withGamma(1)
+                .withMaxIterations(30),
+            CUBE));
+  }
+
+  /** Any field that a solver fails to save is lost here, at whichever iteration it matters. */
+  @ParameterizedTest
+  @MethodSource("problems")
+  void aSolveKilledAtEveryIterationEndsWithTheSameBits(Solver<?, ?> solver, Tensor data)
+      throws IOException {
+    Decomposition<?> unbroken = solver.decompose(data);
+    int iterations = unbroken.diagnostics().iterations();
+    for (int death = 2; death <= iterations; death++) {
+      Snapshots snapshots = open(data, "job");
+      assertThat(snapshots.resume()).isEqualTo(death > 2);
+      killAt(death, solver, snapshots);
+    }
+    Snapshots last = open(data, "job");
+    assertThat(last.resume()).isTrue();
+    Decomposition<?> resumed = solver.decompose(last);
+    Snapshots.delete(folder.resolve("state"));
+
+    assertThat(resumed.diagnostics().history()).isEqualTo(unbroken.diagnostics().history());
+    assertThat(Arrays.mismatch(resumed.lowRank().toArray(), unbroken.lowRank().toArray()))
+        .isEqualTo(-1);
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void refusesAnotherJobAndATruncatedFile() throws IOException {
+    Snn solver = Snn.defaults().withEta(0.1);
+    killAt(3, solver, open(CUBE, "job"));
+    assertThatThrownBy(open(CUBE, "jo")::resume).hasMessageContaining("other options");
+
+    Path file = folder.resolve("state");
+    Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 5000));
+    Snapshots cut = open(CUBE, "job");
+    cut.resume();
+    assertThatThrownBy(() -> solver.decompose(cut)).hasMessageContaining("truncated");
+  }
+
+  private static void killAt(int iteration, Solver<?, ?> solver, TensorSource data) {
+    Solver<?, ?> mortal =
+        solver.withListener((Progress progress) -> {
+          if (progress.iteration() == iteration) {
+            throw new CancellationException();
+          }
+        });
+    assertThatThrownBy(() -> mortal.decompose(data)).isInstanceOf(CancellationException.class);
+  }
+
+  private Snapshots open(Tensor data, String job) {
+    return new Snapshots(
+            data, folder.resolve("state"), () -> job, text -> assertThat(text).isNull())
+        .savingAfter(Duration.ZERO);
+  }
+
+  private static Tensor planted(Shape shape, int... ranks) {
+    var planted = new Planted(1);
+    return planted.spikes(planted.tucker(shape, ranks), 0.05);
+  }
+}

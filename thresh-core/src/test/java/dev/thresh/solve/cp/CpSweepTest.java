@@ -1,0 +1,127 @@
+package dev.thresh.solve.cp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.thresh.linalg.Matrix;
+import dev.thresh.model.Cp;
+import dev.thresh.solve.Run;
+import dev.thresh.solve.Settings;
+import dev.thresh.solve.SweepSolver;
+import dev.thresh.sweep.Blocks;
+import dev.thresh.sweep.Pass;
+import dev.thresh.sweep.Survey;
+import dev.thresh.sweep.Sweeper;
+import dev.thresh.synthetic.Planted;
+import dev.thresh.synthetic.PlantedCp;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CpSweepTest {
+  private static final int N = 53;
+
+  private final PlantedCp planted = new PlantedCp(1);
+  private final Tensor truth = planted.orthogonal(N, 2, 1).toTensor();
+  private final Tensor data = planted.blocks(truth, 4, 12, 0.01);
+
+  /** Cuts the data finely, and sends passes and summaries through serialization. */
+  private record Remote(Tensor data, int blocks) implements Sweeper {
+    @Override
+    public Shape shape() {
+      return data.shape();
+    }
+
+    @Override
+    public ElementType type() {
+      return data.type();
+    }
+
+    @Override
+    public <S extends Serializable> S run(Pass<S> pass) {
+      Pass<S> sent = shipped(pass);
+      return Blocks.cut(Box.whole(shape()), blocks).stream()
+          .map(block -> shipped(sent.visit(data, block)))
+          .reduce(pass::merge)
+          .orElseThrow();
+    }
+
+    @SuppressWarnings({"unchecked", "BanSerializableRead"})
+    private static <T extends Serializable> T shipped(T value) {
+      var bytes = new ByteArrayOutputStream();
+      try (var out = new ObjectOutputStream(bytes)) {
+        out.writeObject(value);
+        out.flush();
+        return (T)
+            new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+      } catch (IOException | ClassNotFoundException e) {
+        throw new AssertionError(e);
+      }
+    }
+  }
+
+  @Test
+  void bothSolversRunOnSerializedSweeps() {
+    for (SweepSolver<Cp, ?> solver : List.of(Rtd.defaults(), RobustCp.defaults().withRank(2))) {
+      Cp found = solver.decompose(new Remote(data, 2)).model();
+      assertThat(Planted.error(truth, found.toTensor())).isLessThan(1e-7);
+    }
+  }
+
+  @Test
+  void theNumberOfThreadsChangesNothing() {
+    for (SweepSolver<Cp, ?> solver : List.of(Rtd.defaults(), RobustCp.defaults().withRank(2))) {
+      assertThat(solver.withThreads(3).decompose(data).model().weights())
+          .isEqualTo(solver.withThreads(1).decompose(data).model().weights());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 32})
+  void aThirdOfASymmetricCubeGivesTheSumsOfAllOfIt(int blocks) {
+    Matrix factor = planted.orthogonal(N, 1, 1, 1).factor(0);
+    var model = new CpFactors(List.of(factor, factor, factor));
+    CpFit whole = fit(new CpGeneralForm(false), model, 1);
+    CpFit third = fit(new RtdForm(), model, blocks);
+    assertThat(third.sums().inliers).isEqualTo(whole.sums().inliers);
+    assertThat(third.loss()).isCloseTo(whole.loss(), within(1e-10));
+    assertThat(third.gradient().values(0))
+        .containsExactly(whole.gradient().values(0), within(1e-12));
+    assertThat(third.support().values(0)).containsExactly(whole.support().values(0), within(1e-12));
+  }
+
+  @Test
+  void theGradientIsThatOfTheLoss() {
+    var random = new SplittableRandom(2);
+    CpFactors model = CpFactors.of(3, _ -> Matrix.gaussian(N, 2, random)).directions();
+    CpFactors direction = CpFactors.of(3, _ -> Matrix.gaussian(N, 2, random));
+    var form = new CpGeneralForm(false);
+    double step = 1e-9;
+    double fall =
+        fit(form, model.plus(-step, direction), 4).loss()
+            - fit(form, model.plus(step, direction), 4).loss();
+    double slope = fit(form, model, 4).gradient().dot(direction);
+    assertThat(fall / (2 * step)).isCloseTo(slope, within(1e-4 * Math.abs(slope)));
+  }
+
+  /** The threshold leaves some residuals whole, clips others and cuts the rest. */
+  private CpFit fit(CpForm form, CpFactors model, int blocks) {
+    var run = new Run("cp", Settings.defaults(), data.shape(), data.type()).stoppingAt(1e-8, 1);
+    var survey = new Survey(data.shape().size(), data.shape().size(), 0, 1, 1);
+    var threshold = new CpThreshold(0.002, 0.008);
+    return new CpProblem(new Remote(data, blocks), survey, form, run)
+        .fit(model, threshold, threshold);
+  }
+}
