@@ -65,7 +65,7 @@ final class Speed implements Callable<Integer> {
       SpeedJob.Prepared prepared = job.prepare(input, precision, folder);
       int threads = Workers.all().threads();
       long before = Blas.operations();
-      int reads = prepared.java().applyAsInt(threads);
+      int reads = prepared.java().run(threads);
       double least =
           limits.leastSeconds(
               (double) (Blas.operations() - before), (double) prepared.bytes() * reads);
@@ -96,7 +96,7 @@ final class Speed implements Callable<Integer> {
   private static double fastest(SpeedJob.Prepared prepared, int threads) {
     double fastest = Double.POSITIVE_INFINITY;
     for (double spent = 0; spent < REPEAT_SECONDS; ) {
-      double seconds = Timing.seconds(() -> prepared.java().applyAsInt(threads));
+      double seconds = Timing.seconds(() -> prepared.java().run(threads));
       fastest = Math.min(fastest, seconds);
       spent += seconds;
     }

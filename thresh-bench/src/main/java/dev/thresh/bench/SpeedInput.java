@@ -28,6 +28,7 @@ enum SpeedInput {
   FORTRAN_ORDER(6, 100, 100, 100);
 
   private static final double OUTLIERS = 0.1;
+  private static final long SEED = 1;
 
   private final int rank;
 
@@ -53,15 +54,15 @@ enum SpeedInput {
   }
 
   Tensor make() {
-    var planted = new Planted(ordinal());
+    var planted = new Planted(SEED);
     Tensor data =
-        planted.spikes(new PlantedCp(ordinal()).correlated(shape, rank, 0).toTensor(), OUTLIERS);
+        planted.spikes(new PlantedCp(SEED).correlated(shape, rank, 0).toTensor(), OUTLIERS);
     return this == MOSTLY_MISSING ? planted.hide(data, 0.8) : data;
   }
 
   /** The same for a method that needs a symmetric cube. */
   Tensor makeSymmetric() {
-    var planted = new PlantedCp(ordinal());
+    var planted = new PlantedCp(SEED);
     double[] weights = IntStream.rangeClosed(1, rank).mapToDouble(i -> 1 + 1.0 / i).toArray();
     int side = shape.length(0);
     return planted.scattered(

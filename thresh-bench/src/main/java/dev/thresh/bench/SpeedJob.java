@@ -32,7 +32,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntConsumer;
-import java.util.function.IntUnaryOperator;
 
 /** What {@link Speed} times: every method and application. */
 enum SpeedJob {
@@ -51,14 +50,19 @@ enum SpeedJob {
   /** Pictures listed for each person. */
   private static final int POSES = 8;
 
+  interface Work {
+    /** Runs on so many threads, and returns how often it had to read the input at least. */
+    int run(int threads);
+  }
+
   /**
    * A job whose files are written.
    *
    * @param arguments for the command, but for its output
-   * @param java runs on so many threads, and returns how often it had to read the input at least
+   * @param java the same through the library
    * @param bytes the size of the input in memory
    */
-  record Prepared(List<String> arguments, IntUnaryOperator java, long bytes) {}
+  record Prepared(List<String> arguments, Work java, long bytes) {}
 
   boolean takes(SpeedInput input, Precision precision) {
     Shape shape = input.shape();
@@ -110,7 +114,7 @@ enum SpeedJob {
   }
 
   private static Prepared once(Tensor data, IntConsumer work, String... arguments) {
-    IntUnaryOperator java =
+    Work java =
         threads -> {
           work.accept(threads);
           return 1;
