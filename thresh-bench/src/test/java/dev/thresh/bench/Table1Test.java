@@ -33,13 +33,13 @@ class Table1Test {
   @Test
   void printsARowForThePaperAndForEachMethod(@TempDir Path folder) throws IOException {
     double[] waves = new double[20 * 20 * 20];
-    Arrays.setAll(waves, i -> 2 + Math.sin(i % 20 / 3.0) * Math.cos(i / 400 * 0.25));
+    Arrays.setAll(waves, i -> 2 + Math.sin(i % 20 / 3.0) * Math.cos(Math.floorDiv(i, 400) * 0.25));
     Path file = folder.resolve("clean.npy");
     Tensors.write(file, Tensor.wrap(waves, 20, 20, 20));
     var printed = new StringWriter();
     var command = new CommandLine(new Table1()).setOut(new PrintWriter(printed));
     assertThat(command.execute(file.toString(), "--percent=10")).isZero();
-    assertThat(printed.toString().lines().skip(2).map(row -> row.split(" \\| ")[1]))
+    assertThat(printed.toString().lines().skip(2).map(row -> row.split(" \\| ", -1)[1]))
         .containsExactly("paper", "median", "rstd", "repair");
   }
 }

@@ -83,9 +83,10 @@ final class Annealing {
   Weighting weighting() {
     double rounding = Math.max(8 * precision.epsilon() * Math.max(fit.rms(), 1), 1e-11);
     cutoff = Math.max(stage.cutoff * Math.max(deviation(), rounding), held);
+    double norm = fit.rms() * Math.sqrt((double) fit.shape().size());
+    double moved = fit.lastStep().scaledSize() / Math.max(norm, Double.MIN_NORMAL);
     double ordinary = stage.steepness > 0 || stage.picture ? 2 * fit.rms() : offset;
-    return new Weighting(
-        cutoff, stage.steepness, ordinary, LOCAL_ERROR * Math.min(1, fit.change()));
+    return new Weighting(cutoff, stage.steepness, ordinary, LOCAL_ERROR * Math.min(1, moved));
   }
 
   /** Takes in a sweep's residuals, and says how readily ranks may grow on it. */
@@ -136,14 +137,14 @@ final class Annealing {
     previousStep = Math.max(step, Double.MIN_NORMAL);
     double sampling = TuckerRanks.noise(estimate) * Math.sqrt(estimate.parameters());
     injected = sampling / Math.sqrt((double) fit.shape().size()) / Math.max(fit.rms(), 1);
-    held = reheating ? 1 : nextHeld(estimate, step);
+    held = reheating ? 1 : nextHeld(estimate, fit.lastStep().scaledSize());
     if (reheating) {
       reheating = false;
       enter(AnnealingStage.SEARCH);
     }
     int age = deviations.size() - stageStart;
     boolean flat = age > 4 && Math.abs(fallOver(3) - 1) < FLAT;
-    boolean settled = flat && (step < 0.7 * sampling || age > PATIENCE);
+    boolean settled = flat && (fit.lastStep().scaledSize() < 0.7 * sampling || age > PATIENCE);
     switch (stage) {
       case SEARCH -> search(settled);
       case SQUEEZE -> {

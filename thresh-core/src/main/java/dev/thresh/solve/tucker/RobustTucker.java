@@ -57,12 +57,16 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
     TuckerRanks.check(givenRanks, data.shape());
     Survey survey = Survey.of(data);
     var attempt = new TuckerAttempt(data, run, settings(), survey, survey.unit(), givenRanks);
-    if (attempt.doubts().isSuspect() && run.hasIterationsLeft()) {
+    TuckerDoubts first = attempt.doubts();
+    if ((first.isSuspect() || first.hasClimbed()) && run.hasIterationsLeft()) {
       // Perhaps the largest entries were signal: try again with every entry inside the cutoff.
       var wide =
           new TuckerAttempt(data, run, settings(), survey, survey.largest() / WIDE, givenRanks);
       boolean sound = wide.reason() != StopReason.ITERATION_LIMIT && !wide.doubts().isSuspect();
-      attempt = sound && wide.noiseLevel() < attempt.threshold() ? wide : attempt;
+      boolean fewerOutliers = wide.doubts().outlierFraction() < 0.95 * first.outlierFraction();
+      boolean better =
+          first.isSuspect() || (fewerOutliers && wide.noiseLevel() < 1.1 * attempt.noiseLevel());
+      attempt = sound && better && wide.noiseLevel() < attempt.threshold() ? wide : attempt;
     }
     attempt.doubts().report(run);
     run.parameter("outlier_threshold", attempt.threshold());

@@ -15,6 +15,9 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
   /** Noise above this share of the signal cannot be told from a majority of outliers. */
   private static final double LOUD = 0.5;
 
+  /** In units of the typical entry. */
+  private static final double CLIMB = 6;
+
   /** A slice scaled down this far has residuals in another class from the rest. */
   private static final double APART = 0.05;
 
@@ -25,6 +28,11 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
   /** Whether another start might do better. */
   boolean isSuspect() {
     return isUneven() || isUnbacked();
+  }
+
+  /** Whether the model ended far above the first cutoff, so that it may have lost a peak's top. */
+  boolean hasClimbed() {
+    return fit.rms() > CLIMB;
   }
 
   /** Whether the entries where the model is largest were rejected far more often than others. */

@@ -9,11 +9,13 @@ import java.util.List;
 final class TuckerStep {
   private final List<Matrix> bases = new ArrayList<>();
   private final List<Matrix> moves = new ArrayList<>();
+  private final double coreSquares;
   private double squares;
   private double factorSquares;
   private double strongest;
 
   TuckerStep(double coreSquares) {
+    this.coreSquares = coreSquares;
     squares = coreSquares;
   }
 
@@ -32,6 +34,11 @@ final class TuckerStep {
   /** The Frobenius norm of the change, in which a slice that was scaled down counts in full. */
   double size() {
     return Math.sqrt(squares);
+  }
+
+  /** The same with the slices as they were scaled, which is how the pull was measured. */
+  double scaledSize() {
+    return Math.sqrt(coreSquares + factorSquares);
   }
 
   /** The largest singular value of any factor's move: the size of the errors still in transit. */
