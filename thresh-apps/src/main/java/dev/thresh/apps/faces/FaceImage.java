@@ -17,6 +17,9 @@ public final class FaceImage {
 
   static final double WHITE = 255;
 
+  /** A floating-point picture no brighter than this runs from 0 to 1, give or take overshoot. */
+  private static final double UNIT_RANGE = 1.5;
+
   /** Fewer rows or columns than this cannot show a face. */
   private static final int LEAST_SIDE = 8;
 
@@ -33,7 +36,7 @@ public final class FaceImage {
 
   /**
    * Copies a picture of rows by columns, or of rows by columns by up to four channels. Integers of
-   * more than 8 bits span their type's range, and floating-point numbers are taken as they are.
+   * more than 8 bits span their type's range, and floating-point numbers run from 0 to 1 or to 255.
    *
    * @throws BadInputException if it has another shape, or a pixel is not finite
    */
@@ -55,7 +58,7 @@ public final class FaceImage {
     int columns = picture.shape().length(1);
     int channels = (int) picture.shape().stride(1);
     ElementType type = picture.type();
-    float gain = (float) (type.isFloating() ? 1 : WHITE / type.max());
+    float brightest = 0;
     Matrix grey = Matrix.zeros(Precision.SINGLE, picture.shape().length(0), columns);
     float[] out = grey.buffer().floats();
     float[] line = new float[columns * channels];
@@ -69,9 +72,12 @@ public final class FaceImage {
         if (!Float.isFinite(value)) {
           throw new BadInputException("a face cannot have missing or infinite pixels");
         }
-        out[row * columns + column] = gain * Math.max(0, value);
+        out[row * columns + column] = Math.max(0, value);
+        brightest = Math.max(brightest, value);
       }
     }
+    double floatingWhite = brightest <= UNIT_RANGE ? 1 : WHITE;
+    grey.buffer().scale(WHITE / (type.isFloating() ? floatingWhite : type.max()), out.length);
     return grey;
   }
 

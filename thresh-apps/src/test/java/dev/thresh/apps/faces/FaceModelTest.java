@@ -87,6 +87,14 @@ class FaceModelTest {
   }
 
   @Test
+  void picturesFromZeroToOneCleanLikeAnyOther() {
+    Tensor picture = Studio.picture(3, 0, 0.45, 0, 32, 32);
+    List<Tensor> cleaned =
+        MODEL.clean(List.of(FaceImage.of(picture), FaceImage.of(picture.scaled(1 / 255.0))));
+    assertThat(Planted.error(cleaned.get(0), cleaned.get(1))).isLessThan(1e-3);
+  }
+
+  @Test
   void cleaningRemovesHighlightAndKeepsTheSize() {
     Tensor truth = Studio.picture(3, 0, 0.45, 0, 32, 32);
     Tensor large = Studio.picture(4, 0, 0, 0.05, 60, 50);
