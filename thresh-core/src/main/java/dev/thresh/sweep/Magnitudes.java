@@ -1,8 +1,5 @@
 package dev.thresh.sweep;
 
-import dev.thresh.linalg.Buffer;
-import dev.thresh.tensor.Box;
-import dev.thresh.tensor.Shape;
 import java.io.Serializable;
 
 /**
@@ -26,13 +23,6 @@ public final class Magnitudes implements Serializable {
 
   private final int[] counts = new int[1 << (Float.SIZE - 1 - DROPPED_BITS)];
   private long total;
-
-  /** Adds this tile's share of the {@link Sample} of a tensor. */
-  public void addSample(Shape tensor, Box tile, Buffer values) {
-    for (int position : Sample.positions(tensor, tile)) {
-      add(values.get(position));
-    }
-  }
 
   /** Adds one value. */
   public void add(double value) {

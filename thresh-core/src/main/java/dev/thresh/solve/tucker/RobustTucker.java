@@ -2,7 +2,6 @@ package dev.thresh.solve.tucker;
 
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Split;
-import dev.thresh.model.StopReason;
 import dev.thresh.model.Tucker;
 import dev.thresh.solve.Run;
 import dev.thresh.solve.Settings;
@@ -27,6 +26,9 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
 
   /** With the largest entry at so many units, the first cutoff is a third of it. */
   private static final double WIDE = 10;
+
+  /** Past so many entries, gaps and outliers are spread too evenly for a term to live on them. */
+  private static final long SMALL = 2_000_000;
 
   private final int @Nullable [] givenRanks;
 
@@ -56,18 +58,7 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
     run.stoppingAt(Math.max(TOLERANCE, 10 * run.precision().epsilon()), MAX_ITERATIONS);
     TuckerRanks.check(givenRanks, data.shape());
     Survey survey = Survey.of(data);
-    var attempt = new TuckerAttempt(data, run, settings(), survey, survey.unit(), givenRanks);
-    TuckerDoubts first = attempt.doubts();
-    if ((first.isSuspect() || first.hasClimbed()) && run.hasIterationsLeft()) {
-      // Perhaps the largest entries were signal: try again with every entry inside the cutoff.
-      var wide =
-          new TuckerAttempt(data, run, settings(), survey, survey.largest() / WIDE, givenRanks);
-      boolean sound = wide.reason() != StopReason.ITERATION_LIMIT && !wide.doubts().isSuspect();
-      boolean fewerOutliers = wide.doubts().outlierFraction() < 0.95 * first.outlierFraction();
-      boolean better =
-          first.isSuspect() || (fewerOutliers && wide.noiseLevel() < 1.1 * attempt.noiseLevel());
-      attempt = sound && better && wide.noiseLevel() < attempt.threshold() ? wide : attempt;
-    }
+    TuckerAttempt attempt = best(data, run, survey);
     attempt.doubts().report(run);
     run.parameter("outlier_threshold", attempt.threshold());
     Tucker model = attempt.fit().model();
@@ -76,5 +67,26 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
         run.finish(attempt.reason(), attempt.doubts().outlierFraction(), attempt.noiseLevel()),
         data,
         new Split.ByThreshold(model, attempt.threshold(), run.precision()));
+  }
+
+  /** Most fits need one attempt; those that show signs of a local minimum get a rival. */
+  private TuckerAttempt best(Sweeper data, Run run, Survey survey) {
+    var best = new TuckerAttempt(data, run, settings(), survey, survey.unit(), givenRanks);
+    TuckerDoubts first = best.doubts();
+    if ((first.isSuspect() || first.hasClimbed()) && run.hasIterationsLeft()) {
+      // Perhaps the largest entries were signal: try again with every entry inside the cutoff.
+      var wide =
+          new TuckerAttempt(data, run, settings(), survey, survey.largest() / WIDE, givenRanks);
+      boolean fewerOutliers = wide.doubts().outlierFraction() < 0.95 * first.outlierFraction();
+      best = wide.fitsAsWellAs(best) && (first.isSuspect() || fewerOutliers) ? wide : best;
+    }
+    int[] fewer = givenRanks == null ? best.doubts().ranksWithoutFaintTerm() : null;
+    if (fewer != null && data.shape().size() <= SMALL && run.hasIterationsLeft()) {
+      var smaller = new TuckerAttempt(data, run, settings(), survey, best.fit().unit(), fewer);
+      boolean noMoreOutliers =
+          smaller.doubts().outlierFraction() < best.doubts().outlierFraction() + 1e-3;
+      best = smaller.fitsAsWellAs(best) && noMoreOutliers ? smaller : best;
+    }
+    return best;
   }
 }

@@ -88,6 +88,13 @@ final class TuckerAttempt {
     return steady;
   }
 
+  /** Whether it converged, shows no sign of trouble, and leaves no more noise than a rival. */
+  boolean fitsAsWellAs(TuckerAttempt rival) {
+    boolean sound = reason != StopReason.ITERATION_LIMIT && !doubts.isSuspect();
+    double allowed = rival.doubts.isSuspect() ? rival.threshold() : 1.1 * rival.noiseLevel();
+    return sound && (annealing.isExact() || noiseLevel() < allowed);
+  }
+
   TuckerFit fit() {
     return fit;
   }

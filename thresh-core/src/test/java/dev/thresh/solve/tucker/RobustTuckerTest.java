@@ -148,6 +148,15 @@ class RobustTuckerTest {
   }
 
   @Test
+  void noTermIsLeftLivingOnTheGaps() {
+    int[] ranks = {1, 8, 8, 2};
+    Tensor truth = planted.tuckerModel(Shape.of(24, 17, 10, 35), ranks, 69.4).toTensor();
+    Decomposition<Tucker> result = solver.decompose(planted.hide(planted.spikes(truth, 0), 0.34));
+    assertThat(result.model().ranks()).isEqualTo(ranks);
+    assertThat(Planted.error(truth, result.lowRank())).isLessThan(1e-6);
+  }
+
+  @Test
   void whatHasNoStructureIsDoubtful() {
     Tensor noise = planted.noise(Tensor.zeros(CUBE, Precision.DOUBLE), 1);
     Tensor swamped = planted.spikes(planted.tucker(CUBE, 10, 10, 10), 0.85);
