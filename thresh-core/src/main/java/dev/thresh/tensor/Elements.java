@@ -11,16 +11,39 @@ import dev.thresh.linalg.Buffer;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Converts runs of stored entries to and from working numbers. Entries move in bulk through a small
  * array of their own type, which swaps their bytes if need be and leaves loops that vectorise.
+ *
+ * @param array the memory itself, if it is a whole array of this type. Most runs are short, and a
+ *     plain array copy costs a fraction of a segment's until the JIT has finished.
  */
-record Elements(MemorySegment memory, ElementType type, ByteOrder byteOrder) {
+record Elements(
+    MemorySegment memory, ElementType type, ByteOrder byteOrder, @Nullable Buffer array) {
   /** Staging arrays of this length stay in the first-level cache. */
   private static final int STAGE = 2048;
 
+  static Elements of(MemorySegment memory, ElementType type, ByteOrder byteOrder) {
+    Object base = memory.heapBase().orElse(null);
+    Buffer array =
+        base instanceof float[] floats
+            ? Buffer.wrap(floats)
+            : base instanceof double[] doubles ? Buffer.wrap(doubles) : null;
+    boolean plain =
+        array != null
+            && type == ElementType.of(array.precision())
+            && byteOrder == ByteOrder.nativeOrder()
+            && memory.byteSize() == (long) array.length() * type.bytes();
+    return new Elements(memory, type, byteOrder, plain ? array : null);
+  }
+
   void read(long offset, Buffer into, int at, int count) {
+    if (array != null) {
+      array.copyTo(Math.toIntExact(offset), into, at, count);
+      return;
+    }
     if (type == ElementType.of(into.precision())) {
       load(offset, into.segment().asSlice((long) at * type.bytes()), count);
       return;
@@ -34,6 +57,10 @@ record Elements(MemorySegment memory, ElementType type, ByteOrder byteOrder) {
   }
 
   void write(long offset, Buffer from, int at, int count) {
+    if (array != null) {
+      from.copyTo(at, array, Math.toIntExact(offset), count);
+      return;
+    }
     if (type == ElementType.of(from.precision())) {
       store(offset, from.segment().asSlice((long) at * type.bytes()), count);
       return;

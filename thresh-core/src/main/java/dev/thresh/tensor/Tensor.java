@@ -79,7 +79,7 @@ public final class Tensor implements TensorSource, TensorSink {
 
   /** A view of row-major memory of exactly the right size, such as a mapped file. */
   public static Tensor wrap(MemorySegment memory, ElementType type, ByteOrder order, Shape shape) {
-    return new Tensor(shape, new Elements(memory, type, order));
+    return new Tensor(shape, Elements.of(memory, type, order));
   }
 
   /** A copy of a matrix. */
