@@ -88,6 +88,16 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
     return near > 3 + 0.6 * far + 2 * Math.sqrt(near) && threshold < CLEAN * fit.rms();
   }
 
+  /** Residuals with a sharp spike at zero and no tail are a minority of inliers, not noise. */
+  private boolean isSpikeOnPlateau() {
+    Magnitudes residuals = last.pull().sample().residuals();
+    double median = residuals.quantile(0.5);
+    // For normal noise these two quantiles are at 0.38 and 2.9 medians.
+    boolean shaped =
+        residuals.quantile(0.2) < 0.22 * median && residuals.quantile(0.95) < 12 * median;
+    return shaped && median > CLEAN * fit.rms();
+  }
+
   /** With most entries gone, ranks that are too low leave what looks like noise. */
   private boolean isThinlySampled() {
     double inliers = last.pull().weight();
@@ -98,7 +108,7 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
   void report(Run run) {
     if (annealing.deviation() > LOUD * fit.rms()) {
       run.doubt(ALL_NOISE);
-    } else if (outlierFraction() > 0.5) {
+    } else if (outlierFraction() > 0.5 || isSpikeOnPlateau()) {
       run.doubt("most entries are outliers, so the model describes little of the data");
     } else if (last.parameters() > 0.5 * last.pull().weight() && annealing.deviation() > 0) {
       run.doubt("the ranks are so high that the model could fit almost any data");

@@ -165,6 +165,12 @@ class RobustTuckerTest {
   }
 
   @Test
+  void aMajorityOfSmallOutliersIsNotTakenForNoise() {
+    Tensor data = planted.spikes(planted.tucker(CUBE, 3, 3, 3), 0.65, -0.05, 0.05);
+    assertThat(solver.decompose(data).diagnostics().doubtful()).isTrue();
+  }
+
+  @Test
   void aSliceWithNoEntriesCannotBeFilledInAndSaysSo() {
     Tensor data = planted.tucker(CUBE, 3, 3, 3);
     Box slice = Box.whole(CUBE).with(1, 7, 8);
