@@ -1,5 +1,6 @@
 package dev.thresh.solve.tucker;
 
+import dev.thresh.linalg.Matrix;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Split;
 import dev.thresh.model.Tucker;
@@ -8,6 +9,12 @@ import dev.thresh.solve.Settings;
 import dev.thresh.solve.SweepSolver;
 import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.tensor.Algebra;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,11 +69,30 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
     attempt.doubts().report(run);
     run.parameter("outlier_threshold", attempt.threshold());
     Tucker model = attempt.fit().model();
+    model = givenRanks == null ? withoutEmptyDirections(model, run) : model;
     return new Decomposition<>(
         model,
         run.finish(attempt.reason(), attempt.doubts().outlierFraction(), attempt.noiseLevel()),
         data,
         new Split.ByThreshold(model, attempt.threshold(), run.precision()));
+  }
+
+  /** The last step may have emptied a direction, by dropping its partners in the other modes. */
+  private Tucker withoutEmptyDirections(Tucker canonical, Run run) {
+    var algebra = new Algebra(settings().workers());
+    Tensor core = canonical.core();
+    int[] ranks = canonical.ranks();
+    List<Matrix> factors = new ArrayList<>();
+    for (int mode = 0; mode < ranks.length; mode++) {
+      Box whole = Box.whole(core.shape());
+      double least = run.tolerance() * algebra.norm(core.crop(whole.with(mode, 0, 1)));
+      while (ranks[mode] > 1
+          && algebra.norm(core.crop(whole.with(mode, ranks[mode] - 1, ranks[mode]))) < least) {
+        ranks[mode]--;
+      }
+      factors.add(canonical.factor(mode).columns(0, ranks[mode]));
+    }
+    return new Tucker(core.crop(Box.whole(Shape.of(ranks))), factors);
   }
 
   /** Most fits need one attempt; those that show signs of a local minimum get a rival. */
@@ -80,12 +106,15 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
       boolean fewerOutliers = wide.doubts().outlierFraction() < 0.95 * first.outlierFraction();
       best = wide.fitsAsWellAs(best) && (first.isSuspect() || fewerOutliers) ? wide : best;
     }
-    int[] fewer = givenRanks == null ? best.doubts().ranksWithoutFaintTerm() : null;
-    if (fewer != null && data.shape().size() <= SMALL && run.hasIterationsLeft()) {
-      var smaller = new TuckerAttempt(data, run, settings(), survey, best.fit().unit(), fewer);
-      boolean noMoreOutliers =
-          smaller.doubts().outlierFraction() < best.doubts().outlierFraction() + 1e-3;
-      best = smaller.fitsAsWellAs(best) && noMoreOutliers ? smaller : best;
+    boolean mayShrink = givenRanks == null && data.shape().size() <= SMALL;
+    for (int[] lower : mayShrink ? best.doubts().lowerRanks() : List.<int[]>of()) {
+      if (run.hasIterationsLeft()) {
+        var smaller = new TuckerAttempt(data, run, settings(), survey, best.fit().unit(), lower);
+        double allowed = best.doubts().outlierFraction() + 1e-3;
+        if (smaller.fitsAsWellAs(best) && smaller.doubts().outlierFraction() < allowed) {
+          return smaller;
+        }
+      }
     }
     return best;
   }

@@ -3,8 +3,7 @@ package dev.thresh.solve.tucker;
 import dev.thresh.solve.Run;
 import dev.thresh.sweep.Magnitudes;
 import dev.thresh.tensor.Shape;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
 /** Looks for the signs that a robust Tucker fit has failed or explains nothing. */
 record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
@@ -20,9 +19,6 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
   /** In units of the typical entry. */
   private static final double CLIMB = 6;
 
-  /** A direction this much weaker than the one before it stands apart. */
-  private static final double FAINT = 0.3;
-
   /** A slice scaled down this far has residuals in another class from the rest. */
   private static final double APART = 0.05;
 
@@ -35,30 +31,9 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
     return isUneven() || isUnbacked();
   }
 
-  /**
-   * The ranks without a faint term of rank 1 that stands apart from the rest, or null if there is
-   * none. In clean data such a term may be living on outliers and gaps, where nothing checks it.
-   */
-  int @Nullable [] ranksWithoutFaintTerm() {
-    int[] ranks = new int[fit.shape().order()];
-    double[] weakest = new double[ranks.length];
-    for (int mode = 0; mode < ranks.length; mode++) {
-      ranks[mode] = last.rank(mode);
-      double[] values = last.spectrum(mode).values();
-      int end = ranks[mode] - 1;
-      weakest[mode] =
-          end > 0 && values[end] < FAINT * values[end - 1] ? values[end] : Double.POSITIVE_INFINITY;
-    }
-    double faintest = Arrays.stream(weakest).min().orElseThrow();
-    int modes = 0;
-    for (int mode = 0; mode < ranks.length; mode++) {
-      // One term has much the same singular value in every mode that it adds to.
-      if (weakest[mode] < 2 * faintest) {
-        ranks[mode]--;
-        modes++;
-      }
-    }
-    return modes >= 2 && annealing.deviation() < CLEAN * fit.rms() ? ranks : null;
+  /** Lower ranks worth trying. In clean data, faint terms may be living on outliers and gaps. */
+  List<int[]> lowerRanks() {
+    return annealing.deviation() < CLEAN * fit.rms() ? FaintTerms.ranksWithout(last) : List.of();
   }
 
   /** Whether the model ended far above the first cutoff, so that it may have lost a peak's top. */
