@@ -10,6 +10,7 @@ import dev.thresh.tensor.Allocator;
 import dev.thresh.tensor.TensorSource;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A method of splitting a tensor. Solvers are immutable and thread-safe, never change their input
@@ -44,99 +45,57 @@ public abstract class Solver<M extends Model, S extends Solver<M, S>> {
 
   /** Sets the relative change at which to stop. */
   public final S withTolerance(double tolerance) {
-    Settings s = settings;
-    return with(
-        new Settings(
-            tolerance,
-            s.maxIterations(),
-            s.precision(),
-            s.workers(),
-            s.seed(),
-            s.listener(),
-            s.allocator()));
+    return changing(draft -> draft.tolerance = tolerance);
   }
 
   /** Sets when to stop even without convergence. */
   public final S withMaxIterations(int iterations) {
-    Settings s = settings;
-    return with(
-        new Settings(
-            s.tolerance(),
-            iterations,
-            s.precision(),
-            s.workers(),
-            s.seed(),
-            s.listener(),
-            s.allocator()));
+    return changing(draft -> draft.maxIterations = iterations);
   }
 
   /** Sets the arithmetic, and so the type of both parts. */
   public final S withPrecision(Precision precision) {
-    Settings s = settings;
-    return with(
-        new Settings(
-            s.tolerance(),
-            s.maxIterations(),
-            precision,
-            s.workers(),
-            s.seed(),
-            s.listener(),
-            s.allocator()));
+    return changing(draft -> draft.precision = precision);
   }
 
   /** Sets the number of threads, which never changes the result. */
   public final S withThreads(int threads) {
-    Settings s = settings;
-    return with(
-        new Settings(
-            s.tolerance(),
-            s.maxIterations(),
-            s.precision(),
-            new Workers(threads),
-            s.seed(),
-            s.listener(),
-            s.allocator()));
+    return changing(draft -> draft.workers = new Workers(threads));
   }
 
   /** Sets the source of all randomness. */
   public final S withSeed(long seed) {
-    Settings s = settings;
-    return with(
-        new Settings(
-            s.tolerance(),
-            s.maxIterations(),
-            s.precision(),
-            s.workers(),
-            seed,
-            s.listener(),
-            s.allocator()));
+    return changing(draft -> draft.seed = seed);
   }
 
   /** Sets who is told of each iteration, on the calling thread. */
   public final S withListener(Consumer<Progress> listener) {
-    Settings s = settings;
-    return with(
-        new Settings(
-            s.tolerance(),
-            s.maxIterations(),
-            s.precision(),
-            s.workers(),
-            s.seed(),
-            listener,
-            s.allocator()));
+    return changing(draft -> draft.listener = listener);
   }
 
   /** Sets where state of the input's size lives. */
   public final S withAllocator(Allocator allocator) {
-    Settings s = settings;
-    return with(
-        new Settings(
-            s.tolerance(),
-            s.maxIterations(),
-            s.precision(),
-            s.workers(),
-            s.seed(),
-            s.listener(),
-            allocator));
+    return changing(draft -> draft.allocator = allocator);
+  }
+
+  private S changing(Consumer<Draft> change) {
+    var draft = new Draft();
+    change.accept(draft);
+    return with(draft.toSettings());
+  }
+
+  /** This solver's settings, open to change. */
+  private final class Draft {
+    @Nullable Double tolerance = settings.tolerance();
+    @Nullable Integer maxIterations = settings.maxIterations();
+    @Nullable Precision precision = settings.precision();
+    Workers workers = settings.workers();
+    long seed = settings.seed();
+    Consumer<Progress> listener = settings.listener();
+    Allocator allocator = settings.allocator();
+
+    Settings toSettings() {
+      return new Settings(tolerance, maxIterations, precision, workers, seed, listener, allocator);
+    }
   }
 }

@@ -89,6 +89,18 @@ public final class Shape implements Serializable {
     return size;
   }
 
+  /** The rank that a mode's unfolding cannot exceed: the shorter of its sides. */
+  public int fullRank(int mode) {
+    return (int) Math.min(lengths[mode], size() / lengths[mode]);
+  }
+
+  /** The {@link #fullRank} of every mode. */
+  public int[] fullRanks() {
+    int[] ranks = new int[lengths.length];
+    Arrays.setAll(ranks, this::fullRank);
+    return ranks;
+  }
+
   /** How far apart neighbours along a mode lie in row-major order. */
   public long stride(int mode) {
     return size(mode + 1, lengths.length);

@@ -75,7 +75,7 @@ public final class Hooi extends SweepSolver<Tucker, Hooi> {
   public Decomposition<Tucker> decompose(Sweeper data) {
     Run run = new Run("hooi", settings(), data.shape(), data.type());
     run.stoppingAt(TOLERANCE, MAX_ITERATIONS);
-    TuckerRanks.check(givenRanks, data.shape());
+    Run.checkRanks(givenRanks, data.shape().fullRanks(), data.shape());
     Survey survey = Survey.of(data);
     var fit = new TuckerFit(data, run, settings(), survey.largest(), givenRanks);
     var rule = new TuckerRanks(data.shape(), run.precision().epsilon());

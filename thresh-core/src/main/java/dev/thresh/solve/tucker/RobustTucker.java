@@ -63,7 +63,7 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
   public Decomposition<Tucker> decompose(Sweeper data) {
     Run run = new Run("tucker", settings(), data.shape(), data.type());
     run.stoppingAt(Math.max(TOLERANCE, 10 * run.precision().epsilon()), MAX_ITERATIONS);
-    TuckerRanks.check(givenRanks, data.shape());
+    Run.checkRanks(givenRanks, data.shape().fullRanks(), data.shape());
     Survey survey = Survey.of(data);
     TuckerAttempt attempt = best(data, run, survey);
     attempt.doubts().report(run);

@@ -46,7 +46,7 @@ final class TuckerFit {
     int[] widths = firstWidths(shape);
     leastWidths = new int[widths.length];
     for (int mode = 0; givenRanks != null && mode < widths.length; mode++) {
-      leastWidths[mode] = Math.min(givenRanks[mode] + LEAST_SPARES, fullRank(shape, mode));
+      leastWidths[mode] = Math.min(givenRanks[mode] + LEAST_SPARES, shape.fullRank(mode));
       widths[mode] = leastWidths[mode];
     }
     requireRoom(widths);
@@ -56,17 +56,12 @@ final class TuckerFit {
     iterate = new TuckerIterate(shape, widths, algebra, settings.seed());
   }
 
-  /** The rank that an unfolding cannot exceed. */
-  static int fullRank(Shape shape, int mode) {
-    return (int) Math.min(shape.length(mode), shape.size() / shape.length(mode));
-  }
-
   /** With many modes, the first core is kept to a small share of the data. */
   private static int[] firstWidths(Shape shape) {
     int[] widths = new int[shape.order()];
     for (int width = FIRST_WIDTH; ; width--) {
       for (int mode = 0; mode < widths.length; mode++) {
-        widths[mode] = Math.min(width, fullRank(shape, mode));
+        widths[mode] = Math.min(width, shape.fullRank(mode));
       }
       if (width == 2 || Shape.of(widths).size() <= Math.max(2000, shape.size() / 30)) {
         return widths;
@@ -119,7 +114,7 @@ final class TuckerFit {
     int spares = grew && rank >= before - 1 ? rank / 2 + 2 : rank / (grew ? 3 : 6);
     boolean searching = grew || (steps < 5 && rank < 3);
     int width = Math.max(rank + Math.max(LEAST_SPARES, spares), searching ? before : 0);
-    return Math.min(width, fullRank(data.shape(), mode));
+    return Math.min(width, data.shape().fullRank(mode));
   }
 
   private void adaptStepLength(double repeated) {

@@ -1,10 +1,7 @@
 package dev.thresh.solve.tucker;
 
-import dev.thresh.solve.Run;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Spectrum;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the ranks off an estimate: a direction counts if noise could not have made it. */
 final class TuckerRanks {
@@ -37,13 +34,6 @@ final class TuckerRanks {
     /** The cutoff is still wide, and the outliers that it lets in can pass for structure. */
     CAUTIOUS,
     FREE
-  }
-
-  /** Refuses ranks that no tensor of the shape has. */
-  static void check(int @Nullable [] ranks, Shape shape) {
-    int[] limits = new int[shape.order()];
-    Arrays.setAll(limits, mode -> TuckerFit.fullRank(shape, mode));
-    Run.checkRanks(ranks, limits, shape);
   }
 
   /** The standard deviation that noise alone would give each entry of the estimate's core. */
