@@ -1,6 +1,7 @@
 package dev.thresh.cli;
 
 import dev.thresh.BadInputException;
+import dev.thresh.cli.output.Outputs;
 import dev.thresh.io.Cluster;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.NpyHeader;

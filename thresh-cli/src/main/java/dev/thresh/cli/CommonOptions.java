@@ -1,6 +1,11 @@
 package dev.thresh.cli;
 
 import dev.thresh.Workers;
+import dev.thresh.cli.output.Outputs;
+import dev.thresh.cli.report.Origin;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -25,11 +30,28 @@ final class CommonOptions {
   @Option(names = "--debug", description = "Print a stack trace with an error.")
   boolean debug;
 
+  private @Nullable Console console;
+
   Workers workers() {
     return new Workers(threads);
   }
 
   Console console() {
-    return new Console(command.commandLine().getErr(), quiet);
+    if (console == null) {
+      console = new Console(command.commandLine().getErr(), quiet);
+    }
+    return console;
+  }
+
+  /** Nothing in {@code inputs} is ever replaced. */
+  Outputs outputs(List<Path> inputs) {
+    return new Outputs(force, inputs, console()::warn);
+  }
+
+  /** The command is as typed, and forced because its results will exist. */
+  Origin origin(Path input) {
+    var typed = new Invocation(command.root().commandLine().getParseResult().originalArgs());
+    return new Origin(
+        input, typed.with(force ? List.of() : List.of("--force")).toString(), Main.version());
   }
 }

@@ -1,5 +1,6 @@
 package dev.thresh.cli;
 
+import dev.thresh.cli.output.Outputs;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.Tensors;
@@ -37,7 +38,8 @@ final class ConvertCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (var outputs = new Outputs(common.force, List.of(in))) {
+    try (Outputs outputs = common.outputs(List.of(in))) {
+      Tensors.checkFormat(out, lossy);
       Path staged = outputs.file(out);
       Allocator room = memory.allocator(out);
       TensorFile read =

@@ -1,6 +1,8 @@
 package dev.thresh.cli;
 
 import dev.thresh.BadInputException;
+import dev.thresh.cli.output.Outputs;
+import dev.thresh.cli.output.ResultFolder;
 import dev.thresh.io.WriteOptions;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Scores;
@@ -43,7 +45,7 @@ final class DecomposeCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     try (Console console = common.console();
-        var outputs = new Outputs(common.force, files.localInputs())) {
+        Outputs outputs = common.outputs(files.localInputs())) {
       Settings settings = solving.settings(common, console, memory.allocator(files.workplace()));
       Solver<?, ?> solver = method.solver().with(settings);
       if (master != null && !(solver instanceof SweepSolver)) {
@@ -59,7 +61,7 @@ final class DecomposeCommand implements Callable<Integer> {
         Decomposition<?> result;
         Scores scores;
         try (ResultFolder folder = openFolder(site, outputs, settings)) {
-          folder.illustrate(files.in.name(), pictures);
+          pictures.illustrate(folder, common.origin(files.in.name()));
           result = resumption.solve(solver, resume);
           scores = folder.write(result, site.summary());
         }

@@ -2,6 +2,7 @@ package dev.thresh.cli;
 
 import dev.thresh.cli.demo.Overview;
 import dev.thresh.cli.demo.Samples;
+import dev.thresh.cli.output.Outputs;
 import dev.thresh.io.Pictures;
 import dev.thresh.io.Tensors;
 import dev.thresh.synthetic.Planted;
@@ -72,7 +73,7 @@ final class DemoCommand implements Callable<Integer> {
     Path folder = out == null ? freeFolder() : out;
     Console console = common.console();
     Path overview = folder.resolve("overview.png");
-    try (var outputs = new Outputs(common.force, List.of())) {
+    try (Outputs outputs = common.outputs(List.of())) {
       outputs.file(overview);
       Samples.write(outputs.folder(folder));
       outputs.commit();
@@ -83,7 +84,7 @@ final class DemoCommand implements Callable<Integer> {
         return status;
       }
     }
-    try (var outputs = new Outputs(common.force, List.of())) {
+    try (Outputs outputs = common.outputs(List.of())) {
       Pictures.writePng(outputs.file(overview), Overview.of(folder));
       outputs.commit();
     }

@@ -2,6 +2,7 @@ package dev.thresh.cli;
 
 import dev.thresh.apps.faces.FaceList;
 import dev.thresh.apps.faces.FaceModel;
+import dev.thresh.cli.output.Outputs;
 import dev.thresh.io.Pictures;
 import dev.thresh.io.Preview;
 import dev.thresh.tensor.Tensor;
@@ -41,7 +42,7 @@ final class FacesCleanCommand implements Callable<Integer> {
     inputs.addAll(List.of(in.list, in.model));
     List<String> names = names(pictures);
     try (Console console = common.console();
-        var outputs = new Outputs(common.force, inputs)) {
+        Outputs outputs = common.outputs(inputs)) {
       Path folder = outputs.folder(out);
       FaceModel model = FaceModel.read(in.model, common.workers());
       FaceInputs.forEachPortion(

@@ -3,6 +3,7 @@ package dev.thresh.cli;
 import dev.thresh.apps.faces.FaceList;
 import dev.thresh.apps.faces.FaceModel;
 import dev.thresh.apps.faces.Identity;
+import dev.thresh.cli.output.Outputs;
 import dev.thresh.io.CsvWriter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -47,7 +48,7 @@ final class FacesIdentifyCommand implements Callable<Integer> {
     List<Path> inputs = new ArrayList<>(list.paths());
     inputs.addAll(List.of(in.list, in.model));
     try (Console console = common.console();
-        var outputs = new Outputs(common.force, inputs)) {
+        Outputs outputs = common.outputs(inputs)) {
       Path file = outputs.file(out);
       FaceModel model = FaceModel.read(in.model, common.workers());
       try (var csv = new CsvWriter(file)) {

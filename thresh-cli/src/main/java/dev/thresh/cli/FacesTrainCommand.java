@@ -4,6 +4,7 @@ import dev.thresh.apps.faces.FaceList;
 import dev.thresh.apps.faces.FaceModel;
 import dev.thresh.apps.faces.FaceTrainer;
 import dev.thresh.apps.faces.LabelledFace;
+import dev.thresh.cli.output.Outputs;
 import dev.thresh.tensor.Allocator;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -43,7 +44,7 @@ final class FacesTrainCommand implements Callable<Integer> {
     List<Path> inputs = new ArrayList<>(list.paths());
     inputs.add(in);
     try (Console console = common.console();
-        var outputs = new Outputs(common.force, inputs)) {
+        Outputs outputs = common.outputs(inputs)) {
       Path file = outputs.file(out);
       Consumer<String> warnings = warning -> console.warn("warning: " + warning);
       FaceTrainer trainer =

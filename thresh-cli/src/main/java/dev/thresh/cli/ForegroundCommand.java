@@ -4,14 +4,14 @@ import dev.thresh.BadInputException;
 import dev.thresh.apps.foreground.Footage;
 import dev.thresh.apps.foreground.Foreground;
 import dev.thresh.apps.foreground.ForegroundStream;
+import dev.thresh.cli.output.ForegroundResults;
+import dev.thresh.cli.output.Outputs;
 import dev.thresh.io.Frame;
 import dev.thresh.model.Diagnostics;
 import dev.thresh.solve.Solver;
 import dev.thresh.tensor.Allocator;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,6 +31,9 @@ final class ForegroundCommand implements Callable<Integer> {
 
   /** A still scene in changing light. The rank that cp would find takes in slow objects too. */
   private static final int CP_RANK = 1;
+
+  /** Progress is redrawn far less often than this, and its text is not free to make. */
+  private static final int FRAMES_PER_UPDATE = 16;
 
   @Parameters(paramLabel = "IN", description = "A video, or a folder of frames.")
   Path in;
@@ -63,29 +66,23 @@ final class ForegroundCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     try (Console console = common.console();
-        var outputs = new Outputs(common.force, List.of(in));
+        Outputs outputs = common.outputs(List.of(in));
         Footage footage = Footage.open(in, common.workers())) {
       Foreground foreground = foreground(console);
-      for (Path folder : List.of(out, out.resolve(ForegroundMasks.FOLDER))) {
-        if (Files.exists(folder) && Files.isSameFile(in, folder)) {
-          throw new BadInputException(folder + " is the input; choose another output");
-        }
-      }
-      var masks = new ForegroundMasks(outputs, out);
-      try (var replay = new Replay(in);
-          var results = new ForegroundResults(masks, footage, console)) {
+      try (var results = new ForegroundResults(outputs, out, in, footage)) {
         if (!pictures.noPreviews) {
-          results.add(new ForegroundPreviews(outputs, out, replay, footage.frameRate()));
+          results.addPreviews();
         }
         if (!pictures.noReport) {
-          results.add(new ForegroundSummary(outputs, out, footage, replay, this::describe));
+          results.addReport(common.origin(in), common.workers());
         }
-        separate(footage, foreground.open(results));
-        results.finish();
+        separate(
+            footage, foreground.open(results.andThen(each -> show(each.index() + 1, footage))));
+        var run =
+            new ForegroundResults.Run(
+                method.method.toString(), raw, converged, List.copyOf(warnings));
+        console.say(results.commit(run) + " masks; results are in " + out);
       }
-      outputs.commit();
-      masks.removeLeftovers();
-      console.say(masks.count() + " masks; results are in " + out);
       warnings.forEach(console::warn);
       return converged && footage.endedEarly().isEmpty() ? Exit.OK : Exit.INCOMPLETE;
     }
@@ -142,8 +139,12 @@ final class ForegroundCommand implements Callable<Integer> {
     }
   }
 
-  private ForegroundSummary.Run describe() {
-    return new ForegroundSummary.Run(
-        in, common, method.method, raw, converged, new ArrayList<>(warnings));
+  private void show(long done, Footage footage) {
+    if (done % FRAMES_PER_UPDATE == 0) {
+      long expected = footage.frameCount();
+      common
+          .console()
+          .progress(expected > 0 ? (double) done / (double) expected : Double.NaN, "frame " + done);
+    }
   }
 }

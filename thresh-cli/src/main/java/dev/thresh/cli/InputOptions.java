@@ -19,11 +19,6 @@ final class InputOptions {
   private boolean endedEarly;
 
   /** Reads the command's input, and warns if it is a video that ends early. */
-  TensorFile read(Path file, CommonOptions common) throws IOException {
-    return read(file, ReadOptions.defaults().withWorkers(common.workers()), common.console());
-  }
-
-  /** The same, choosing the allocator and the threads. */
   TensorFile read(Path file, ReadOptions options, Console console) throws IOException {
     TensorFile read = Tensors.read(file, options.withVariable(variable));
     if (read.endedEarly().isPresent()) {

@@ -1,5 +1,6 @@
 package dev.thresh.cli;
 
+import dev.thresh.cli.output.Outputs;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.TensorWriter;

@@ -1,6 +1,7 @@
 package dev.thresh.cli;
 
 import dev.thresh.BadInputException;
+import dev.thresh.cli.output.Outputs;
 import dev.thresh.tensor.Allocator;
 import dev.thresh.tensor.Scratch;
 import java.nio.file.Files;

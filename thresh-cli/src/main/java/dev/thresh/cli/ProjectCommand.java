@@ -1,6 +1,8 @@
 package dev.thresh.cli;
 
 import dev.thresh.BadInputException;
+import dev.thresh.cli.output.Outputs;
+import dev.thresh.cli.output.ResultFolder;
 import dev.thresh.io.CsvWriter;
 import dev.thresh.io.LabelledSamples;
 import dev.thresh.io.Metadata;
@@ -79,7 +81,7 @@ final class ProjectCommand implements Callable<Integer> {
       inputs.add(mask);
     }
     try (Console console = common.console();
-        var outputs = new Outputs(common.force, inputs)) {
+        Outputs outputs = common.outputs(inputs)) {
       Path table = outputs.file(out.resolve("samples.csv"));
       Path coefficients = outputs.file(out.resolve("coefficients.npy"));
       Allocator room = memory.allocator(out);
@@ -93,7 +95,7 @@ final class ProjectCommand implements Callable<Integer> {
       var like = new WriteOptions(samples.metadata(), false, room, common.workers());
       Projection result;
       try (var folder = new ResultFolder(outputs, out, shape, data.type().precision(), like)) {
-        folder.illustrate(in, pictures);
+        pictures.illustrate(folder, common.origin(in));
         result = projector.project(data, share -> console.progress(share, "projecting"));
         folder.write(result.decomposition(), Map.of());
       }
@@ -107,7 +109,7 @@ final class ProjectCommand implements Callable<Integer> {
   }
 
   private LabelledSamples read(Allocator room, Console console) throws IOException {
-    ReadOptions options = ReadOptions.defaults().withAllocator(room).withWorkers(common.workers());
+    ReadOptions options = new ReadOptions("", room, common.workers());
     TensorFile file = input.read(in, options, console);
     Tensor data = file.tensor();
     return new LabelledSamples(

@@ -1,6 +1,7 @@
 package dev.thresh.cli;
 
 import dev.thresh.BadInputException;
+import dev.thresh.cli.output.Outputs;
 import dev.thresh.io.ModelFile;
 import dev.thresh.io.TensorWriter;
 import dev.thresh.io.Tensors;
@@ -61,7 +62,7 @@ final class ReconstructCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     try (Console console = common.console();
-        var outputs = new Outputs(common.force, List.of(ModelFile.locate(in)))) {
+        Outputs outputs = common.outputs(List.of(ModelFile.locate(in)))) {
       Path file = outputs.file(out);
       ModelFile saved = ModelFile.read(in);
       Box box = box(saved.model().shape());

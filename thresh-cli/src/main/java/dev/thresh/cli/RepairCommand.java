@@ -3,6 +3,9 @@ package dev.thresh.cli;
 import dev.thresh.BadInputException;
 import dev.thresh.apps.repair.Repair;
 import dev.thresh.apps.repair.Repaired;
+import dev.thresh.cli.output.Outputs;
+import dev.thresh.cli.report.RepairReport;
+import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.Tensors;
 import dev.thresh.io.WriteOptions;
@@ -65,12 +68,17 @@ final class RepairCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     requireDistinctOutputs();
     List<Path> inputs = damage == null ? List.of(source) : List.of(source, damage);
-    try (var outputs = new Outputs(common.force, inputs);
+    try (Outputs outputs = common.outputs(inputs);
         Console console = common.console()) {
+      Tensors.checkFormat(target, lossy);
+      if (outliers != null) {
+        Tensors.checkFormat(outliers, false);
+      }
       Path repairedFile = outputs.file(target);
       Path changesFile = outliers == null ? null : outputs.file(outliers);
       Path page = report == null ? null : outputs.file(report);
-      TensorFile read = input.read(source, common);
+      TensorFile read =
+          input.read(source, ReadOptions.defaults().withWorkers(common.workers()), console);
       Tensor data = read.tensor();
       WriteOptions exact = WriteOptions.like(read.metadata()).withWorkers(common.workers());
       Tensors.checkWritable(target, data.shape(), data.type(), exact.withLossy(lossy));
@@ -81,7 +89,8 @@ final class RepairCommand implements Callable<Integer> {
         Tensors.write(changesFile, asMask ? repaired.changed() : repaired.outliers(), exact);
       }
       if (page != null) {
-        RepairReport.write(page, source, read.metadata(), repaired, common);
+        RepairReport.write(
+            page, common.origin(source), repaired, read.metadata(), common.workers());
       }
       outputs.commit();
       return input.conclude(summarise(repaired, console));

@@ -1,17 +1,25 @@
 package dev.thresh.cli;
 
-import picocli.CommandLine.Model.CommandSpec;
+import dev.thresh.cli.output.ResultFolder;
+import dev.thresh.cli.report.Origin;
+import java.io.IOException;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** The options of the commands that illustrate a folder of results. */
 final class ReportOptions {
-  @Spec(Spec.Target.MIXEE)
-  CommandSpec command;
 
   @Option(names = "--no-report", description = "Skip report.html.")
   boolean noReport;
 
   @Option(names = "--no-previews", description = "Skip the preview pictures and videos.")
   boolean noPreviews;
+
+  void illustrate(ResultFolder folder, Origin origin) throws IOException {
+    if (!noReport) {
+      folder.addReport(origin);
+    }
+    if (!noPreviews) {
+      folder.addPreviews();
+    }
+  }
 }

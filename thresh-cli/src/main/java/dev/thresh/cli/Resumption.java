@@ -1,5 +1,6 @@
 package dev.thresh.cli;
 
+import dev.thresh.cli.output.Outputs;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Model;
 import dev.thresh.solve.Solver;

@@ -3,6 +3,7 @@ package dev.thresh.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.thresh.cli.report.Reel;
 import dev.thresh.io.Frame;
 import dev.thresh.io.Tensors;
 import dev.thresh.synthetic.Planted;

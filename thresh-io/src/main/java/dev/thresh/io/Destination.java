@@ -26,15 +26,23 @@ final class Destination {
     }
   }
 
+  /** Refuses what no tensor could put right. */
+  void checkFormat() {
+    if (format.types().isEmpty()) {
+      throw refusal("Thresh only reads this format; write .avi or .mkv (lossless), .mp4 or .gif");
+    }
+    if (format.isLossy() && !options.lossy()) {
+      throw refusal("this format's compression alters the values" + REMEDY);
+    }
+  }
+
   /** Refuses what no values could put right. */
   void checkRoom(Shape shape, ElementType type) {
+    checkFormat();
     try {
       format.checkRoom(shape, type, options.metadata());
     } catch (BadInputException noRoom) {
       throw refusal(String.valueOf(noRoom.getMessage()));
-    }
-    if (format.isLossy() && !options.lossy()) {
-      throw refusal("this format's compression alters the values" + REMEDY);
     }
   }
 

@@ -17,7 +17,7 @@ interface Format {
   /** Reads a file that exists. */
   TensorFile read(Path file, ReadOptions options) throws IOException;
 
-  /** The types that it stores, narrowest first. */
+  /** The types that it stores, narrowest first; none if it is only read. */
   default List<ElementType> types() {
     return List.of(ElementType.values());
   }

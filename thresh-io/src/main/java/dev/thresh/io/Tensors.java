@@ -75,6 +75,11 @@ public final class Tensors {
     return new GatheringWriter(destination, options.allocator().zeros(shape, type));
   }
 
+  /** Refuses now, before anything is read, a name under which no tensor could be written. */
+  public static void checkFormat(Path file, boolean lossy) {
+    new Destination(file, WriteOptions.defaults().withLossy(lossy)).checkFormat();
+  }
+
   /** Refuses now, before any work, a file that could not hold every such tensor as asked. */
   public static void checkWritable(Path file, Shape shape, ElementType type, WriteOptions options) {
     new Destination(file, options).checkAnyValues(shape, type);
@@ -83,8 +88,9 @@ public final class Tensors {
   /** Whether the format that gave this metadata holds every such tensor exactly. */
   public static boolean holds(Metadata like, Shape shape, ElementType type) {
     try {
-      checkWritable(Path.of("any" + like.extension()), shape, type, WriteOptions.like(like));
-      return true;
+      Path file = Path.of("any" + like.extension());
+      checkWritable(file, shape, type, WriteOptions.like(like));
+      return Formats.extension(file).equalsIgnoreCase(like.extension());
     } catch (BadInputException refused) {
       return false;
     }

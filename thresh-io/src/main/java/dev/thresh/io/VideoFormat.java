@@ -41,7 +41,7 @@ record VideoFormat(String extension) implements Format {
 
   @Override
   public List<ElementType> types() {
-    return List.of(ElementType.UINT8);
+    return isLossy() || LOSSLESS.contains(extension) ? List.of(ElementType.UINT8) : List.of();
   }
 
   @Override
@@ -51,10 +51,7 @@ record VideoFormat(String extension) implements Format {
 
   @Override
   public void checkRoom(Shape shape, ElementType type, Metadata metadata) {
-    if (!isLossy() && !LOSSLESS.contains(extension)) {
-      throw new BadInputException(
-          "Thresh only reads " + extension + "; write .avi or .mkv (lossless), .mp4 or .gif");
-    }
+
     int channels = Pictures.channels(Pictures.frameOf(asFrames(shape, metadata)));
     if (channels != 1 && channels != 3) {
       throw new BadInputException(

@@ -1,4 +1,4 @@
-package dev.thresh.cli.figures;
+package dev.thresh.cli.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -19,7 +19,6 @@ import java.awt.image.Raster;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.SplittableRandom;
 import javax.imageio.ImageIO;
@@ -134,7 +133,7 @@ class FiguresTest {
   }
 
   private static Raster decode(Gallery.Slice slice, int part) throws IOException {
-    byte[] png = Base64.getDecoder().decode(slice.pictures().get(part));
+    byte[] png = slice.pictures().get(part);
     return ImageIO.read(new ByteArrayInputStream(png)).getRaster();
   }
 }

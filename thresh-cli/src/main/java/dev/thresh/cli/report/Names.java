@@ -1,4 +1,4 @@
-package dev.thresh.cli.figures;
+package dev.thresh.cli.report;
 
 import dev.thresh.io.Axis;
 import dev.thresh.io.Metadata;
@@ -6,7 +6,7 @@ import dev.thresh.tensor.Shape;
 import java.util.List;
 
 /** What to call the modes and indices of a tensor. */
-public record Names(Shape shape, Metadata metadata) {
+record Names(Shape shape, Metadata metadata) {
   /** Labels come from files, and must not be able to swell the report. */
   private static final int LONGEST = 120;
 
@@ -14,7 +14,7 @@ public record Names(Shape shape, Metadata metadata) {
   private static final List<String> SCAN_MODES = List.of("i", "j", "k", "t");
 
   /** A mode's own name, or else what its format makes it, or else its number. */
-  public String mode(int mode) {
+  String mode(int mode) {
     List<String> usual =
         switch (metadata.layout()) {
           case FRAMES -> FRAME_MODES;
@@ -26,7 +26,7 @@ public record Names(Shape shape, Metadata metadata) {
   }
 
   /** An index's label, or else its number. */
-  public String label(int mode, int index) {
+  String label(int mode, int index) {
     return shorten(metadata.label(mode, index));
   }
 

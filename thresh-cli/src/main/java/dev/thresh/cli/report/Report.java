@@ -1,20 +1,17 @@
-package dev.thresh.cli;
+package dev.thresh.cli.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.thresh.cli.figures.Chart;
-import dev.thresh.cli.figures.Figures;
-import dev.thresh.cli.figures.Ranking;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Writer;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import picocli.CommandLine.Model.CommandSpec;
 
 /**
  * A page that needs no other file and no network. Its words are written here, escaped; its script
@@ -36,26 +33,27 @@ record Report(
   private static final String SLOT_START = "{{";
   private static final String SLOT_END = "}}";
 
-  /** Writes the page about {@code input}, which {@code command} has just processed. */
-  void write(Path file, Path input, CommandSpec command) throws IOException {
+  void write(Path file, Origin origin) throws IOException {
+    Path input = origin.input();
     Path name = input.toAbsolutePath().normalize().getFileName();
     String template = resource("report.html");
-    try (Writer out = Files.newBufferedWriter(file)) {
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
       int done = 0;
       for (int start; (start = template.indexOf(SLOT_START, done)) >= 0; ) {
         int end = template.indexOf(SLOT_END, start);
-        out.write(template, done, start - done);
-        switch (template.substring(start + SLOT_START.length(), end)) {
-          case "name" -> out.write(escape(Objects.toString(name, input.toString())));
-          case "finding" -> out.write(escape(finding));
-          case "command" -> out.write(escape(commandLine(command)));
-          case "version" -> out.write(escape(Main.version()));
+        write(out, template.substring(done, start));
+        String slot = template.substring(start + SLOT_START.length(), end);
+        switch (slot) {
+          case "name" -> write(out, escape(Objects.toString(name, input.toString())));
+          case "finding" -> write(out, escape(finding));
+          case "command" -> write(out, escape(origin.command()));
+          case "version" -> write(out, escape(origin.version()));
           case "data" -> Json.embed(out, this);
-          case String asset -> out.write(resource(asset));
+          default -> write(out, resource(slot));
         }
         done = end + SLOT_END.length();
       }
-      out.write(template, done, template.length() - done);
+      write(out, template.substring(done));
     }
   }
 
@@ -72,12 +70,8 @@ record Report(
     return value == 0 ? "0" : String.format(Locale.ROOT, "%.3g", value);
   }
 
-  /** The command as typed, and forced because its results now exist. */
-  private static String commandLine(CommandSpec command) {
-    var typed = new Invocation(command.root().commandLine().getParseResult().originalArgs());
-    return typed
-        .with(typed.words().contains("--force") ? List.of() : List.of("--force"))
-        .toString();
+  private static void write(OutputStream out, String text) throws IOException {
+    out.write(text.getBytes(UTF_8));
   }
 
   private static String escape(String text) {

@@ -1,4 +1,4 @@
-package dev.thresh.cli;
+package dev.thresh.cli.output;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Memory;
@@ -12,23 +12,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * Makes a command's results appear whole or not at all. They are written under their own names in a
  * hidden folder beside their destination, and renamed into place by {@link #commit}.
  */
-final class Outputs implements AutoCloseable {
+public final class Outputs implements AutoCloseable {
   private final boolean force;
   private final List<Path> inputs;
+  private final Consumer<String> warnings;
+  private final Map<Path, Predicate<String>> resultNames = new LinkedHashMap<>();
   private final Map<Path, Staging> stagingByFolder = new LinkedHashMap<>();
   private final Thread cleanUpOnInterrupt = new Thread(this::discard);
   private double promisedBytes;
   private boolean discarded;
 
   /** Nothing in {@code inputs} is ever replaced, even by force. */
-  Outputs(boolean force, List<Path> inputs) {
+  public Outputs(boolean force, List<Path> inputs, Consumer<String> warnings) {
     this.force = force;
+    this.warnings = warnings;
     this.inputs = List.copyOf(inputs);
     Runtime.getRuntime().addShutdownHook(cleanUpOnInterrupt);
   }
@@ -37,24 +42,32 @@ final class Outputs implements AutoCloseable {
    * Checks now that a file may be written, and returns the path to write it to. Whatever else is
    * written beside that path, or in folders beside it, is committed with it.
    */
-  synchronized Path file(Path target) throws IOException {
+  public synchronized Path file(Path target) throws IOException {
     Path absolute = target.toAbsolutePath();
     checkReplaceable(target);
     return folder(Objects.requireNonNull(absolute.getParent())).resolve(absolute.getFileName());
   }
 
   /** Returns the folder whose content, at any depth, will be moved into {@code target}. */
-  synchronized Path folder(Path target) throws IOException {
+  public synchronized Path folder(Path target) throws IOException {
     return staging(target).content();
   }
 
+  /**
+   * Says which files of a folder belong together. Those of an earlier run that this one replaces
+   * are deleted, even if it does not write them all.
+   */
+  synchronized void supersede(Path folder, Predicate<String> isResult) {
+    resultNames.put(folder, isResult);
+  }
+
   /** A place on the disk of the output folder {@code target} for a file that is not a result. */
-  synchronized Path temporary(Path target, String name) throws IOException {
+  public synchronized Path temporary(Path target, String name) throws IOException {
     return staging(target).temporary(name);
   }
 
   /** Fails now, before any work, unless so many more bytes will fit in an output folder. */
-  synchronized void requireRoom(Path target, long bytes) throws IOException {
+  public synchronized void requireRoom(Path target, long bytes) throws IOException {
     promisedBytes += (double) bytes;
     long free = nearestExisting(target).toFile().getUsableSpace();
     // A file system that does not know its size reports none.
@@ -66,7 +79,7 @@ final class Outputs implements AutoCloseable {
   }
 
   /** A path itself if it exists, or else the closest folder above it that does. */
-  static Path nearestExisting(Path path) {
+  public static Path nearestExisting(Path path) {
     Path existing = path.toAbsolutePath().normalize();
     while (!Files.exists(existing)) {
       existing = Objects.requireNonNull(existing.getParent());
@@ -83,9 +96,7 @@ final class Outputs implements AutoCloseable {
       if (!Files.isDirectory(existing)) {
         throw new BadInputException(existing + " is a file; choose a folder for the output");
       }
-      if (!Files.isWritable(existing)) {
-        throw new BadInputException(existing + " is not writable; choose another output");
-      }
+      checkWritable(existing);
       if (existing.equals(absolute) && absolute.getParent() != null) {
         // A run that was killed before this folder existed staged its files one level up.
         Staging.deleteAbandoned(absolute.getParent());
@@ -103,15 +114,31 @@ final class Outputs implements AutoCloseable {
   }
 
   /** Moves everything into place, once it is certain that everything may be. */
-  synchronized void commit() throws IOException {
+  public synchronized void commit() throws IOException {
     checkOpen();
     Map<Path, Path> moves = new LinkedHashMap<>();
     for (Map.Entry<Path, Staging> folder : stagingByFolder.entrySet()) {
       plan(folder.getValue().content(), folder.getKey(), moves);
     }
+    var edition = new Edition();
+    for (Map.Entry<Path, Predicate<String>> names : resultNames.entrySet()) {
+      edition.add(folder(names.getKey()), names.getKey(), names.getValue());
+    }
+    move(moves);
+    for (Path leftover : edition.leftovers()) {
+      if (!isInput(leftover) && !edition.retire(leftover)) {
+        warnings.accept("warning: " + leftover + " is not from this run, and was left as it is");
+      }
+    }
+  }
+
+  private void move(Map<Path, Path> moves) throws IOException {
     for (Map.Entry<Path, Path> move : moves.entrySet()) {
       if (Files.isDirectory(move.getKey()) && Files.isDirectory(move.getValue())) {
-        mergeInto(move.getKey(), move.getValue());
+        // Two outputs may share a new folder, which the first of them has just made.
+        Map<Path, Path> within = new LinkedHashMap<>();
+        plan(move.getKey(), move.getValue(), within);
+        move(within);
       } else {
         Files.createDirectories(Objects.requireNonNull(move.getValue().getParent()));
         Files.move(move.getKey(), move.getValue(), StandardCopyOption.ATOMIC_MOVE);
@@ -119,17 +146,9 @@ final class Outputs implements AutoCloseable {
     }
   }
 
-  /** Two outputs may share a new folder, which the first of them has just made. */
-  private void mergeInto(Path staged, Path target) throws IOException {
-    Map<Path, Path> moves = new LinkedHashMap<>();
-    plan(staged, target, moves);
-    for (Map.Entry<Path, Path> move : moves.entrySet()) {
-      Files.move(move.getKey(), move.getValue(), StandardCopyOption.ATOMIC_MOVE);
-    }
-  }
-
   private void plan(Path staged, Path target, Map<Path, Path> moves) throws IOException {
     if (Files.isDirectory(staged) && Files.isDirectory(target)) {
+      checkWritable(target);
       try (Stream<Path> children = Files.list(staged)) {
         for (Path child : children.sorted().toList()) {
           plan(child, target.resolve(child.getFileName()), moves);
@@ -148,19 +167,33 @@ final class Outputs implements AutoCloseable {
     if (Files.isDirectory(target)) {
       throw new BadInputException(target + " is a folder; choose another output");
     }
-    for (Path input : inputs) {
-      if (Files.exists(input) && Files.exists(target) && isOrHolds(input, target)) {
-        throw new BadInputException(target + " is an input; choose another output");
-      }
+    if (Files.exists(target) && !Files.isRegularFile(target)) {
+      throw new BadInputException(target + " is not a regular file; choose another output");
+    }
+    if (Files.exists(target) && isInput(target)) {
+      throw new BadInputException(target + " is an input; choose another output");
     }
     if (!force) {
       throw new BadInputException(target + " exists; choose another output or add --force");
     }
   }
 
-  private static boolean isOrHolds(Path input, Path file) throws IOException {
-    return Files.isSameFile(input, file)
-        || input.toRealPath().equals(file.toRealPath().getParent());
+  private static void checkWritable(Path folder) {
+    if (!Files.isWritable(folder)) {
+      throw new BadInputException(folder + " is not writable; choose another output");
+    }
+  }
+
+  /** Whether a file that exists is an input, or lies in a folder that is one. */
+  private boolean isInput(Path file) throws IOException {
+    Path folder = file.toRealPath().getParent();
+    for (Path input : inputs) {
+      if (Files.exists(input)
+          && (Files.isSameFile(input, file) || input.toRealPath().equals(folder))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Deletes whatever was not committed. */

@@ -1,26 +1,20 @@
-package dev.thresh.cli;
+package dev.thresh.cli.output;
 
+import dev.thresh.Workers;
 import dev.thresh.apps.foreground.Footage;
 import dev.thresh.apps.foreground.Separation;
+import dev.thresh.cli.report.Json;
+import dev.thresh.cli.report.Origin;
+import dev.thresh.cli.report.Reel;
 import dev.thresh.io.CsvWriter;
 import dev.thresh.io.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /** {@code report.html}, {@code summary.json}, and {@code frames.csv} with a row for each frame. */
 final class ForegroundSummary implements ForegroundResults.Part {
-  /** What is known of the run once it is over. */
-  record Run(
-      Path input,
-      CommonOptions common,
-      Method method,
-      boolean raw,
-      boolean converged,
-      List<String> warnings) {}
 
   private final long started = System.nanoTime();
   private final Reel reel = new Reel();
@@ -29,15 +23,18 @@ final class ForegroundSummary implements ForegroundResults.Part {
   private final Path summary;
   private final CsvWriter table;
   private final Footage footage;
-  private final Supplier<Run> run;
+  private final Origin origin;
+  private final Workers workers;
   private long frames;
   private double shares;
 
-  ForegroundSummary(Outputs outputs, Path folder, Footage footage, Replay replay, Supplier<Run> run)
+  ForegroundSummary(
+      Outputs outputs, Path folder, Footage footage, Replay replay, Origin origin, Workers workers)
       throws IOException {
     this.footage = footage;
     this.replay = replay;
-    this.run = run;
+    this.origin = origin;
+    this.workers = workers;
     page = outputs.file(folder.resolve("report.html"));
     summary = outputs.file(folder.resolve("summary.json"));
     table = new CsvWriter(outputs.file(folder.resolve("frames.csv")));
@@ -58,8 +55,7 @@ final class ForegroundSummary implements ForegroundResults.Part {
   }
 
   @Override
-  public void finish() throws IOException {
-    Run ended = run.get();
+  public void finish(ForegroundResults.Run ended) throws IOException {
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("method", ended.method());
     fields.put("raw", ended.raw());
@@ -70,7 +66,7 @@ final class ForegroundSummary implements ForegroundResults.Part {
     fields.put("warnings", ended.warnings());
     fields.put("seconds", (double) (System.nanoTime() - started) / 1e9);
     Json.write(summary, fields);
-    reel.write(page, ended.input(), footage::nameOf, ended.warnings(), ended.common());
+    reel.write(page, origin, footage::nameOf, ended.warnings(), workers);
   }
 
   @Override

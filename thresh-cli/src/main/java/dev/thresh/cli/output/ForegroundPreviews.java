@@ -1,4 +1,4 @@
-package dev.thresh.cli;
+package dev.thresh.cli.output;
 
 import dev.thresh.apps.foreground.CleanPlate;
 import dev.thresh.apps.foreground.Separation;
@@ -54,7 +54,7 @@ final class ForegroundPreviews implements ForegroundResults.Part {
   }
 
   @Override
-  public void finish() throws IOException {
+  public void finish(ForegroundResults.Run run) throws IOException {
     if (plate != null) {
       Pictures.writePng(picturePath, plate.picture());
     }

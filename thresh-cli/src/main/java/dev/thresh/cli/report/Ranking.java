@@ -1,4 +1,4 @@
-package dev.thresh.cli.figures;
+package dev.thresh.cli.report;
 
 import dev.thresh.model.Scores;
 import java.util.ArrayList;
@@ -10,17 +10,17 @@ import java.util.function.IntToDoubleFunction;
  *
  * @param axis the mode's name
  */
-public record Ranking(int mode, String axis, List<Entry> entries) {
+record Ranking(int mode, String axis, List<Entry> entries) {
   /** So many of the worst are sure to have pictures. */
-  public static final int PICTURED = 3;
+  static final int PICTURED = 3;
 
   private static final int LISTED = 6;
 
   /** One slice, with its {@link Scores#score} and the share of it that is outliers. */
-  public record Entry(int index, String label, double score, double share) {}
+  record Entry(int index, String label, double score, double share) {}
 
   /** A ranking for each mode that has more than one slice. */
-  public static List<Ranking> of(Scores scores, Names names) {
+  static List<Ranking> of(Scores scores, Names names) {
     List<Ranking> rankings = new ArrayList<>();
     for (int each = 0; each < scores.shape().order(); each++) {
       int mode = each;
@@ -51,7 +51,7 @@ public record Ranking(int mode, String axis, List<Entry> entries) {
   }
 
   /** Puts an index in its place among the few that score highest, after those that equal it. */
-  public static void enter(List<Integer> worst, int index, IntToDoubleFunction score) {
+  static void enter(List<Integer> worst, int index, IntToDoubleFunction score) {
     int place = worst.size();
     while (place > 0 && score.applyAsDouble(index) > score.applyAsDouble(worst.get(place - 1))) {
       place--;

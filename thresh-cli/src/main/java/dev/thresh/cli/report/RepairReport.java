@@ -1,9 +1,7 @@
-package dev.thresh.cli;
+package dev.thresh.cli.report;
 
+import dev.thresh.Workers;
 import dev.thresh.apps.repair.Repaired;
-import dev.thresh.cli.figures.Figures;
-import dev.thresh.cli.figures.Names;
-import dev.thresh.cli.figures.Ranking;
 import dev.thresh.io.Metadata;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
@@ -23,13 +21,15 @@ import java.util.Locale;
 import java.util.Map;
 
 /** What the report says of {@code repair}. */
-final class RepairReport {
+public final class RepairReport {
   private RepairReport() {}
 
-  static void write(Path file, Path input, Metadata metadata, Repaired result, CommonOptions common)
+  /** Writes the page. */
+  public static void write(
+      Path file, Origin origin, Repaired result, Metadata metadata, Workers workers)
       throws IOException {
     Shape shape = result.tensor().shape();
-    Sweeper data = Sweeper.of(result.input(), common.workers());
+    Sweeper data = Sweeper.of(result.input(), workers);
     var split = new Difference(result.tensor(), result.tensor().type().precision());
     var names = new Names(shape, metadata);
     List<Ranking> rankings = Ranking.of(Scores.of(data, split), names);
@@ -51,10 +51,10 @@ final class RepairReport {
             result.settled() ? List.of() : List.of("the new values had not settled; check them"),
             facts,
             List.of("Input", "Repaired", "Changes"),
-            Figures.of(data, split, names, rankings, null, common.workers()),
+            Figures.of(data, split, names, rankings, null, workers),
             List.of(),
             rankings)
-        .write(file, input, common.command);
+        .write(file, origin);
   }
 
   /** The repaired tensor as the low-rank part, and every change as an outlier. */

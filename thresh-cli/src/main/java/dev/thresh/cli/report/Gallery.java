@@ -1,4 +1,4 @@
-package dev.thresh.cli.figures;
+package dev.thresh.cli.report;
 
 import dev.thresh.Workers;
 import dev.thresh.io.Frame;
@@ -7,7 +7,6 @@ import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -21,16 +20,17 @@ import java.util.StringJoiner;
  * @param coloured whether the input and the low-rank part are in colour rather than shades
  * @param slices in the order of the mode
  */
-public record Gallery(
+record Gallery(
     int mode, String axis, String caption, double aspect, boolean coloured, List<Slice> slices) {
   /**
    * One position of the slider.
    *
-   * @param pictures the input and its two parts, as PNG in Base64, in the bytes of {@link Shades}
+   * @param pictures the input and its two parts, as PNG files, in the bytes of {@link Shades}
    */
-  public record Slice(int index, String label, List<String> pictures) {
+  record Slice(int index, String label, List<byte[]> pictures) {
+    /** Its size on the page, where Base64 turns three bytes into four. */
     int bytes() {
-      return pictures.stream().mapToInt(String::length).sum();
+      return pictures.stream().mapToInt(png -> Math.ceilDiv(png.length, 3) * 4).sum();
     }
   }
 
@@ -43,7 +43,7 @@ public record Gallery(
     workers.forEach(
         slices.length,
         i -> {
-          List<String> pictures =
+          List<byte[]> pictures =
               List.of(
                   easel.values(specimen.input(), i),
                   easel.values(specimen.lowRank(), i),
@@ -89,7 +89,7 @@ public record Gallery(
 
   /** Draws the slices of a specimen that has the given shape. */
   private record Easel(View view, Shape shape, Shades shades, boolean rowsRunUp) {
-    String values(Buffer values, int slice) {
+    byte[] values(Buffer values, int slice) {
       int[] places = places(slice);
       int channels = view.channels();
       int deep = stride(view.colour());
@@ -103,7 +103,7 @@ public record Gallery(
     }
 
     /** A coloured pixel shows its largest outlier. */
-    String outliers(Buffer values, int slice) {
+    byte[] outliers(Buffer values, int slice) {
       int[] places = places(slice);
       int deep = stride(view.colour());
       byte[] pixels = new byte[places.length];
@@ -137,10 +137,10 @@ public record Gallery(
       return mode == View.NONE ? 0 : (int) shape.stride(mode);
     }
 
-    private String encode(byte[] pixels, int channels) {
+    private byte[] encode(byte[] pixels, int channels) {
       var frame =
           new Frame(length(shape, view.columns()), length(shape, view.rows()), channels, pixels);
-      return Base64.getEncoder().encodeToString(Pictures.png(frame));
+      return Pictures.png(frame);
     }
   }
 }

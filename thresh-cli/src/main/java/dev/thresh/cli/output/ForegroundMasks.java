@@ -1,4 +1,4 @@
-package dev.thresh.cli;
+package dev.thresh.cli.output;
 
 import dev.thresh.apps.foreground.Separation;
 import dev.thresh.io.Pictures;
@@ -21,6 +21,7 @@ final class ForegroundMasks implements ForegroundResults.Part {
   ForegroundMasks(Outputs outputs, Path folder) throws IOException {
     target = folder.resolve(FOLDER);
     staged = outputs.file(target.resolve(name(0)));
+    outputs.supersede(target, name(0)::equals);
   }
 
   @Override

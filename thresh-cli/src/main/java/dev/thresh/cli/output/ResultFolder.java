@@ -1,5 +1,8 @@
-package dev.thresh.cli;
+package dev.thresh.cli.output;
 
+import dev.thresh.cli.report.DecompositionReport;
+import dev.thresh.cli.report.Json;
+import dev.thresh.cli.report.Origin;
 import dev.thresh.io.CsvWriter;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.ModelFile;
@@ -18,20 +21,31 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 
 /**
  * The files of a decomposition. It is opened before the solve, so that a name that is taken or a
  * lack of room is known before the work is done.
  */
-final class ResultFolder implements Closeable {
+public final class ResultFolder implements Closeable {
   /** Starts the file of the low-rank or the sparse part. */
-  interface Parts {
+  public interface Parts {
     TensorWriter create(Path stagedFile, Shape shape, ElementType type) throws IOException;
   }
 
-  private record Page(Path file, Path input, CommandSpec command) {}
+  private record Page(Path file, Origin origin) {}
+
+  /** The files that only some runs write, besides the two parts. */
+  private static final Set<String> OPTIONAL =
+      Set.of(
+          "report.html",
+          "samples.csv",
+          "coefficients.npy",
+          "preview-lowrank.png",
+          "preview-lowrank.mp4",
+          "preview-sparse.png",
+          "preview-sparse.mp4");
 
   private final Outputs outputs;
   private final Path folder;
@@ -47,7 +61,8 @@ final class ResultFolder implements Closeable {
   private @Nullable Previews previews;
 
   /** {@code options} holds the input's metadata, which the parts keep where they can. */
-  ResultFolder(Outputs outputs, Path folder, Shape shape, Precision precision, WriteOptions options)
+  public ResultFolder(
+      Outputs outputs, Path folder, Shape shape, Precision precision, WriteOptions options)
       throws IOException {
     this(
         outputs,
@@ -59,7 +74,7 @@ final class ResultFolder implements Closeable {
   }
 
   /** The same, with the two parts written by other means. */
-  ResultFolder(
+  public ResultFolder(
       Outputs outputs,
       Path folder,
       Shape shape,
@@ -74,6 +89,7 @@ final class ResultFolder implements Closeable {
     ElementType type = ElementType.of(precision);
     inInputFormat = Tensors.holds(metadata, shape, type);
     String extension = inInputFormat ? metadata.extension() : ".npy";
+    outputs.supersede(folder, ResultFolder::isResult);
     model = outputs.file(folder.resolve("model.npz"));
     summary = outputs.file(folder.resolve("summary.json"));
     scores = outputs.file(folder.resolve("scores.csv"));
@@ -83,18 +99,20 @@ final class ResultFolder implements Closeable {
     sparse = parts.create(sparseFile, shape, type);
   }
 
-  /** Adds the report on {@code input} and the previews, unless they are to be skipped. */
-  void illustrate(Path input, ReportOptions wanted) throws IOException {
-    if (!wanted.noReport) {
-      page = new Page(outputs.file(folder.resolve("report.html")), input, wanted.command);
-    }
-    if (!wanted.noPreviews && !inInputFormat && Previews.suit(options)) {
+  /** Adds the report. */
+  public void addReport(Origin origin) throws IOException {
+    page = new Page(outputs.file(folder.resolve("report.html")), origin);
+  }
+
+  /** Adds the previews, if the parts are pictures that no viewer opens. */
+  public void addPreviews() throws IOException {
+    if (!inInputFormat && Previews.suit(options)) {
       previews = Previews.in(folder, outputs, options);
     }
   }
 
   /** Writes every file; {@code more} is added to the summary. */
-  Scores write(Decomposition<?> result, Map<String, Object> more) throws IOException {
+  public Scores write(Decomposition<?> result, Map<String, Object> more) throws IOException {
     Scores found = result.writeTo(lowRank, sparse);
     lowRank.finish();
     sparse.finish();
@@ -107,10 +125,18 @@ final class ResultFolder implements Closeable {
       previews.write(result);
     }
     if (page != null) {
-      DecompositionReport.of(result, found, metadata, options.workers())
-          .write(page.file(), page.input(), page.command());
+      DecompositionReport.write(
+          page.file(), page.origin(), result, found, metadata, options.workers());
     }
     return found;
+  }
+
+  private static boolean isResult(String name) {
+    if (name.startsWith("lowrank.") || name.startsWith("sparse.")) {
+      Metadata format = Metadata.NONE.withExtension(name.substring(name.indexOf('.')));
+      return Tensors.holds(format, Shape.of(1), ElementType.FLOAT32);
+    }
+    return name.equals("model.npz") || OPTIONAL.contains(name);
   }
 
   private static Map<String, Object> summary(Decomposition<?> result, Scores found) {

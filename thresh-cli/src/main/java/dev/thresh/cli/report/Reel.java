@@ -1,9 +1,6 @@
-package dev.thresh.cli;
+package dev.thresh.cli.report;
 
-import dev.thresh.cli.figures.Chart;
-import dev.thresh.cli.figures.Figures;
-import dev.thresh.cli.figures.Names;
-import dev.thresh.cli.figures.Ranking;
+import dev.thresh.Workers;
 import dev.thresh.io.Axis;
 import dev.thresh.io.Frame;
 import dev.thresh.io.Layout;
@@ -28,7 +25,7 @@ import java.util.function.IntFunction;
 import java.util.function.LongFunction;
 
 /** Keeps a few small frames of a video of any length as it goes by, and reports on them. */
-final class Reel {
+public final class Reel {
   /** Between half this many and this many evenly spaced frames are kept, besides the busiest. */
   private static final int EVEN_FRAMES = 40;
 
@@ -43,7 +40,7 @@ final class Reel {
   private int spacing = 1;
 
   /** Counts the next frame, of which a share is foreground. Returns whether to {@link #keep} it. */
-  boolean next(double share) {
+  public boolean next(double share) {
     int index = count++;
     shares = index < shares.length ? shares : Arrays.copyOf(shares, 2 * index);
     shares[index] = (float) share;
@@ -54,7 +51,7 @@ final class Reel {
   }
 
   /** Copies the pictures of the frame that was counted last. */
-  void keep(Frame frame, Frame background, Frame mask) {
+  public void keep(Frame frame, Frame background, Frame mask) {
     int channels = background.channels();
     kept.put(
         count - 1,
@@ -62,12 +59,12 @@ final class Reel {
   }
 
   /** Writes the report; {@code nameOf} gives a frame's file name, or nothing if it has none. */
-  void write(
+  public void write(
       Path file,
-      Path input,
+      Origin origin,
       LongFunction<String> nameOf,
       Collection<String> warnings,
-      CommonOptions common)
+      Workers workers)
       throws IOException {
     IntFunction<String> label =
         i -> nameOf.apply(i).isEmpty() ? Integer.toString(i) : nameOf.apply(i);
@@ -93,10 +90,10 @@ final class Reel {
             List.copyOf(warnings),
             facts,
             List.of("Input", "Background", "Foreground"),
-            figures(order.stream().map(label::apply).toList(), rankings, common),
+            figures(order.stream().map(label::apply).toList(), rankings, workers),
             List.of(Chart.along("Foreground, by frame", count, label, List.of(line))),
             rankings)
-        .write(file, input, common.command);
+        .write(file, origin);
   }
 
   private String finding(double mean, Ranking.Entry peak) {
@@ -106,13 +103,13 @@ final class Reel {
             .formatted(count, Report.percent(mean), Report.percent(peak.share()), peak.label());
   }
 
-  private Figures figures(List<String> labels, List<Ranking> rankings, CommonOptions common) {
+  private Figures figures(List<String> labels, List<Ranking> rankings, Workers workers) {
     Tensor frames = stack(Still::frame);
     var split = new Split.Stored(stack(Still::background), stack(Still::mask), Precision.SINGLE);
     Metadata metadata = Metadata.NONE.withLayout(Layout.FRAMES).withAxis(0, new Axis("", labels));
     var names = new Names(frames.shape(), metadata);
-    Sweeper data = Sweeper.of(frames, common.workers());
-    return Figures.of(data, split, names, rankings, null, common.workers());
+    Sweeper data = Sweeper.of(frames, workers);
+    return Figures.of(data, split, names, rankings, null, workers);
   }
 
   private Tensor stack(Function<Still, Frame> part) {

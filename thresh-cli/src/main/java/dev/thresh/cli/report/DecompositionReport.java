@@ -1,10 +1,6 @@
-package dev.thresh.cli;
+package dev.thresh.cli.report;
 
 import dev.thresh.Workers;
-import dev.thresh.cli.figures.Chart;
-import dev.thresh.cli.figures.Figures;
-import dev.thresh.cli.figures.Names;
-import dev.thresh.cli.figures.Ranking;
 import dev.thresh.io.Metadata;
 import dev.thresh.model.Cp;
 import dev.thresh.model.Decomposition;
@@ -13,6 +9,8 @@ import dev.thresh.model.Model;
 import dev.thresh.model.Progress;
 import dev.thresh.model.Scores;
 import dev.thresh.model.Tucker;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,20 +19,29 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** What the report says of {@code decompose} and {@code project}. */
-final class DecompositionReport {
+public final class DecompositionReport {
   private DecompositionReport() {}
 
-  static Report of(Decomposition<?> result, Scores scores, Metadata metadata, Workers workers) {
+  /** Writes the page. */
+  public static void write(
+      Path file,
+      Origin origin,
+      Decomposition<?> result,
+      Scores scores,
+      Metadata metadata,
+      Workers workers)
+      throws IOException {
     var names = new Names(scores.shape(), metadata);
     List<Ranking> rankings = Ranking.of(scores, names);
-    return new Report(
-        finding(result, scores),
-        result.diagnostics().warnings(),
-        facts(result, scores),
-        List.of("Input", "Low-rank", "Sparse"),
-        Figures.of(result.data(), result.split(), names, rankings, result.model(), workers),
-        course(result.diagnostics().history()),
-        rankings);
+    new Report(
+            finding(result, scores),
+            result.diagnostics().warnings(),
+            facts(result, scores),
+            List.of("Input", "Low-rank", "Sparse"),
+            Figures.of(result.data(), result.split(), names, rankings, result.model(), workers),
+            course(result.diagnostics().history()),
+            rankings)
+        .write(file, origin);
   }
 
   private static String finding(Decomposition<?> result, Scores scores) {

@@ -1,4 +1,4 @@
-package dev.thresh.cli.figures;
+package dev.thresh.cli.report;
 
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;

@@ -1,4 +1,4 @@
-package dev.thresh.cli.figures;
+package dev.thresh.cli.report;
 
 import dev.thresh.Workers;
 import dev.thresh.io.Layout;
@@ -17,8 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** All that a report draws of a split. It takes one sweep, and memory that no tensor can raise. */
-public record Figures(
-    Shades shades, List<Gallery> galleries, List<Chart> spectra, List<Chart> factors) {
+record Figures(Shades shades, List<Gallery> galleries, List<Chart> spectra, List<Chart> factors) {
   /** Bytes of pixels before compression: more for a large tensor, whose solve hides their cost. */
   private static final int LEAST_PIXELS = 4_000_000;
 
@@ -41,7 +40,7 @@ public record Figures(
    * @param rankings whose worst slices to include among the pictures
    * @param model the low-rank part, if it has a factored form
    */
-  public static Figures of(
+  static Figures of(
       Sweeper data,
       Split split,
       Names names,

@@ -1,4 +1,4 @@
-package dev.thresh.cli;
+package dev.thresh.cli.output;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;

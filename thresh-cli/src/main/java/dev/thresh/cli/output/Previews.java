@@ -1,6 +1,6 @@
-package dev.thresh.cli;
+package dev.thresh.cli.output;
 
-import dev.thresh.cli.figures.Shades;
+import dev.thresh.cli.report.Shades;
 import dev.thresh.io.Layout;
 import dev.thresh.io.Tensors;
 import dev.thresh.io.WriteOptions;

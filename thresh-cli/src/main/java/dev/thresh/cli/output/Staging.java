@@ -1,4 +1,4 @@
-package dev.thresh.cli;
+package dev.thresh.cli.output;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;

@@ -1,10 +1,11 @@
-package dev.thresh.cli;
+package dev.thresh.cli.report;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.CharacterEscapes;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.Writer;
 import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
@@ -12,25 +13,22 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes maps, records, lists, arrays of int, numbers, booleans and text as JSON. */
-final class Json {
+/** Writes maps, records, lists, arrays of int, bytes in Base64, numbers, booleans and text. */
+public final class Json {
   private Json() {}
 
-  static void write(Path file, Object value) throws IOException {
+  /** Writes a file for people to read too. */
+  public static void write(Path file, Object value) throws IOException {
     try (Writer out = Files.newBufferedWriter(file)) {
-      write(out, value);
-      out.write('\n');
+      JsonGenerator json = new JsonFactory().createGenerator(out).useDefaultPrettyPrinter();
+      emit(json, value);
+      json.writeRaw('\n');
+      json.flush();
     }
   }
 
-  static void write(Writer out, Object value) throws IOException {
-    JsonGenerator json = new JsonFactory().createGenerator(out).useDefaultPrettyPrinter();
-    emit(json, value);
-    json.flush();
-  }
-
   /** Writes the content of a script element, which no text in it can end. */
-  static void embed(Writer out, Object value) throws IOException {
+  static void embed(OutputStream out, Object value) throws IOException {
     JsonGenerator json = new JsonFactory().createGenerator(out).setCharacterEscapes(new NoMarkup());
     emit(json, value);
     json.flush();
@@ -54,6 +52,7 @@ final class Json {
         }
         json.writeEndArray();
       }
+      case byte[] bytes -> json.writeBinary(bytes);
       case int[] numbers -> json.writeArray(numbers, 0, numbers.length);
       case Number _, Boolean _ -> json.writeObject(value);
       default -> json.writeString(value.toString());
