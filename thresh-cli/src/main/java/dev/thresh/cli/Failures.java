@@ -13,7 +13,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns whatever went wrong into a short message and an exit status. */
-record Failures(PrintWriter err, boolean debug) {
+record Failures(PrintWriter err, List<String> arguments) {
   private static final String WRAPPING = "^Exception |java\\.[\\w.]+: | \\[in thread .*";
 
   int usage(ParameterException e) {
@@ -26,7 +26,7 @@ record Failures(PrintWriter err, boolean debug) {
   }
 
   int report(Throwable thrown) {
-    if (debug) {
+    if (arguments.contains("--debug")) {
       thrown.printStackTrace(err);
     }
     if (isShuttingDown()) {
@@ -51,9 +51,16 @@ record Failures(PrintWriter err, boolean debug) {
               Exit.FAILED,
               "ran out of memory at "
                   + Memory.describe((double) Runtime.getRuntime().maxMemory())
-                  + "; allow more with --memory");
+                  + "; "
+                  + memoryRemedy());
       default -> say(Exit.FAILED, "internal error: " + firstLine(cause) + " (--debug shows where)");
     };
+  }
+
+  private String memoryRemedy() {
+    return arguments.stream().anyMatch(word -> word.startsWith("--memory"))
+        ? "allow more with --memory"
+        : "use a smaller input, or allow more with THRESH_JAVA_OPTIONS=-Xmx8g, for example";
   }
 
   /** The system's own words name neither the file nor a remedy. */

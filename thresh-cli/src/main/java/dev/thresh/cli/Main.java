@@ -57,7 +57,7 @@ public final class Main {
 
   static int run(PrintWriter out, PrintWriter err, String... args) {
     CommandLine line = commandLine(args.length > 0 ? args[0] : "").setOut(out).setErr(err);
-    var failures = new Failures(err, List.of(args).contains("--debug"));
+    var failures = new Failures(err, List.of(args));
     line.setParameterExceptionHandler((e, _) -> failures.usage(e));
     line.setExecutionExceptionHandler((e, _, _) -> failures.report(e));
     try {

@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ConvertAndInfoTest {
   private final StringWriter printed = new StringWriter();
@@ -39,6 +41,15 @@ class ConvertAndInfoTest {
       assertThat(Tensors.read(folder.resolve(name)).toArray()).containsExactly(1, 2, 3, 4);
     }
     assertThat(folder.toFile().list()).containsOnly("a.npy", "pair.hdr", "pair.img", "frames");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a.xyz, is unknown", "a.jpg, --lossy", "a.webm, only reads"})
+  void aBadOutputNameIsRefusedBeforeTheInputIsRead(String name, String reason) throws IOException {
+    String in = Files.writeString(folder.resolve("in.npy"), "not an array").toString();
+    assertThat(run("convert", in, folder.resolve(name).toString())).isEqualTo(2);
+    assertThat(run("repair", in, "-o", folder.resolve(name).toString())).isEqualTo(2);
+    assertThat(printed.toString().lines()).hasSize(2).allMatch(line -> line.contains(reason));
   }
 
   @Test

@@ -141,6 +141,13 @@ class ForegroundCommandTest {
   }
 
   @Test
+  void aForcedRunLeavesNoStalePictures() {
+    assertThat(run("--quiet")).isEqualTo(Exit.OK);
+    assertThat(run(MASKS_ONLY + " --force")).isEqualTo(Exit.OK);
+    assertThat(out.toFile().list()).containsExactly("masks");
+  }
+
+  @Test
   void neverWritesAmongItsInput() throws IOException {
     out = in;
     assertThat(run("--force")).isEqualTo(Exit.BAD_INPUT);

@@ -156,6 +156,21 @@ class HardshipTest {
   }
 
   @Test
+  void ffmpegWithNoRoomToUnpackIsSaid() throws Exception {
+    Child cramped = new Child(folder).withLargestFile(100).withOption("-Duser.home=" + elsewhere);
+    Files.writeString(folder.resolve("in.avi"), "never opened");
+    Ended ended = cramped.run("convert in.avi out.npy");
+    assertThat(ended.status()).isEqualTo(Exit.FAILED);
+    assertThat(ended.said()).startsWith("thresh: cannot load FFmpeg").hasLineCount(1);
+  }
+
+  @Test
+  void aPipeIsNeverReplaced() throws Exception {
+    assertThat(new ProcessBuilder("mkfifo", folder + "/pipe.npy").start().waitFor()).isZero();
+    assertThat(run("convert @in.npy @pipe.npy --force").said()).contains("not a regular file");
+  }
+
+  @Test
   void aReadOnlyFolderIsRefused() throws IOException {
     Path locked = Files.createDirectory(folder.resolve("locked"));
     assertThat(locked.toFile().setWritable(false)).isTrue();

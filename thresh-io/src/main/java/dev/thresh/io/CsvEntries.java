@@ -111,7 +111,7 @@ final class CsvEntries {
   private Metadata nameValues(Metadata metadata, int mode) {
     List<String> names = roles.values().stream().map(head::name).toList();
     if (head.header() == null) {
-      return metadata;
+      return metadata.withAttribute(CsvFormat.HEADLESS, "");
     }
     return width > 1 || order == 0
         ? metadata.withAxis(mode, new Axis("", names))

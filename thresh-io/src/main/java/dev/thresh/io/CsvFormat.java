@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param separator the one to write; that of a file being read is found from its content
  */
 record CsvFormat(char separator) implements Format {
+  /** The attribute of a table that had no header, in which every labelled mode was a column. */
+  static final String HEADLESS = "csv.headless";
+
   /** The cells from which a table's structure is judged. */
   private static final int SAMPLE_CELLS = 1 << 18;
 
@@ -66,31 +69,48 @@ record CsvFormat(char separator) implements Format {
   @Override
   public void write(Path file, Tensor tensor, WriteOptions options) throws IOException {
     Shape shape = tensor.shape();
-    List<@Nullable Axis> axes = new ArrayList<>();
-    for (int mode = 0; mode < shape.order(); mode++) {
-      int length = shape.length(mode);
-      axes.add(options.metadata().axis(mode).filter(a -> a.labels().size() == length).orElse(null));
-    }
+    List<@Nullable Axis> axes = axes(shape, options.metadata());
     Axis last = axes.getLast();
-    boolean wide = shape.order() > 1 && (last == null ? shape.order() == 2 : last.name().isEmpty());
+    boolean headless = isHeadless(axes, options.metadata());
+    boolean wide = headless ? last == null && shape.order() > 1 : isWide(shape, last);
     boolean bare = shape.order() <= 2 && axes.getFirst() == null && (wide || shape.order() == 1);
     int indices = bare ? 0 : shape.order() - (wide ? 1 : 0);
     try (var csv = new CsvWriter(file, separator)) {
-      if (wide ? last != null : !bare) {
-        String variable = options.metadata().variable();
-        List<String> values = List.of(variable.isEmpty() ? "value" : variable);
-        csv.row(header(axes.subList(0, indices), wide && last != null ? last.labels() : values));
+      if (!headless && (wide ? last != null : !bare)) {
+        csv.row(header(axes.subList(0, indices), wide ? last : null, options.metadata()));
       }
       writeRows(csv, tensor, axes.subList(0, indices), wide ? shape.length(shape.order() - 1) : 1);
     }
   }
 
-  private static List<String> header(List<@Nullable Axis> indices, List<String> values) {
+  /** For each mode, its labels if they fit it. */
+  private static List<@Nullable Axis> axes(Shape shape, Metadata like) {
+    List<@Nullable Axis> axes = new ArrayList<>();
+    for (int mode = 0; mode < shape.order(); mode++) {
+      int length = shape.length(mode);
+      axes.add(like.axis(mode).filter(axis -> axis.labels().size() == length).orElse(null));
+    }
+    return axes;
+  }
+
+  private static boolean isHeadless(List<@Nullable Axis> axes, Metadata like) {
+    return like.attributes().containsKey(HEADLESS)
+        && !axes.subList(0, axes.size() - 1).contains(null);
+  }
+
+  /** Whether the last mode runs across the columns. */
+  private static boolean isWide(Shape shape, @Nullable Axis last) {
+    return shape.order() > 1 && (last == null ? shape.order() == 2 : last.name().isEmpty());
+  }
+
+  private static List<String> header(
+      List<@Nullable Axis> indices, @Nullable Axis across, Metadata like) {
     List<String> names = new ArrayList<>();
     for (Axis axis : indices) {
       names.add(axis == null ? modeName(names.size()) : axis.name());
     }
-    names.addAll(values);
+    String value = like.variable().isEmpty() ? "value" : like.variable();
+    names.addAll(across == null ? List.of(value) : across.labels());
     return names;
   }
 

@@ -5,6 +5,7 @@ import dev.thresh.io.Table.Row;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,11 @@ record CsvHead(@Nullable Row header, List<Row> body, List<Integer> columns, List
 
   /** Fewer evenly spaced numbers could well be data. */
   private static final int MIN_NUMBERED_COLUMNS = 3;
+
+  /** Years are also listed backwards, where other such numbers are data. */
+  private static final int EARLIEST_YEAR = 1800;
+
+  private static final Pattern WHOLE = Pattern.compile("-?\\d+");
 
   static CsvHead of(List<Row> sample) {
     int width = CsvRows.usualWidth(sample);
@@ -70,20 +76,30 @@ record CsvHead(@Nullable Row header, List<Row> body, List<Integer> columns, List
   private static List<Integer> numericColumns(List<Row> sample, int width) {
     List<Integer> numeric = new ArrayList<>();
     for (int column = 0; column < width; column++) {
-      int lead = 0;
-      int filled = 0;
-      for (int i = sample.size() - 1; i >= 0 && Math.abs(lead) < DECISIVE_LEAD; i--) {
-        String cell = sample.get(i).get(column);
-        if (!CsvNumbers.isMissing(cell)) {
-          lead += CsvNumbers.isNumber(cell) ? 1 : -1;
-          filled++;
-        }
-      }
-      if (filled > 0 && lead >= 0) {
+      if (isNumeric(sample, column)) {
         numeric.add(column);
       }
     }
     return numeric;
+  }
+
+  private static boolean isNumeric(List<Row> sample, int column) {
+    int lead = 0;
+    // One label that looks like a number may fill all the last rows, so only changes settle it.
+    int changes = 0;
+    String previous = "";
+    for (Row row : sample.reversed()) {
+      String cell = row.get(column);
+      if (!CsvNumbers.isMissing(cell)) {
+        lead += CsvNumbers.isNumber(cell) ? 1 : -1;
+        changes += cell.equals(previous) ? 0 : 1;
+        previous = cell;
+      }
+      if (-lead >= DECISIVE_LEAD || Math.min(lead, changes) >= DECISIVE_LEAD) {
+        break;
+      }
+    }
+    return changes > 0 && lead >= 0;
   }
 
   /** A line of words that leaves most of the table's width empty, or has another width. */
@@ -111,7 +127,18 @@ record CsvHead(@Nullable Row header, List<Row> body, List<Integer> columns, List
     if (corner.isEmpty()) {
       return labelsBelow && (!numeric.contains(0) || countsUp(row, named, 2));
     }
-    return CsvNumbers.isText(corner) && countsUp(row, named, MIN_NUMBERED_COLUMNS);
+    if (CsvNumbers.isText(corner)) {
+      return countsUp(row, named, MIN_NUMBERED_COLUMNS);
+    }
+    return numeric.contains(0)
+        && countsUp(row, numeric, MIN_NUMBERED_COLUMNS)
+        && hasNoWholeNumbers(below);
+  }
+
+  /** Above such rows, a row of whole numbers stands out, as the column numbers of pandas do. */
+  private static boolean hasNoWholeNumbers(List<Row> rows) {
+    return rows.size() >= DECISIVE_LEAD
+        && rows.stream().flatMap(row -> row.cells().stream()).noneMatch(WHOLE.asMatchPredicate());
   }
 
   /** A title that happens to hold separators still has another width than the rows below. */
@@ -126,7 +153,7 @@ record CsvHead(@Nullable Row header, List<Row> body, List<Integer> columns, List
     }
     int[] values = columns.stream().mapToInt(c -> Integer.parseInt(row.get(c))).toArray();
     int step = values[1] - values[0];
-    return step > 0
+    return (step > 0 || (step == -1 && values[0] >= EARLIEST_YEAR))
         && IntStream.range(1, values.length).allMatch(i -> values[i] - values[i - 1] == step);
   }
 

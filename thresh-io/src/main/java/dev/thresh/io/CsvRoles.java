@@ -28,13 +28,14 @@ record CsvRoles(List<Integer> indices, List<Integer> values) {
       int count = keys.shortestUnique(labelled(head, keys.columns()));
       return new CsvRoles(keys.columns().subList(0, count), List.of(value));
     }
-    if (head.header() == null && labelled(head, columns) == 0) {
+    boolean nameless = head.header() == null || CsvNumbers.isNumber(head.name(columns.getFirst()));
+    if (nameless && labelled(head, columns) == 0) {
       return new CsvRoles(List.of(), columns);
     }
     CsvKeys keys = arrange(head, columns);
     int count = countIndices(head, keys);
     return new CsvRoles(
-        keys.columns().subList(0, count), keys.columns().subList(count, columns.size()));
+        keys.columns().subList(0, count), keys.columns().stream().skip(count).sorted().toList());
   }
 
   private static int named(CsvHead head, String variable) {

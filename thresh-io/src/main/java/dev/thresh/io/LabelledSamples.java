@@ -60,7 +60,8 @@ public record LabelledSamples(TensorSource data, Metadata metadata) {
             metadata.variable(),
             axes,
             metadata.frameRate(),
-            metadata.geometry()));
+            metadata.geometry(),
+            metadata.attributes()));
   }
 
   private static Tensor arranged(TensorSource data, int mode, Axis own, Axis known) {

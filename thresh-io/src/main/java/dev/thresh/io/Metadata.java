@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param axes by mode, for the modes that have labels
  * @param frameRate frames a second; NaN if not known
  * @param geometry where a NIfTI volume lies in space
+ * @param attributes what only some formats say, for their writers: the rest of a NIfTI header, or
+ *     the shape of a video's pixels. Their names and contents may change between releases
  */
 public record Metadata(
     String extension,
@@ -22,15 +24,28 @@ public record Metadata(
     String variable,
     Map<Integer, Axis> axes,
     double frameRate,
-    @Nullable NiftiGeometry geometry) {
+    @Nullable NiftiGeometry geometry,
+    Map<String, String> attributes) {
 
   /** That of a bare array. */
   public static final Metadata NONE =
       new Metadata(".npy", Layout.ARRAY, "", Map.of(), Double.NaN, null);
 
-  /** Copies the axes. */
+  /** Copies the maps. */
   public Metadata {
     axes = Map.copyOf(axes);
+    attributes = Map.copyOf(attributes);
+  }
+
+  /** With no attributes. */
+  public Metadata(
+      String extension,
+      Layout layout,
+      String variable,
+      Map<Integer, Axis> axes,
+      double frameRate,
+      @Nullable NiftiGeometry geometry) {
+    this(extension, layout, variable, axes, frameRate, geometry, Map.of());
   }
 
   /** The name and labels of a mode, if it has any. */
@@ -46,33 +61,39 @@ public record Metadata(
 
   /** This with another extension. */
   public Metadata withExtension(String extension) {
-    return new Metadata(extension, layout, variable, axes, frameRate, geometry);
+    return new Metadata(extension, layout, variable, axes, frameRate, geometry, attributes);
   }
 
   /** This with another layout. */
   public Metadata withLayout(Layout layout) {
-    return new Metadata(extension, layout, variable, axes, frameRate, geometry);
+    return new Metadata(extension, layout, variable, axes, frameRate, geometry, attributes);
   }
 
   /** This with another name for the array. */
   public Metadata withVariable(String variable) {
-    return new Metadata(extension, layout, variable, axes, frameRate, geometry);
+    return new Metadata(extension, layout, variable, axes, frameRate, geometry, attributes);
   }
 
   /** This with labels for one mode. */
   public Metadata withAxis(int mode, Axis axis) {
     var more = new HashMap<>(axes);
     more.put(mode, axis);
-    return new Metadata(extension, layout, variable, more, frameRate, geometry);
+    return new Metadata(extension, layout, variable, more, frameRate, geometry, attributes);
   }
 
   /** This with another frame rate. */
   public Metadata withFrameRate(double frameRate) {
-    return new Metadata(extension, layout, variable, axes, frameRate, geometry);
+    return new Metadata(extension, layout, variable, axes, frameRate, geometry, attributes);
   }
 
   /** This with another place in space. */
   public Metadata withGeometry(NiftiGeometry geometry) {
-    return new Metadata(extension, layout, variable, axes, frameRate, geometry);
+    return new Metadata(extension, layout, variable, axes, frameRate, geometry, attributes);
+  }
+
+  Metadata withAttribute(String name, String value) {
+    var more = new HashMap<>(attributes);
+    more.put(name, value);
+    return new Metadata(extension, layout, variable, axes, frameRate, geometry, more);
   }
 }

@@ -23,13 +23,14 @@ record NiftiFormat(boolean pair) implements Format {
   @Override
   public TensorFile read(Path file, ReadOptions options) throws IOException {
     NiftiHeader header;
+    Metadata metadata;
     try (InputStream in = open(pair ? existing(file, ".hdr") : file)) {
       header = NiftiHeader.read(in);
+      metadata = NiftiNotes.read(header, in, pair);
     }
     Path data = pair ? existing(file, ".img") : file;
     Tensor stored = entries(data, header.array(), header.dataOffset(pair), options);
-    return new TensorFile(
-        scale(stored, header, options), Metadata.NONE.withGeometry(header.geometry()));
+    return new TensorFile(scale(stored, header, options), metadata);
   }
 
   @Override
@@ -47,8 +48,7 @@ record NiftiFormat(boolean pair) implements Format {
   @Override
   public void write(Path file, Tensor tensor, WriteOptions options) throws IOException {
     var array = new RawArray(tensor.shape(), tensor.type(), tensor.byteOrder(), true);
-    var header =
-        MemorySegment.ofArray(NiftiHeader.encode(array, options.metadata().geometry(), pair));
+    var header = MemorySegment.ofBuffer(NiftiHeader.encode(array, options.metadata(), pair));
     MemorySegment entries =
         RawArray.reverse(tensor, options.allocator(), options.workers()).memory();
     if (pair) {

@@ -12,6 +12,7 @@ public interface VideoCodec {
   long countFrames(Path file) throws IOException;
 
   /** Starts a video in the format of its extension. */
-  VideoWriter create(Path file, int width, int height, int channels, double frameRate)
+  VideoWriter create(
+      Path file, int width, int height, int channels, double frameRate, double pixelAspect)
       throws IOException;
 }

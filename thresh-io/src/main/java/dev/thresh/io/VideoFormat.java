@@ -14,6 +14,7 @@ import java.util.Objects;
 
 /** A video as frames, rows, columns and, unless it is grey, channels. */
 record VideoFormat(String extension) implements Format {
+  private static final String PIXEL_ASPECT = "video.pixel_aspect";
   private static final List<String> LOSSLESS = List.of(".avi", ".mkv");
   private static final List<String> LOSSY = List.of(".mp4", ".m4v", ".mov", ".gif");
 
@@ -34,7 +35,11 @@ record VideoFormat(String extension) implements Format {
         Tensor still = frames.reshape(Pictures.frameOf(shape));
         return new TensorFile(still, Metadata.NONE.withLayout(Layout.PICTURE));
       }
-      Metadata metadata = Metadata.NONE.withLayout(Layout.FRAMES).withFrameRate(video.frameRate());
+      Metadata metadata =
+          Metadata.NONE
+              .withLayout(Layout.FRAMES)
+              .withFrameRate(video.frameRate())
+              .withAttribute(PIXEL_ASPECT, Double.toString(video.pixelAspect()));
       return new TensorFile(frames, metadata, video.endedEarly());
     }
   }
@@ -65,8 +70,10 @@ record VideoFormat(String extension) implements Format {
     int height = frames.shape().length(1);
     int width = frames.shape().length(2);
     int channels = Pictures.channels(Pictures.frameOf(frames.shape()));
+    Metadata like = options.metadata();
+    double aspect = Double.parseDouble(like.attributes().getOrDefault(PIXEL_ASPECT, "1"));
     try (VideoWriter video =
-        Videos.create(file, width, height, channels, options.metadata().frameRate())) {
+        Videos.create(file, width, height, channels, like.frameRate(), aspect)) {
       for (int i = 0; i < frames.shape().length(0); i++) {
         Workers.checkCancelled();
         byte[] pixels = frames.slices(i, i + 1).memory().toArray(JAVA_BYTE);

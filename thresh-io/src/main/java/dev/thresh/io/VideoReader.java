@@ -16,6 +16,11 @@ public interface VideoReader extends Closeable {
   /** Frames a second; NaN if the file does not say. */
   double frameRate();
 
+  /** The width of a pixel over its height, as a player shows it. */
+  default double pixelAspect() {
+    return 1;
+  }
+
   /** How many frames the file claims, which may be wrong; -1 if it does not say. */
   long frameCount();
 

@@ -2,8 +2,10 @@ package dev.thresh.io;
 
 import dev.thresh.BadInputException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
 
@@ -46,13 +48,27 @@ public final class Videos {
    */
   public static VideoWriter create(Path file, int width, int height, int channels, double frameRate)
       throws IOException {
+    return create(file, width, height, channels, frameRate, 1);
+  }
+
+  static VideoWriter create(
+      Path file, int width, int height, int channels, double frameRate, double pixelAspect)
+      throws IOException {
     double rate = frameRate > 0 ? frameRate : DEFAULT_FRAME_RATE;
-    return codec().create(file, width, height, channels, rate);
+    return codec().create(file, width, height, channels, rate, pixelAspect);
   }
 
   static VideoCodec codec() {
-    return ServiceLoader.load(VideoCodec.class, Videos.class.getClassLoader())
-        .findFirst()
-        .orElseThrow(() -> new BadInputException("video needs thresh-video on the class path"));
+    try {
+      return ServiceLoader.load(VideoCodec.class, Videos.class.getClassLoader())
+          .findFirst()
+          .orElseThrow(() -> new BadInputException("video needs thresh-video on the class path"));
+    } catch (ServiceConfigurationError e) {
+      throw new UncheckedIOException(
+          new IOException(
+              "cannot load FFmpeg; free 60 MB in ~/.javacpp, or name another folder with the Java"
+                  + " option -Dorg.bytedeco.javacpp.cachedir=DIR",
+              e));
+    }
   }
 }

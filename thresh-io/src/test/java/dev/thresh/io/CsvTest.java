@@ -33,6 +33,7 @@ class CsvTest {
         "# made by savetxt/1.5e+00 2 3/4  nan -1.2345E3",
         ",0,1,2/0,1.5,2,3/1,4,,-1234.5",
         "town,2020,2021,2022/x,1.5,2,3/y,4,,-1234.5",
+        "town,2022,2021,2020/x,1.5,2,3/y,4,,-1234.5",
         "a,b,c,town/1.5,2,3,x/4,,-1234.5,y"
       })
   void aMatrixReadsTheSameHoweverItWasSaved(String text) throws IOException {
@@ -122,6 +123,45 @@ class CsvTest {
     assertThat(table.rows().getFirst().get(2)).isEmpty();
     assertThatThrownBy(() -> Table.read(save("a,b/1,2"), "file")).hasMessageContaining("file");
     assertThatThrownBy(() -> Table.read(save("a,b/1,2,3"), "a")).hasMessageContaining("line 2");
+  }
+
+  @Test
+  void aLastLabelThatLooksLikeANumberIsALabel() throws IOException {
+    var text = new StringBuilder("route,hour,count");
+    for (String route : List.of("North", "South", "007")) {
+      for (int hour = 0; hour < 10; hour++) {
+        text.append("/" + route + "," + hour + "," + (hour + 0.5));
+      }
+    }
+    assertThat(read(text.toString(), "").metadata().axis(0))
+        .contains(new Axis("route", List.of("North", "South", "007")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'0,1,2', '/1.5,2.0,7.25', 9x3",
+    "'2020,2021,2022', '/1.5,,7.25', 9x3",
+    "'0,1,2', '/1.5,2,7', 10x3",
+    "'0,1,3', '/1.5,2.0,7.25', 10x3"
+  })
+  void countingNumbersAreAHeaderOnlyAboveFractions(String first, String row, String shape)
+      throws IOException {
+    assertThat(read(first + row.repeat(9), "").tensor().shape()).hasToString(shape);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "S,Mon,1/S,Tue,2/N,Mon,3/N,Tue,4/",
+        "S,Mon,1,5/S,Tue,2,6/N,Mon,3,7/N,Tue,4,8/",
+        "S,1,5/N,2,6/",
+        "at,day,count,heat/S,Mon,1,5/S,Tue,2,5/S,Wed,3,6/N,Mon,4,6/N,Tue,5,5/N,Wed,6,6/"
+      })
+  void aTableIsWrittenInTheFormThatWasRead(String text) throws IOException {
+    TensorFile read = read(text, "");
+    Path out = folder.resolve("out.csv");
+    Tensors.write(out, read.tensor(), WriteOptions.like(read.metadata()));
+    assertThat(Files.readString(out).replace('\n', '/')).isEqualTo(text);
   }
 
   private TensorFile read(String text, String variable) throws IOException {

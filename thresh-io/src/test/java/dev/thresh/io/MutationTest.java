@@ -30,7 +30,7 @@ class MutationTest {
       strings = {
         "fortran.npy", "packed.npz", "scaled.nii", "two.nii.gz", "plain.mat", "nested.mat",
         "tiles.tif", "planes.tif", "imagej.tif", "ome.tif", "lzw.tif", "packbits.tif",
-        "colour.ppm", "plain.pgm", "long.csv", "colour.bmp"
+        "colour.ppm", "plain.pgm", "long.csv", "colour.bmp", "noted.nii"
       })
   void onlyCleanRefusals(String name, @TempDir Path folder) throws IOException {
     byte[] original = Files.readAllBytes(Samples.file(name));

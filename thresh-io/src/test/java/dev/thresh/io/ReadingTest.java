@@ -138,7 +138,7 @@ class ReadingTest {
     var huge = new RawArray(Shape.of(900, 900, 90), ElementType.UINT8, ByteOrder.BIG_ENDIAN, true);
     Path file = folder.resolve("a.nii.gz");
     try (var out = new GZIPOutputStream(Files.newOutputStream(file))) {
-      out.write(NiftiHeader.encode(huge, null, false));
+      out.write(NiftiHeader.encode(huge, Metadata.NONE, false).array());
     }
     var options =
         ReadOptions.defaults()

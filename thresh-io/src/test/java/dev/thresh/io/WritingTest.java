@@ -12,6 +12,7 @@ import dev.thresh.tensor.Tensor;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -197,5 +198,28 @@ class WritingTest {
   private Tensor roundTrip(String name, Tensor tensor, WriteOptions options) throws IOException {
     Tensors.write(folder.resolve(name), tensor, options);
     return Tensors.read(folder.resolve(name));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a.nii", "a.nii.gz", "a.hdr"})
+  void theRestOfANiftiHeaderPassesToATensorOfItsShape(String name) throws IOException {
+    TensorFile in = Tensors.read(Samples.file("noted.nii"), ReadOptions.defaults());
+    WriteOptions like = WriteOptions.like(in.metadata());
+    // By way of the other byte order.
+    Tensor swapped =
+        Tensor.wrap(
+            MemorySegment.ofArray(new byte[(int) in.tensor().memory().byteSize()]),
+            in.tensor().type(),
+            ByteOrder.BIG_ENDIAN,
+            in.tensor().shape());
+    Tensors.write(folder.resolve(name), swapped, like);
+    Metadata passed = Tensors.read(folder.resolve(name), ReadOptions.defaults()).metadata();
+    Tensors.write(folder.resolve("back.nii"), in.tensor(), WriteOptions.like(passed));
+    assertThat(folder.resolve("back.nii")).hasSameBinaryContentAs(Samples.file("noted.nii"));
+
+    Tensors.write(folder.resolve("part.nii"), in.tensor().slices(0, 1), like);
+    assertThat(folder.resolve("part.nii"))
+        .content(StandardCharsets.ISO_8859_1)
+        .doesNotContain("TE=30", "a comment");
   }
 }

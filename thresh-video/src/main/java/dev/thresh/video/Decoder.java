@@ -109,6 +109,11 @@ final class Decoder implements VideoReader {
   }
 
   @Override
+  public double pixelAspect() {
+    return quarterTurns % 2 == 0 ? demuxer.pixelAspect() : 1 / demuxer.pixelAspect();
+  }
+
+  @Override
   public long frameCount() {
     long count = demuxer.stream().nb_frames();
     return count > 0 ? count : -1;

@@ -67,6 +67,11 @@ final class Demuxer implements AutoCloseable {
     return rate > 0 && Double.isFinite(rate) ? rate : Double.NaN;
   }
 
+  double pixelAspect() {
+    double aspect = avutil.av_q2d(avformat.av_guess_sample_aspect_ratio(container, stream, null));
+    return aspect > 0 ? aspect : 1;
+  }
+
   /** The next packet, valid until the next call; null at the end or at the first damage. */
   @Nullable AVPacket next() {
     while (!cut) {

@@ -36,6 +36,9 @@ final class Encoder implements VideoWriter {
   /** Admits the television rates, such as 30000/1001, exactly. */
   private static final int MAX_RATE_TERM = 1_001_000;
 
+  /** H.264 stores the two terms of a pixel's aspect in 16 bits each. */
+  private static final int MAX_ASPECT_TERM = 65_535;
+
   private final Path file;
   private final int width;
   private final int height;
@@ -56,7 +59,7 @@ final class Encoder implements VideoWriter {
     this.channels = channels;
   }
 
-  void start(double frameRate) throws IOException {
+  void start(double frameRate, double pixelAspect) throws IOException {
     AVCodec encoder = avcodec.avcodec_find_encoder_by_name(configure());
     Ffmpeg.check(avformat.avformat_alloc_output_context2(container, null, null, Ffmpeg.url(file)));
     container.flags(container.flags() | AVFormatContext.AVFMT_FLAG_BITEXACT);
@@ -65,6 +68,9 @@ final class Encoder implements VideoWriter {
     }
     AVRational rate = avutil.av_d2q(frameRate, MAX_RATE_TERM);
     codec.framerate(rate).time_base(avutil.av_inv_q(rate));
+    if (pixelAspect != 1) {
+      codec.sample_aspect_ratio(avutil.av_d2q(pixelAspect, MAX_ASPECT_TERM));
+    }
     if (avcodec.avcodec_open2(codec, encoder, (AVDictionary) null) < 0) {
       throw new BadInputException(
           "%s: this format cannot hold %dx%d frames; write .mkv or .npy instead"
@@ -72,6 +78,7 @@ final class Encoder implements VideoWriter {
     }
     AVStream stream = avformat.avformat_new_stream(container, null);
     stream.time_base(codec.time_base()).avg_frame_rate(rate);
+    stream.sample_aspect_ratio(codec.sample_aspect_ratio());
     Ffmpeg.check(avcodec.avcodec_parameters_from_context(stream.codecpar(), codec));
     Ffmpeg.check(avformat.avio_open(output, Ffmpeg.url(file), avformat.AVIO_FLAG_WRITE));
     container.pb(output);

@@ -40,11 +40,12 @@ public final class Ffmpeg implements VideoCodec {
   }
 
   @Override
-  public VideoWriter create(Path file, int width, int height, int channels, double frameRate)
+  public VideoWriter create(
+      Path file, int width, int height, int channels, double frameRate, double pixelAspect)
       throws IOException {
     var encoder = new Encoder(file, width, height, channels);
     try {
-      encoder.start(frameRate);
+      encoder.start(frameRate, pixelAspect);
       return encoder;
     } catch (IOException | RuntimeException e) {
       encoder.free();

@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.thresh.BadInputException;
+import dev.thresh.io.Frame;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.Tensors;
+import dev.thresh.io.VideoReader;
+import dev.thresh.io.VideoWriter;
+import dev.thresh.io.Videos;
 import dev.thresh.io.WriteOptions;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
@@ -43,6 +47,21 @@ class FfmpegTest {
     double slack = extension.equals("gif") ? 0.5 : 1e-9;
     assertThat(back.metadata().frameRate()).isCloseTo(TELEVISION, within(slack));
     assertThat(back.endedEarly()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"avi", "mkv", "mp4"})
+  void widePixelsStayWide(String extension) throws IOException {
+    Path wide = folder.resolve("wide.mkv");
+    try (VideoWriter video = new Ffmpeg().create(wide, 16, 16, 1, 25, 4.0 / 3)) {
+      video.write(new Frame(16, 16, 1, new byte[16 * 16]));
+    }
+    TensorFile in = read(wide);
+    Path copy = folder.resolve("copy." + extension);
+    Tensors.write(copy, in.tensor(), WriteOptions.like(in.metadata()).withLossy(true));
+    try (VideoReader video = Videos.open(copy)) {
+      assertThat(video.pixelAspect()).isEqualTo(4.0 / 3);
+    }
   }
 
   @Test

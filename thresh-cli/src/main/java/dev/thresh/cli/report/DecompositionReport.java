@@ -38,6 +38,7 @@ public final class DecompositionReport {
             result.diagnostics().warnings(),
             facts(result, scores),
             List.of("Input", "Low-rank", "Sparse"),
+            false,
             Figures.of(result.data(), result.split(), names, rankings, result.model(), workers),
             course(result.diagnostics().history()),
             rankings)

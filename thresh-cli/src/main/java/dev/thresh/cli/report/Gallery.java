@@ -75,7 +75,7 @@ record Gallery(
         String sampled = shown < length ? " (" + shown + " of " + length + ")" : "";
         caption.add(names.mode(mode) + (mode == view.rows() ? upright : " across") + sampled);
       } else if (mode == view.slider() && shown < length) {
-        caption.add("the slider stops at some of " + length + " slices");
+        caption.add("the slider skips some slices");
       } else if (mode != view.slider() && mode != view.colour() && length > 1) {
         caption.add(names.mode(mode) + " at " + names.label(mode, lattice.indices()[mode][0]));
       }

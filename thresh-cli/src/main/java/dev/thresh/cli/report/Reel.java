@@ -90,6 +90,7 @@ public final class Reel {
             List.copyOf(warnings),
             facts,
             List.of("Input", "Background", "Foreground"),
+            true,
             figures(order.stream().map(label::apply).toList(), rankings, workers),
             List.of(Chart.along("Foreground, by frame", count, label, List.of(line))),
             rankings)

@@ -51,6 +51,7 @@ public final class RepairReport {
             result.settled() ? List.of() : List.of("the new values had not settled; check them"),
             facts,
             List.of("Input", "Repaired", "Changes"),
+            false,
             Figures.of(data, split, names, rankings, null, workers),
             List.of(),
             rankings)

@@ -20,6 +20,7 @@ import java.util.Objects;
  * @param finding a sentence or two on what was found
  * @param facts short figures by their names
  * @param parts what to call the input and its two parts
+ * @param masked whether the last part is a mask, not a difference
  * @param course charts of how the run went
  */
 record Report(
@@ -27,6 +28,7 @@ record Report(
     List<String> warnings,
     Map<String, String> facts,
     List<String> parts,
+    boolean masked,
     Figures figures,
     List<Chart> course,
     List<Ranking> rankings) {

@@ -45,14 +45,15 @@ async function paint(canvas, gallery, slice, part) {
 }
 
 function panel(name, part) {
-  const [low, high, colours] = part === SPARSE
-    ? [-shades.reach, shades.reach, [BELOW, NONE, ABOVE].map((colour) => `rgb(${colour})`)]
-    : [shades.low, shades.high, ["#000", "#fff"]];
+  const rgb = (...colours) => colours.map((colour) => `rgb(${colour})`);
+  const [low, high, colours] = part !== SPARSE ? [brief(shades.low), brief(shades.high), ["#000", "#fff"]]
+    : report.masked ? ["still", "moving", rgb(NONE, ABOVE).map((colour) => `${colour} 50%`)]
+    : [brief(-shades.reach), brief(shades.reach), rgb(BELOW, NONE, ABOVE)];
   const bar = html("span", { style: `background: linear-gradient(to right, ${colours})` });
   return html("figure", {},
     html("figcaption", {}, name),
     html("canvas", { role: "img", "aria-label": name }),
-    html("div", { class: "scale" }, brief(low), bar, brief(high)));
+    html("div", { class: "scale" }, low, bar, high));
 }
 
 function show(view, place) {
@@ -109,3 +110,5 @@ section("spectra", report.figures.spectra.map((chart) => drawChart(chart, DECADE
 section("factors", report.figures.factors.map((chart) => drawChart(chart)));
 section("course", report.course.map((chart) => drawChart(chart)));
 section("rankings", report.rankings.map(drawRanking));
+// In a video, when things move matters more than any spectrum.
+if (report.masked) byId("slices").after(byId("course").parentElement, byId("rankings").parentElement);

@@ -23,6 +23,13 @@ nibabel.save(nibabel.Nifti1Pair(ramp((3, 4, 5), "u2"), affine), "pair.hdr")
 scaled = nibabel.Nifti1Image((ramp((3, 4, 5), "i2") + 10) * 2, affine)
 scaled.header.set_slope_inter(0.5, -10)
 nibabel.save(scaled, "scaled.nii")
+noted = nibabel.Nifti1Image(ramp((3, 4, 5), "i2"), affine)
+for field, value in dict(descrip="TE=30", aux_file="lut", dim_info=57, slice_code=1, slice_start=1,
+                         slice_end=4, slice_duration=0.1, cal_min=2, cal_max=90).items():
+    noted.header[field] = value
+noted.header.set_intent("t test", (12,), name="t")
+noted.header.extensions.append(nibabel.nifti1.Nifti1Extension("comment", b"a comment"))
+nibabel.save(noted, "noted.nii")
 
 scipy.io.savemat("plain.mat", {"x": ramp((3, 4, 5), "i2"), "y": ramp((2, 2), "f8") * 1j})
 nested = {"scan": {"name": "text", "volume": ramp((3, 4, 5), "f8"), "count": 3}}
