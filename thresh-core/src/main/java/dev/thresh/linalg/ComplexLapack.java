@@ -44,6 +44,18 @@ public final class ComplexLapack {
     return new Lapack.Eigen(values, stacked(vectors, n, n, false));
   }
 
+  /** Orthonormal columns that span those of a tall matrix, even if these are dependent. */
+  public static Matrix orthonormal(Matrix tall) {
+    int m = tall.rows() / 2;
+    int n = tall.columns();
+    double[] packed = interleaved(tall);
+    double[] reflectors = new double[2 * n];
+    int work = BLOCK * n;
+    Lapack.run("zgeqrf", m, n, packed, m, reflectors, new Work(2L * work), work);
+    Lapack.run("zungqr", m, n, n, packed, m, reflectors, new Work(2L * work), work);
+    return stacked(packed, m, n, false);
+  }
+
   /** The thin decomposition {@code left diag(values) right*} of a matrix that is not empty. */
   public static Lapack.Svd svd(Matrix matrix) {
     int m = matrix.rows() / 2;
@@ -76,12 +88,14 @@ public final class ComplexLapack {
   /** LAPACK's layout: by columns, with the two parts of each entry side by side. */
   private static double[] interleaved(Matrix stacked) {
     int rows = stacked.rows() / 2;
-    double[] entries = new double[Math.multiplyExact(2 * rows, stacked.columns())];
+    int columns = stacked.columns();
+    double[] parts = stacked.copy(Precision.DOUBLE).buffer().doubles();
+    double[] entries = new double[parts.length];
     for (int row = 0; row < rows; row++) {
-      for (int column = 0; column < stacked.columns(); column++) {
+      for (int column = 0; column < columns; column++) {
         int at = 2 * (column * rows + row);
-        entries[at] = stacked.get(row, column);
-        entries[at + 1] = stacked.get(rows + row, column);
+        entries[at] = parts[row * columns + column];
+        entries[at + 1] = parts[(rows + row) * columns + column];
       }
     }
     return entries;

@@ -28,7 +28,8 @@ record ConvexProblem(
     double observedShare,
     double contrast,
     Precision precision,
-    Settings settings) {
+    Settings settings,
+    BufferPool pool) {
   /** Entries at a time in an element-wise pass: a dozen such chunks stay in the caches. */
   private static final int CHUNK = 1 << 12;
 
@@ -64,7 +65,7 @@ record ConvexProblem(
     double observedShare = (double) survey.observed() / (double) shape.size();
     double attainable = LEAST_ACCURACY * precision.epsilon() / run.tolerance();
     double contrast = Math.min(1, Math.max(spread(data, survey.median()) / LOW_SPREAD, attainable));
-    return new ConvexProblem(data, survey.unit(), observedShare, contrast, precision, settings);
+    return new ConvexProblem(data, survey.unit(), observedShare, contrast, precision, settings, new BufferPool());
   }
 
   /**
@@ -85,7 +86,7 @@ record ConvexProblem(
 
   /** The same problem on other entries of the same data. */
   ConvexProblem on(TensorSource sample) {
-    return new ConvexProblem(sample, unit, observedShare, contrast, precision, settings);
+    return new ConvexProblem(sample, unit, observedShare, contrast, precision, settings, pool);
   }
 
   Shape shape() {
@@ -146,10 +147,11 @@ record ConvexProblem(
     long size = shape().size();
     return inLanes(
         Math.ceilDiv(size, CHUNK),
-        (from, to) -> {
+        (from, to, loan) -> {
           Buffer[] own = new Buffer[buffers];
           for (int i = 0; i < buffers; i++) {
-            own[i] = Buffer.zeros(arithmetic, Math.min(CHUNK, size));
+            own[i] = loan.take(arithmetic, CHUNK);
+ own[i].fill(0, CHUNK);
           }
           double[] totals = new double[sums];
           for (long offset = from * CHUNK; offset < Math.min(size, to * CHUNK); offset += CHUNK) {
@@ -162,7 +164,7 @@ record ConvexProblem(
   /** The work on a range of the pieces that cover the tensor; it returns its sums. */
   @FunctionalInterface
   interface LaneTask {
-    double[] run(long from, long to);
+    double[] run(long from, long to, BufferPool.Loan loan);
   }
 
   /** Shares out the pieces, and adds the lanes' sums in an order that never changes. */
@@ -171,7 +173,7 @@ record ConvexProblem(
     return workers()
         .reduce(
             lanes,
-            lane -> task.run(pieces * lane / lanes, pieces * (lane + 1) / lanes),
+            lane -> pool.lend(loan -> task.run(pieces * lane / lanes, pieces * (lane + 1) / lanes, loan)),
             (total, next) -> {
               Buffer.wrap(total).add(1, Buffer.wrap(next), total.length);
               return total;

@@ -30,10 +30,14 @@ final class FourierSlices {
     Shape shape = problem.shape();
     height = shape.length(0);
     width = shape.length(1);
-    fourier = new Fourier((int) shape.size(2, shape.order()));
+    fourier = fourier(shape);
     transform = fourier.matrix().copy(problem.precision());
     tubes = new Unfolding(Shape.of(height, width, fourier.length()), 2);
     planes = problem.zeros().reshape(Shape.of(new long[] {fourier.length(), tubes.columns()}));
+  }
+
+  static Fourier fourier(Shape shape) {
+    return new Fourier((int) shape.size(2, shape.order()));
   }
 
   Fourier fourier() {
@@ -53,9 +57,9 @@ final class FourierSlices {
   void load(TensorSource tensor) {
     problem.inLanes(
         tubes.panels(),
-        (from, to) -> {
-          Buffer in = tubes.buffer(problem.precision());
-          Buffer out = tubes.buffer(problem.precision());
+        (from, to, loan) -> {
+          Buffer in = panels().buffer(loan, problem.precision());
+          Buffer out = panels().buffer(loan, problem.precision());
           for (int panel = (int) from; panel < to; panel++) {
             Workers.checkCancelled();
             Matrix columns = tubes.read(tensor, panel, in);
@@ -77,15 +81,16 @@ final class FourierSlices {
         .with(1, (int) tubes.firstColumn(panel), (int) tubes.firstColumn(panel + 1));
   }
 
-  /** A copy of one slice, in double precision. */
-  Matrix read(int frequency) {
+  /** A copy of one slice. */
+  Slice read(int frequency) {
     Matrix stored = readUpright(frequency);
-    return isTall() ? transposeParts(stored, fourier.parts(frequency)) : stored;
+    int parts = fourier.parts(frequency);
+    return new Slice(isTall() ? transposeParts(stored, parts) : stored, parts);
   }
 
   /** The same, with the tensor's first mode as rows even if that is the longer. */
   Matrix readUpright(int frequency) {
-    Matrix stored = Matrix.zeros(Precision.DOUBLE, fourier.parts(frequency) * height, width);
+    Matrix stored = Matrix.zeros(problem.precision(), fourier.parts(frequency) * height, width);
     planes.read(offset(frequency), stored.buffer(), 0, stored.buffer().length());
     return stored;
   }

@@ -142,8 +142,8 @@ final class LeadingSpectrum {
     double[] all =
         problem.inLanes(
             panels.count(),
-            (from, to) -> {
-              Buffer buffer = panels.buffer(precision);
+            (from, to, loan) -> {
+              Buffer buffer = panels.buffer(loan, precision);
               Matrix total = Matrix.zeros(Precision.DOUBLE, rows, columns);
               boolean narrow = precision == Precision.SINGLE;
               Matrix recent = narrow ? Matrix.zeros(precision, rows, columns) : total;

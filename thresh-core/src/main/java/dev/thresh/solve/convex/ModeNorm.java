@@ -64,9 +64,10 @@ final class ModeNorm implements NuclearNorm {
         spectrum.above(threshold, tensor, blurred ? Precision.DOUBLE : problem.precision());
     return () -> {
       Spectrum found = pending.get();
-      var shrinkage = new Shrinkage(found, threshold, problem.precision());
+      double[] shares = Shrinkage.shares(found, threshold, 1);
       largest = found.values()[0];
-      rank = shrinkage.rank();
+      rank = shares.length;
+      var shrinkage = new Shrinkage(found.vectors().columns(0, rank), shares, problem.precision());
       return (_, in, out, work) -> shrinkage.apply(in, out, work);
     };
   }

@@ -46,5 +46,5 @@ sealed interface NuclearNorm permits ModeNorm, TubalNorm {
   }
 
   /** Saves or restores what it keeps between calls. */
-  default void exchange(State state) {}
+  void exchange(State state);
 }

@@ -30,7 +30,10 @@ sealed interface Panels {
 
   int count();
 
-  Buffer buffer(Precision precision);
+  /** A buffer for any one panel, with room behind it to stage thin slabs. */
+  default Buffer buffer(BufferPool.Loan loan, Precision precision) {
+    return loan.take(precision, 2L * rows() * width());
+  }
 
   Matrix view(int panel, Buffer buffer);
 
@@ -53,11 +56,6 @@ sealed interface Panels {
     @Override
     public int count() {
       return unfolding.panels();
-    }
-
-    @Override
-    public Buffer buffer(Precision precision) {
-      return unfolding.buffer(precision);
     }
 
     @Override
@@ -110,11 +108,6 @@ sealed interface Panels {
     /** A middle mode's slabs are read as they lie, behind the panel, and interleaved into it. */
     private boolean isPacked() {
       return slabs > 1 && slabWidth > 1;
-    }
-
-    @Override
-    public Buffer buffer(Precision precision) {
-      return Buffer.zeros(precision, (isPacked() ? 2L : 1L) * rows() * width);
     }
 
     @Override

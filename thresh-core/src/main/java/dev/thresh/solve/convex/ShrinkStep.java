@@ -50,10 +50,10 @@ record ShrinkStep(ConvexProblem problem, List<? extends NuclearNorm> norms, Blen
 
   private double store(Panels panels, Shrunken result, Tensor tensor, Tensor reference) {
     ConvexProblem.LaneTask lane =
-        (from, to) -> {
-          Buffer original = panels.buffer(problem.precision());
-          Buffer shrunken = panels.buffer(problem.precision());
-          Buffer other = panels.buffer(problem.precision());
+        (from, to, loan) -> {
+          Buffer original = panels.buffer(loan, problem.precision());
+          Buffer shrunken = panels.buffer(loan, problem.precision());
+          Buffer other = panels.buffer(loan, problem.precision());
           double squares = 0;
           for (int panel = (int) from; panel < to; panel++) {
             Workers.checkCancelled();

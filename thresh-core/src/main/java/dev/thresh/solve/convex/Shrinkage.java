@@ -13,33 +13,27 @@ import org.jspecify.annotations.Nullable;
  * any of the matrix's columns, so the right vectors are never formed. Immutable.
  */
 final class Shrinkage {
-  private final int rank;
   private final Matrix left;
 
   /** Null where the rank is so high that one square product costs less than two thin ones. */
   private final @Nullable Matrix right;
 
-  /** From a spectrum that has at least every value above the threshold. */
-  Shrinkage(Spectrum spectrum, double threshold, Precision precision) {
-    rank = spectrum.countAbove(threshold);
-    double[] kept = new double[rank];
-    for (int i = 0; i < rank; i++) {
-      kept[i] = 1 - threshold / spectrum.values()[i];
-    }
-    // A column of zeros stands in for rank 0.
-    Matrix vectors =
-        rank > 0
-            ? spectrum.vectors().columns(0, rank)
-            : Matrix.zeros(Precision.DOUBLE, spectrum.vectors().rows(), 1);
-    Matrix scaled = rank > 0 ? vectors.copy().scaleColumns(kept) : vectors;
-    boolean thin = 2 * rank < vectors.rows();
+  /** Takes the vectors of the values above the threshold, and their {@link #shares}. */
+  Shrinkage(Matrix vectors, double[] shares, Precision precision) {
+    Matrix scaled = vectors.copy().scaleColumns(shares);
+    boolean thin = 2 * shares.length < vectors.rows();
     left = (thin ? scaled : scaled.times(vectors.transpose())).copy(precision);
     right = thin ? vectors.copy(precision).transpose() : null;
   }
 
-  /** How many singular values survive. */
-  int rank() {
-    return rank;
+  /** What is left of each value above the threshold, the whole list so many times over. */
+  static double[] shares(Spectrum spectrum, double threshold, int times) {
+    int rank = spectrum.countAbove(threshold);
+    double[] shares = new double[times * rank];
+    for (int i = 0; i < shares.length; i++) {
+      shares[i] = 1 - threshold / spectrum.values()[i % rank];
+    }
+    return shares;
   }
 
   /** Shrinks columns into {@code out}, with a work buffer at least as large as they are. */

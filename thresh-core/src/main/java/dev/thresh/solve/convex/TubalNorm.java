@@ -17,18 +17,29 @@ import org.jspecify.annotations.Nullable;
  * The tubal nuclear norm. Under a unitary transform of the n3 long tubes it is {@code 1 / sqrt(n3)}
  * times the sum of all the slices' singular values.
  *
- * <p>A complex matrix R + iI acts on the stack [R; I] as the real matrix [R, -I; I, R] does. So a
- * complex slice is shrunk by the real {@link Shrinkage}, with each singular vector a + ib as the
- * two vectors [a; b] and [-b; a]. A stacked slice stands for its conjugate too, and is sqrt(2)
- * times either.
+ * <p>A complex slice stands for its conjugate too, and is sqrt(2) times either.
  */
 final class TubalNorm implements NuclearNorm {
+  /** Vectors followed beyond a slice's rank, which speed convergence and show that it grew. */
+  private static final int SPARE = 6;
+
+  /** With fewer of those left, a value above the threshold may be out of sight. */
+  private static final int LEAST_SPARE = 3;
+
+  /** Following more than this share of the vectors costs as much as computing them all. */
+  private static final double WIDEST_BLOCK = 0.5;
+
   private final ConvexProblem problem;
+
+  /** Each frequency's leading left vectors from the last call, if they are few. */
+  private final @Nullable Matrix[] starts;
+
   private @Nullable FourierSlices slices;
   private int rank;
 
   TubalNorm(ConvexProblem problem) {
     this.problem = problem;
+    starts = new Matrix[FourierSlices.fourier(problem.shape()).frequencies()];
   }
 
   ConvexProblem problem() {
@@ -74,15 +85,27 @@ final class TubalNorm implements NuclearNorm {
   }
 
   private int shrink(int frequency, double threshold) {
-    int parts = slices().fourier().parts(frequency);
-    Matrix slice = slices().read(frequency);
-    var shrinkage =
-        new Shrinkage(spectrum(slice, parts), Math.sqrt(parts) * threshold, Precision.DOUBLE);
-    Matrix shrunken = Matrix.zeros(Precision.DOUBLE, slice.rows(), slice.columns());
-    long work = (long) Math.max(1, shrinkage.rank()) * slice.columns();
-    shrinkage.apply(slice, shrunken, Buffer.zeros(Precision.DOUBLE, work));
-    slices().write(frequency, shrunken);
-    return shrinkage.rank() / parts;
+    Slice slice = slices().read(frequency);
+    double scaled = Math.sqrt(slice.parts()) * threshold;
+    Spectrum spectrum = leading(slice, starts[frequency], scaled);
+    int kept = spectrum.countAbove(scaled);
+    int block = Math.min(spectrum.values().length, kept + Math.max(SPARE, kept / 4));
+    boolean narrow = block <= WIDEST_BLOCK * shortSide();
+    starts[frequency] =
+        narrow ? spectrum.vectors().columns(0, block).copy(problem.precision()) : null;
+    slices().write(frequency, slice.shrunken(spectrum, scaled));
+    return kept;
+  }
+
+  /** One step of subspace iteration from the last vectors, unless the rank has outgrown them. */
+  private static Spectrum leading(Slice slice, @Nullable Matrix start, double threshold) {
+    if (start != null) {
+      Spectrum refined = slice.spectrumNear(start);
+      if (refined.countAbove(threshold) + LEAST_SPARE <= start.columns()) {
+        return refined;
+      }
+    }
+    return slice.spectrum();
   }
 
   @Override
@@ -125,51 +148,23 @@ final class TubalNorm implements NuclearNorm {
   double[][] valuesBySlice(TensorSource tensor) {
     slices().load(tensor);
     Fourier fourier = slices().fourier();
-    double[][] values = new double[fourier.frequencies()][shortSide()];
+    double[][] values = new double[fourier.frequencies()][];
     problem
         .workers()
         .forEach(
             values.length,
             f -> {
-              int parts = fourier.parts(f);
-              double[] stacked = spectrum(slices().read(f), parts).values();
-              Arrays.setAll(values[f], i -> stacked[parts * i] / Math.sqrt(parts));
+              values[f] = slices().read(f).spectrum().values();
+              Buffer.wrap(values[f]).scale(1 / Math.sqrt(fourier.parts(f)), shortSide());
             });
     return values;
   }
 
-  private static Spectrum spectrum(Matrix slice, int parts) {
-    Matrix gram = Matrix.zeros(Precision.DOUBLE, slice.rows(), slice.rows());
-    Blas.syrk(1, slice, 0, gram);
-    return parts == 1 ? Spectrum.ofGram(gram) : paired(ComplexLapack.eigen(hermitian(gram)));
-  }
-
-  /** From the Gram matrix of [R; I], the stacked one of R + iI: RR' + II' above IR' - RI'. */
-  private static Matrix hermitian(Matrix gram) {
-    int n = gram.rows() / 2;
-    Matrix hermitian = Matrix.zeros(Precision.DOUBLE, 2 * n, n);
-    for (int i = 0; i < n; i++) {
-      for (int j = 0; j <= i; j++) {
-        hermitian.set(i, j, gram.get(i, j) + gram.get(n + i, n + j));
-        hermitian.set(n + i, j, gram.get(n + i, j) - gram.get(n + j, i));
-      }
+  @Override
+  public void exchange(State state) {
+    for (int f = 0; f < starts.length; f++) {
+      Matrix start = state.matrix(starts[f]);
+      starts[f] = start == null ? null : start.copy(problem.precision());
     }
-    return hermitian;
-  }
-
-  private static Spectrum paired(Lapack.Eigen eigen) {
-    int n = eigen.values().length;
-    double[] values = new double[2 * n];
-    Arrays.setAll(values, i -> Math.sqrt(Math.max(0, eigen.values()[i / 2])));
-    double[] stacked = eigen.vectors().buffer().doubles();
-    double[] pairs = new double[2 * stacked.length];
-    int half = n * n;
-    for (int at = 0; at < half; at++) {
-      pairs[2 * at] = stacked[at];
-      pairs[2 * (half + at)] = stacked[half + at];
-      pairs[2 * at + 1] = -stacked[half + at];
-      pairs[2 * (half + at) + 1] = stacked[at];
-    }
-    return new Spectrum(values, Matrix.of(Buffer.wrap(pairs), 2 * n, 2 * n));
   }
 }
