@@ -1,25 +1,31 @@
 package dev.thresh.linalg;
 
 /**
- * Vectorised loops of reweighted least squares, over numbers {@code from} up to {@code to} of
- * buffers of one precision. A residual that is not finite has no weight. For this library's
- * projection; not stable API.
+ * Vectorised loops of robust losses, over the first {@code count} numbers of buffers of one
+ * precision. Residuals must be finite, so a huge one stands for what is missing. For this library's
+ * solvers; not stable API.
+ *
+ * <p>Huber's loss has a cut here: a residual counts in full up to {@code clip}, as {@code clip}
+ * from there, and not at all from {@code cut} on.
  */
 public interface Reweighting {
+  /** What {@link #subtract} leaves of a residual that is missing or infinite. */
+  double FAR = 1e30;
+
   /** The loops of one precision. */
   static Reweighting in(Precision precision) {
     return precision == Precision.SINGLE ? ReweightingF32.INSTANCE : ReweightingF64.INSTANCE;
   }
 
-  /** Huber's weights, 1 up to the limit and then its share of the residual, and their products. */
-  void huber(Buffer residuals, double limit, Buffer weights, Buffer weighted, int from, int to);
+  /** Replaces data by {@code scale} times it minus the model, or by {@link #FAR} if not nearer. */
+  void subtract(Buffer data, double scale, Buffer model, int count);
 
-  /** Tukey's weights, which fall smoothly from 1 to 0 at the limit, and their products. */
-  void tukey(Buffer residuals, double limit, Buffer weights, Buffer weighted, int from, int to);
+  /** Sets another buffer to the derivative of Huber's loss; returns how many are below the cut. */
+  int pull(Buffer residuals, double clip, double cut, Buffer pulls, int count);
 
-  /** The sum of the squares of the values, each times its weight. */
-  double weightedSquares(Buffer values, Buffer weights, int from, int to);
+  /** Sets {@code weights} to that derivative over the residual, which is between 0 and 1. */
+  void huber(Buffer residuals, double clip, double cut, Buffer weights, int count);
 
-  /** Takes {@code factor} times a change from the residuals. */
-  void subtract(Buffer residuals, double factor, Buffer change, int from, int to);
+  /** Sets Tukey's weights, which fall smoothly from 1 to 0 at the limit. */
+  void tukey(Buffer residuals, double limit, Buffer weights, int count);
 }

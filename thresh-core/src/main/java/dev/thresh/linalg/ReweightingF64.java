@@ -1,63 +1,74 @@
 package dev.thresh.linalg;
 
+/** Choices are made by arithmetic, in short loops: the JIT vectorises no masks and no long loop. */
 final class ReweightingF64 implements Reweighting {
   static final Reweighting INSTANCE = new ReweightingF64();
 
   @Override
-  public void huber(
-      Buffer residuals, double limit, Buffer weights, Buffer weighted, int from, int to) {
+  public void subtract(Buffer data, double scale, Buffer model, int count) {
+    var a = F64.array(data);
+    var low = F64.array(model);
+    var factor = F64.real(scale);
+    for (int i = 0; i < count; i++) {
+      a[i] = a[i] * factor - low[i];
+    }
+    if (!(data.dot(data, count) < FAR * FAR)) {
+      bringNear(data, count);
+    }
+  }
+
+  private static void bringNear(Buffer residuals, int count) {
     var r = F64.array(residuals);
-    var w = F64.array(weights);
-    var product = F64.array(weighted);
-    var bound = F64.real(limit);
-    var infinity = F64.real(Double.POSITIVE_INFINITY);
-    for (int i = from; i < to; i++) {
-      var finite = F64.below(r[i], infinity);
-      var weight = bound / Math.max(Math.abs(r[i]), bound);
-      product[i] = F64.keep(weight * r[i], finite);
-      w[i] = F64.keep(weight, finite);
+    var far = F64.real(FAR);
+    for (int i = 0; i < count; i++) {
+      var near = F64.below(r[i], far);
+      r[i] = F64.keep(r[i], near) + F64.keep(far, ~near);
     }
   }
 
   @Override
-  public void tukey(
-      Buffer residuals, double limit, Buffer weights, Buffer weighted, int from, int to) {
+  public int pull(Buffer residuals, double clip, double cut, Buffer pulls, int count) {
+    flagBelow(residuals, cut, pulls, count);
+    int kept = (int) pulls.dot(pulls, count);
     var r = F64.array(residuals);
-    var w = F64.array(weights);
-    var product = F64.array(weighted);
-    var bound = F64.real(limit);
-    var inverse = F64.real(1 / limit);
-    for (int i = from; i < to; i++) {
-      var inside = F64.below(r[i], bound);
-      var ratio = r[i] * inverse;
-      var root = 1 - ratio * ratio;
-      product[i] = F64.keep(root * root * r[i], inside);
-      w[i] = F64.keep(root * root, inside);
+    var out = F64.array(pulls);
+    var high = F64.real(clip);
+    var low = -high;
+    for (int i = 0; i < count; i++) {
+      out[i] *= Math.max(low, Math.min(high, r[i]));
+    }
+    return kept;
+  }
+
+  @Override
+  public void huber(Buffer residuals, double clip, double cut, Buffer weights, int count) {
+    flagBelow(residuals, cut, weights, count);
+    var r = F64.array(residuals);
+    var out = F64.array(weights);
+    var high = Math.max(F64.real(clip), F64.LEAST);
+    for (int i = 0; i < count; i++) {
+      out[i] = out[i] * high / Math.max(high, Math.abs(r[i]));
+    }
+  }
+
+  private static void flagBelow(Buffer residuals, double cut, Buffer flags, int count) {
+    var r = F64.array(residuals);
+    var out = F64.array(flags);
+    var limit = F64.real(cut);
+    for (int i = 0; i < count; i++) {
+      out[i] = Math.max(0, Math.signum(limit - Math.abs(r[i])));
     }
   }
 
   @Override
-  public double weightedSquares(Buffer values, Buffer weights, int from, int to) {
-    var x = F64.array(values);
-    var w = F64.array(weights);
-    // Two sums, because each addition waits for the one before it.
-    double even = 0;
-    double odd = 0;
-    int i = from;
-    for (; i + 1 < to; i += 2) {
-      even += w[i] * x[i] * x[i];
-      odd += w[i + 1] * x[i + 1] * x[i + 1];
-    }
-    return even + odd + (i < to ? w[i] * x[i] * x[i] : 0);
-  }
-
-  @Override
-  public void subtract(Buffer residuals, double factor, Buffer change, int from, int to) {
+  public void tukey(Buffer residuals, double limit, Buffer weights, int count) {
     var r = F64.array(residuals);
-    var x = F64.array(change);
-    var scale = F64.real(factor);
-    for (int i = from; i < to; i++) {
-      r[i] -= scale * x[i];
+    var out = F64.array(weights);
+    var bound = Math.max(F64.real(limit), F64.LEAST);
+    for (int i = 0; i < count; i++) {
+      var ratio = r[i] / bound;
+      var root = Math.max(0, 1 - ratio * ratio);
+      out[i] = root * root;
     }
   }
 }

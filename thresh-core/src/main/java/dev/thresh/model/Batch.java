@@ -7,22 +7,44 @@ import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the {@link Descent}s of a few samples in step, so that the basis is read twice an iteration
- * for all of them. The buffers hold one sample after another.
- *
- * @param work the weighted residuals, and then the entries of the directions
- * @param noiseLevel null to estimate it for each sample
+ * for all of them. One batch serves any number of fits, one after another. Not thread-safe.
  */
-record Batch(
-    Buffer residuals, Buffer weights, Buffer work, @Nullable Double noiseLevel, int maxIterations) {
+final class Batch {
   /** The three buffers of a batch of this many entries stay in the second-level cache. */
   private static final int ENTRIES = 1 << 15;
 
   /** With fewer samples than this, gemm waits for the basis to arrive from memory. */
   private static final int LEAST_SAMPLES = 16;
+
+  private final Projector projector;
+  private final SampleSpace space;
+  private final Buffer[] residuals;
+  private final Buffer[] weights;
+
+  /** A row a sample: its weighted residuals, and then the entries of its direction. */
+  private final Matrix entries;
+
+  private final Matrix coordinates;
+  private final Buffer row;
+
+  /** Makes room for so many samples at once. */
+  Batch(Projector projector, int samples) {
+    this.projector = projector;
+    space = projector.space;
+    Precision precision = space.basis().precision();
+    residuals = new Buffer[samples];
+    weights = new Buffer[samples];
+    for (int sample = 0; sample < samples; sample++) {
+      residuals[sample] = Buffer.zeros(precision, space.entries());
+      weights[sample] = Buffer.zeros(precision, space.entries());
+    }
+    entries = Matrix.zeros(precision, samples, space.entries());
+    coordinates = Matrix.zeros(precision, samples, space.rank());
+    row = Buffer.zeros(precision, space.entries());
+  }
 
   /** How many samples to fit at once. The buffers are never much larger than the basis. */
   static int size(SampleSpace space) {
@@ -34,51 +56,53 @@ record Batch(
     return 5L * size(space) * space.entries() * Double.BYTES;
   }
 
-  /** Fits the rows of a matrix, on the calling thread. */
-  static List<Descent> fit(
-      SampleSpace space, Matrix samples, @Nullable Double noiseLevel, int maxIterations) {
-    Precision precision = space.basis().precision();
-    Buffer residuals = samples.copy(precision).buffer();
-    Buffer weights = Buffer.zeros(precision, residuals.length());
-    Buffer work = Buffer.zeros(precision, residuals.length());
-    var batch = new Batch(residuals, weights, work, noiseLevel, maxIterations);
+  /** Fits the rows of a matrix, on the calling thread. The results hold until the next call. */
+  List<Descent> fit(Matrix samples) {
+    samples.copyTo(entries.rows(0, samples.rows()));
     List<Descent> descents = new ArrayList<>();
     for (int sample = 0; sample < samples.rows(); sample++) {
-      descents.add(new Descent(space, batch, sample));
+      entries.buffer().copyTo(sample * row.length(), residuals[sample], 0, row.length());
+      descents.add(new Descent(projector, residuals[sample], weights[sample]));
     }
-    batch.iterate(space, descents);
+    for (int iteration = 0; iteration < projector.maxIterations; iteration++) {
+      Workers.checkCancelled();
+      List<Integer> open = weigh(descents);
+      if (open.isEmpty()) {
+        break;
+      }
+      advance(descents, open);
+    }
     return descents;
   }
 
-  private void iterate(SampleSpace space, List<Descent> descents) {
+  /** Returns the samples that have not settled. Row {@code i} of the entries is then the i-th's. */
+  private List<Integer> weigh(List<Descent> descents) {
+    List<Integer> open = new ArrayList<>();
+    for (int sample = 0; sample < descents.size(); sample++) {
+      if (!descents.get(sample).isSettled()) {
+        descents.get(sample).weigh(row);
+        row.copyTo(0, entries.buffer(), open.size() * row.length(), row.length());
+        open.add(sample);
+      }
+    }
+    return open;
+  }
+
+  private void advance(List<Descent> descents, List<Integer> open) {
     int rank = space.rank();
-    Matrix entries = Matrix.of(work, descents.size(), space.entries());
-    Matrix coordinates = Matrix.zeros(work.precision(), descents.size(), rank);
-    for (int iteration = 0; iteration < maxIterations; iteration++) {
-      Workers.checkCancelled();
-      List<Integer> open = new ArrayList<>();
-      for (int sample = 0; sample < descents.size(); sample++) {
-        if (!descents.get(sample).isSettled()) {
-          descents.get(sample).weigh();
-          open.add(sample);
-        }
-      }
-      if (open.isEmpty()) {
-        return;
-      }
-      Matrix openEntries = entries.rows(open.getFirst(), open.getLast() + 1);
-      Matrix openCoordinates = coordinates.rows(open.getFirst(), open.getLast() + 1);
-      Blas.gemm(1, openEntries, space.basis(), 0, openCoordinates);
-      for (int sample : open) {
-        double[] downhill = new double[rank];
-        coordinates.buffer().copyTo(sample * rank, Buffer.wrap(downhill), 0, rank);
-        Buffer direction = Buffer.wrap(descents.get(sample).aim(downhill));
-        direction.copyTo(0, coordinates.buffer(), sample * rank, rank);
-      }
-      Blas.gemm(1, openCoordinates, space.basis().transpose(), 0, openEntries);
-      for (int sample : open) {
-        descents.get(sample).move();
-      }
+    Matrix openEntries = entries.rows(0, open.size());
+    Matrix openCoordinates = coordinates.rows(0, open.size());
+    Blas.gemm(1, openEntries, space.basis(), 0, openCoordinates);
+    for (int i = 0; i < open.size(); i++) {
+      double[] downhill = new double[rank];
+      coordinates.buffer().copyTo(i * rank, Buffer.wrap(downhill), 0, rank);
+      Buffer direction = Buffer.wrap(descents.get(open.get(i)).aim(downhill));
+      direction.copyTo(0, coordinates.buffer(), i * rank, rank);
+    }
+    Blas.gemm(1, openCoordinates, space.basis().transpose(), 0, openEntries);
+    for (int i = 0; i < open.size(); i++) {
+      entries.buffer().copyTo(i * row.length(), row, 0, row.length());
+      descents.get(open.get(i)).move(row);
     }
   }
 }

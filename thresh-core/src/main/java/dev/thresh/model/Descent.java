@@ -1,6 +1,8 @@
 package dev.thresh.model;
 
 import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.Residuals;
 import dev.thresh.linalg.Reweighting;
 import dev.thresh.sweep.Magnitudes;
 import org.jspecify.annotations.Nullable;
@@ -40,11 +42,15 @@ final class Descent {
   private static final double ROUNDINGS = 16;
 
   private final SampleSpace space;
-  private final Batch batch;
-  private final int from;
-  private final int to;
-  private final Reweighting kernels;
-  private final ResidualScale residuals;
+  private final Projector projector;
+  private final Buffer residuals;
+  private final Buffer weights;
+  private final ResidualScale scales;
+
+  /** Stands for a residual that is missing or infinite. */
+  private final double far;
+
+  private final int observed;
   private final @Nullable Gaps gaps;
   private final double startingScale;
   private final double leastScale;
@@ -57,17 +63,20 @@ final class Descent {
   private boolean settled;
   private int iterations;
 
-  Descent(SampleSpace space, Batch batch, int sample) {
-    this.space = space;
-    this.batch = batch;
-    from = sample * space.entries();
-    to = from + space.entries();
-    kernels = Reweighting.in(batch.residuals().precision());
-    residuals = new ResidualScale(space, batch.residuals(), from);
-    gaps = Gaps.of(space, batch.residuals(), from);
-    double typical = residuals.medianNonZero();
+  /** Takes the sample, which becomes its residuals, and a buffer as long for their weights. */
+  Descent(Projector projector, Buffer sample, Buffer weights) {
+    this.projector = projector;
+    this.weights = weights;
+    space = projector.space;
+    residuals = sample;
+    scales = new ResidualScale(space, sample);
+    far = sample.precision() == Precision.SINGLE ? Float.MAX_VALUE : Double.MAX_VALUE;
+    boolean complete = Double.isFinite(sample.dot(sample, space.entries()));
+    gaps = complete ? null : Gaps.of(space, sample);
+    observed = complete ? space.entries() : markFar(sample, far);
+    double typical = scales.medianNonZero();
     startingScale = (typical > 0 ? typical : space.magnitude()) / Magnitudes.NORMAL_MEDIAN;
-    leastScale = ROUNDINGS * batch.residuals().precision().epsilon() * startingScale;
+    leastScale = ROUNDINGS * sample.precision().epsilon() * startingScale;
     scale = startingScale;
     coordinates = new double[space.rank()];
     direction = new double[space.rank()];
@@ -75,19 +84,30 @@ final class Descent {
     settled = scale < Double.MIN_NORMAL;
   }
 
+  /** Replaces what is not finite, and returns how many entries were not missing. */
+  private static int markFar(Buffer sample, double far) {
+    int known = Residuals.in(sample.precision()).countKnown(sample, sample.length());
+    for (int entry = 0; entry < sample.length(); entry++) {
+      sample.set(entry, Double.isFinite(sample.get(entry)) ? sample.get(entry) : far);
+    }
+    return known;
+  }
+
   boolean isSettled() {
     return settled;
   }
 
-  /** Weighs the residuals by the present loss and scale. */
-  void weigh() {
+  /** Writes the residuals, weighted by the present loss and scale. */
+  void weigh(Buffer weighted) {
+    int count = space.entries();
     if (convex) {
-      kernels.huber(
-          batch.residuals(), HUBER_LIMIT * scale, batch.weights(), batch.work(), from, to);
+      Reweighting.in(weights.precision())
+          .huber(residuals, HUBER_LIMIT * scale, far, weights, count);
     } else {
-      kernels.tukey(
-          batch.residuals(), TUKEY_LIMIT * scale, batch.weights(), batch.work(), from, to);
+      Reweighting.in(weights.precision()).tukey(residuals, TUKEY_LIMIT * scale, weights, count);
     }
+    residuals.copyTo(0, weighted, 0, count);
+    Residuals.in(weights.precision()).multiply(weighted, weights, count);
   }
 
   /** Chooses a direction from the weighted residuals' coordinates, by Polak and Ribiere's rule. */
@@ -103,11 +123,12 @@ final class Descent {
     return direction;
   }
 
-  /** Moves to the weighted least-squares point along the direction, whose entries are the work. */
-  void move() {
-    double curvature = kernels.weightedSquares(batch.work(), batch.weights(), from, to);
+  /** Moves to the weighted least-squares point along the direction, given its entries. */
+  void move(Buffer along) {
+    Residuals.in(weights.precision()).multiply(weights, along, space.entries());
+    double curvature = weights.dot(along, space.entries());
     double length = curvature > 0 ? dot(gradient, direction) / curvature : 0;
-    kernels.subtract(batch.residuals(), length, batch.work(), from, to);
+    residuals.add(-length, along, space.entries());
     Buffer.wrap(coordinates).add(length, Buffer.wrap(direction), direction.length);
     iterations++;
     rescale(Math.abs(length) * Math.sqrt(dot(direction, direction)));
@@ -122,18 +143,18 @@ final class Descent {
       settled = caughtUp && moved <= SETTLED * scale * Math.sqrt(space.rank());
     } else if (moved <= CONVEX_STALL * scale * Math.sqrt(space.entries())
         || scale <= CONVEX_FALL * startingScale
-        || iterations >= Math.min(CONVEX_ITERATIONS, batch.maxIterations() / 2)) {
+        || iterations >= Math.min(CONVEX_ITERATIONS, projector.maxIterations / 2)) {
       convex = false;
       slope = 0;
     }
   }
 
   private double noise() {
-    Double known = batch.noiseLevel();
+    Double known = projector.noiseLevel;
     if (known != null) {
       return known;
     }
-    return convex ? residuals.ofAll() : residuals.ofInliers();
+    return convex ? scales.ofAll() : scales.ofInliers();
   }
 
   /** Where the descent has come to. */
@@ -151,14 +172,12 @@ final class Descent {
   SampleFit describe(double resolution) {
     double fitted = Math.sqrt(dot(coordinates, coordinates) / space.entries());
     double threshold = Math.max(TUKEY_LIMIT * scale, resolution * fitted);
-    int observed = 0;
-    int outliers = 0;
+    int outliers = observed - space.entries();
     double distance = 0;
-    for (int entry = from; entry < to; entry++) {
-      double residual = Math.abs(batch.residuals().get(entry));
-      observed += Double.isNaN(residual) ? 0 : 1;
+    for (int entry = 0; entry < space.entries(); entry++) {
+      double residual = Math.abs(residuals.get(entry));
       outliers += residual >= threshold && residual > 0 ? 1 : 0;
-      distance += Double.isFinite(residual) ? residual : 0;
+      distance += residual < far ? residual : 0;
     }
     double unit = space.magnitude() > 0 ? space.magnitude() : 1;
     return new SampleFit(

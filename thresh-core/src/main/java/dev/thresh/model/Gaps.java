@@ -32,21 +32,21 @@ final class Gaps {
     inverse = Lapack.solvePositive(gram.copy().add(ridge(), identity), identity);
   }
 
-  /** The gaps of the sample that starts at {@code start}, or null if they are harmless. */
-  static @Nullable Gaps of(SampleSpace space, Buffer samples, int start) {
+  /** The gaps of a sample, or null if they are harmless. */
+  static @Nullable Gaps of(SampleSpace space, Buffer sample) {
     double hidden = 0;
     for (int entry = 0; entry < space.entries(); entry++) {
-      hidden += Double.isFinite(samples.get(start + entry)) ? 0 : space.leverage(entry);
+      hidden += Double.isFinite(sample.get(entry)) ? 0 : space.leverage(entry);
     }
-    return hidden < HARMLESS_LEVERAGE ? null : new Gaps(space, observedGram(space, samples, start));
+    return hidden < HARMLESS_LEVERAGE ? null : new Gaps(space, observedGram(space, sample));
   }
 
-  private static Matrix observedGram(SampleSpace space, Buffer samples, int start) {
+  private static Matrix observedGram(SampleSpace space, Buffer sample) {
     int rank = space.rank();
     Matrix gram = Matrix.zeros(Precision.DOUBLE, rank, rank);
     Matrix panel = Matrix.zeros(Precision.DOUBLE, Math.min(PANEL, space.entries()), rank);
     for (int entry = 0, rows = 0; entry < space.entries(); entry++) {
-      if (Double.isFinite(samples.get(start + entry))) {
+      if (Double.isFinite(sample.get(entry))) {
         space.basis().buffer().copyTo(entry * rank, panel.buffer(), rows++ * rank, rank);
       }
       if (rows == PANEL || (rows > 0 && entry == space.entries() - 1)) {

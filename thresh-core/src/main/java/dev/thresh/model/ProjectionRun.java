@@ -37,6 +37,7 @@ final class ProjectionRun {
   private final Matrix coefficients;
   private final SampleFit[] fits;
   private final int[] iterations;
+  private final AtomicInteger next = new AtomicInteger();
   private final AtomicInteger done = new AtomicInteger();
   private final AtomicInteger unsettled = new AtomicInteger();
   private final AtomicInteger unexplained = new AtomicInteger();
@@ -56,16 +57,11 @@ final class ProjectionRun {
   }
 
   Projection project(DoubleConsumer listener) {
-    List<Box> batches = Box.whole(samples.shape()).split(mode, Batch.size(projector.space));
+    List<Box> boxes = Box.whole(samples.shape()).split(mode, Batch.size(projector.space));
     // Large samples take fewer threads rather than more memory than there is.
     long room = Memory.available() / Batch.bytes(projector.space);
     var workers = new Workers(Math.clamp(room, 1, projector.workers.threads()));
-    workers.forEach(
-        batches.size(),
-        i -> {
-          fit(batches.get(i));
-          listener.accept((double) done.addAndGet(batches.get(i).length(mode)) / fits.length);
-        });
+    workers.forEach(Math.min(workers.threads(), boxes.size()), _ -> fitInTurn(boxes, listener));
     double[] thresholds = new double[fits.length];
     Arrays.setAll(thresholds, sample -> fits[sample].threshold());
     Model model = projector.axis.withFactor(coefficients);
@@ -74,16 +70,31 @@ final class ProjectionRun {
     return new Projection(new Decomposition<>(model, diagnose(), data, split), mode, List.of(fits));
   }
 
-  private void fit(Box batch) {
-    Buffer values = Buffer.zeros(precision, batch.count());
-    samples.read(batch, values);
+  /** One thread's share of the boxes, all in the same memory. */
+  private void fitInTurn(List<Box> boxes, DoubleConsumer listener) {
+    try {
+      var batch = new Batch(projector, boxes.getFirst().length(mode));
+      Buffer room = Buffer.zeros(precision, boxes.getFirst().count());
+      for (int i; (i = next.getAndIncrement()) < boxes.size(); ) {
+        fit(boxes.get(i), batch, room);
+        listener.accept((double) done.addAndGet(boxes.get(i).length(mode)) / fits.length);
+      }
+    } finally {
+      // If this thread failed or was interrupted, the others must not go on.
+      next.set(boxes.size());
+    }
+  }
+
+  private void fit(Box box, Batch batch, Buffer room) {
+    Buffer values = room.length() == box.count() ? room : Buffer.zeros(precision, box.count());
+    samples.read(box, values);
     Matrix rows =
         mode == 0
-            ? Matrix.of(values, batch.length(mode), projector.space.entries())
-            : new Algebra(new Workers(1)).unfold(Tensor.wrap(values, batch.shape()), mode);
-    List<Descent> descents = projector.fit(rows);
-    int sample = batch.start(mode);
-    projector.coefficientsOf(descents).copyTo(coefficients.rows(sample, batch.end(mode)));
+            ? Matrix.of(values, box.length(mode), projector.space.entries())
+            : new Algebra(new Workers(1)).unfold(Tensor.wrap(values, box.shape()), mode);
+    List<Descent> descents = batch.fit(rows);
+    int sample = box.start(mode);
+    projector.coefficientsOf(descents).copyTo(coefficients.rows(sample, box.end(mode)));
     for (Descent descent : descents) {
       iterations[sample] = descent.iterations();
       fits[sample++] = descent.describe(Math.max(MODEL_RESOLUTION, Math.sqrt(precision.epsilon())));

@@ -133,15 +133,13 @@ public final class Projector {
           "the model's samples have " + space.entries() + " entries, not " + samples.columns());
     }
     Matrix all = Matrix.zeros(Precision.DOUBLE, samples.rows(), space.coefficientCount());
-    for (int from = 0, size = Batch.size(space); from < samples.rows(); from += size) {
+    int size = Math.min(Batch.size(space), samples.rows());
+    var batch = new Batch(this, size);
+    for (int from = 0; from < samples.rows(); from += size) {
       int to = Math.min(samples.rows(), from + size);
-      coefficientsOf(fit(samples.rows(from, to))).copyTo(all.rows(from, to));
+      coefficientsOf(batch.fit(samples.rows(from, to))).copyTo(all.rows(from, to));
     }
     return all;
-  }
-
-  List<Descent> fit(Matrix samples) {
-    return Batch.fit(space, samples, noiseLevel, maxIterations);
   }
 
   Matrix coefficientsOf(List<Descent> fits) {

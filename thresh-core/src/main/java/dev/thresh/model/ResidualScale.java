@@ -24,14 +24,14 @@ final class ResidualScale {
   private final int[] probes;
   private final int fitted;
 
-  /** Watches the sample that starts at {@code start} in a buffer that the fit keeps changing. */
-  ResidualScale(SampleSpace space, Buffer residuals, int start) {
+  /** Watches a sample in a buffer that the fit keeps changing. */
+  ResidualScale(SampleSpace space, Buffer residuals) {
     this.residuals = residuals;
     int[] usable = new int[space.entries()];
     int count = 0;
     for (int entry = 0; entry < usable.length; entry++) {
-      usable[count] = start + entry;
-      count += Double.isFinite(residuals.get(start + entry)) && !space.isIdle(entry) ? 1 : 0;
+      usable[count] = entry;
+      count += Double.isFinite(residuals.get(entry)) && !space.isIdle(entry) ? 1 : 0;
     }
     probes = new int[Math.min(PROBES, count)];
     for (int i = 0; i < probes.length; i++) {

@@ -65,7 +65,8 @@ record ConvexProblem(
     double observedShare = (double) survey.observed() / (double) shape.size();
     double attainable = LEAST_ACCURACY * precision.epsilon() / run.tolerance();
     double contrast = Math.min(1, Math.max(spread(data, survey.median()) / LOW_SPREAD, attainable));
-    return new ConvexProblem(data, survey.unit(), observedShare, contrast, precision, settings, new BufferPool());
+    return new ConvexProblem(
+        data, survey.unit(), observedShare, contrast, precision, settings, new BufferPool());
   }
 
   /**
@@ -151,7 +152,7 @@ record ConvexProblem(
           Buffer[] own = new Buffer[buffers];
           for (int i = 0; i < buffers; i++) {
             own[i] = loan.take(arithmetic, CHUNK);
- own[i].fill(0, CHUNK);
+            own[i].fill(0, CHUNK);
           }
           double[] totals = new double[sums];
           for (long offset = from * CHUNK; offset < Math.min(size, to * CHUNK); offset += CHUNK) {
@@ -173,7 +174,9 @@ record ConvexProblem(
     return workers()
         .reduce(
             lanes,
-            lane -> pool.lend(loan -> task.run(pieces * lane / lanes, pieces * (lane + 1) / lanes, loan)),
+            lane ->
+                pool.lend(
+                    loan -> task.run(pieces * lane / lanes, pieces * (lane + 1) / lanes, loan)),
             (total, next) -> {
               Buffer.wrap(total).add(1, Buffer.wrap(next), total.length);
               return total;

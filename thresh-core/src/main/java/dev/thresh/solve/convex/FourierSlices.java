@@ -5,7 +5,6 @@ import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Fourier;
 import dev.thresh.linalg.Matrix;
-import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

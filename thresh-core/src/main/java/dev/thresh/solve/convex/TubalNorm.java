@@ -1,10 +1,7 @@
 package dev.thresh.solve.convex;
 
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.ComplexLapack;
 import dev.thresh.linalg.Fourier;
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.Spectrum;

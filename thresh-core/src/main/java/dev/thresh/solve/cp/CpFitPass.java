@@ -1,7 +1,7 @@
 package dev.thresh.solve.cp;
 
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.Huber;
+import dev.thresh.linalg.Reweighting;
 import dev.thresh.model.KhatriRao;
 import dev.thresh.sweep.Magnitudes;
 import dev.thresh.sweep.ModeSums;
@@ -73,7 +73,7 @@ record CpFitPass(
     private final KhatriRao squares;
     private final Summary sums;
     private final CpFitPass pass;
-    private final Huber huber;
+    private final Reweighting kernels;
     private double credit;
 
     Tally(Shape shape, CpTiles.Region region, KhatriRao product, Summary sums, CpFitPass pass) {
@@ -83,14 +83,14 @@ record CpFitPass(
       this.pass = pass;
       copies = region.copies();
       squares = new KhatriRao(pass.squares.modes(), region.tiling(), pass.tiles.precision());
-      huber = Huber.in(pass.tiles.precision());
+      kernels = Reweighting.in(pass.tiles.precision());
     }
 
     @Override
     public void accept(Box tile, Buffer values, Buffer lowRank) {
       int count = tile.count();
       sample(tile, values, lowRank);
-      huber.subtract(values, pass.tiles.toUnit(), lowRank, count);
+      kernels.subtract(values, pass.tiles.toUnit(), lowRank, count);
       CpThreshold threshold = pass.threshold;
       Buffer work = lowRank;
       Loss loss = pull(values, threshold, work, count);
@@ -100,7 +100,7 @@ record CpFitPass(
       sums.inliers += (long) copies * loss.inliers;
       boolean same = pass.earlier.clip() == threshold.clip();
       sums.earlierLoss += copies * (same ? loss : pull(values, pass.earlier, work, count)).value;
-      huber.weigh(values, threshold.clip(), threshold.cut(), work, count);
+      kernels.huber(values, threshold.clip(), threshold.cut(), work, count);
       squares.moveTo(tile);
       squares.contract(copies, work, sums.support);
     }
@@ -108,7 +108,7 @@ record CpFitPass(
     private record Loss(double value, double energy, int inliers) {}
 
     private Loss pull(Buffer residuals, CpThreshold threshold, Buffer pulls, int count) {
-      int inliers = huber.pull(residuals, threshold.clip(), threshold.cut(), pulls, count);
+      int inliers = kernels.pull(residuals, threshold.clip(), threshold.cut(), pulls, count);
       double energy = pulls.dot(pulls, count);
       double cutLoss = (count - inliers) * threshold.ceiling();
       return new Loss(pulls.dot(residuals, count) - energy / 2 + cutLoss, energy, inliers);

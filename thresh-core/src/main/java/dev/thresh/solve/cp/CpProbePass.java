@@ -1,6 +1,6 @@
 package dev.thresh.solve.cp;
 
-import dev.thresh.linalg.Huber;
+import dev.thresh.linalg.Reweighting;
 import dev.thresh.model.KhatriRao;
 import dev.thresh.sweep.ModeSums;
 import dev.thresh.sweep.Pass;
@@ -35,13 +35,13 @@ record CpProbePass(CpTiles tiles, CpThreshold threshold, CpFactors probes)
 
   private CpTiles.Visitor visitor(CpTiles.Region region, Summary summary) {
     var product = new KhatriRao(probes.modes(), region.tiling(), tiles.precision());
-    Huber huber = Huber.in(tiles.precision());
+    Reweighting kernels = Reweighting.in(tiles.precision());
     return (tile, values, lowRank) -> {
-      huber.subtract(values, tiles.toUnit(), lowRank, tile.count());
-      huber.pull(values, threshold.clip(), threshold.cut(), values, tile.count());
-      summary.energy += region.copies() * values.dot(values, tile.count());
+      kernels.subtract(values, tiles.toUnit(), lowRank, tile.count());
+      kernels.pull(values, threshold.clip(), threshold.cut(), lowRank, tile.count());
+      summary.energy += region.copies() * lowRank.dot(lowRank, tile.count());
       product.moveTo(tile);
-      product.contract(region.copies(), values, summary.images);
+      product.contract(region.copies(), lowRank, summary.images);
     };
   }
 

@@ -1,6 +1,6 @@
 package dev.thresh.solve.cp;
 
-import dev.thresh.linalg.Huber;
+import dev.thresh.linalg.Reweighting;
 import java.io.Serializable;
 
 /**
@@ -21,7 +21,7 @@ record CpThreshold(double clip, double cut) implements Serializable {
 
   /** Cuts only what is missing or infinite. */
   static CpThreshold clipping(double clip) {
-    return new CpThreshold(clip, Huber.FAR);
+    return new CpThreshold(clip, Reweighting.FAR);
   }
 
   /** The loss of one residual that is cut. */
