@@ -22,4 +22,7 @@ public interface Proximal {
 
   /** How many numbers of {@code x} are of larger magnitude than their counterparts in {@code y}. */
   int countLarger(Buffer x, Buffer y, int count);
+
+  /** The sum of the squares of those {@code x} whose {@code y} is over a share of them. */
+  double squaresExceeded(Buffer x, Buffer y, double share, int count);
 }

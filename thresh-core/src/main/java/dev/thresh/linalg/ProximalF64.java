@@ -49,4 +49,16 @@ final class ProximalF64 implements Proximal {
     }
     return (int) larger;
   }
+
+  @Override
+  public double squaresExceeded(Buffer x, Buffer y, double share, int count) {
+    var first = F64.array(x);
+    var second = F64.array(y);
+    double sum = 0;
+    for (int i = 0; i < count; i++) {
+      double value = first[i];
+      sum += second[i] * value > share * value * value ? value * value : 0;
+    }
+    return sum;
+  }
 }

@@ -192,6 +192,6 @@ final class Admm {
     growth = state.number(growth);
     residuals = state.numbers(residuals);
     penalty.exchange(state);
-    norms.forEach(norm -> norm.exchange(state));
+    shrinkStep.exchange(state);
   }
 }

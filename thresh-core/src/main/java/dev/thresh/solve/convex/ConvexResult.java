@@ -39,9 +39,25 @@ record ConvexResult(
   /** With fewer outliers than this share, a part of full ranks is just the data again. */
   private static final double FEWEST_OUTLIERS = 0.01;
 
+  /**
+   * Past recovery the 1-norm takes the tops off L's peaks. An entry of L falls short if the sparse
+   * part goes on in its direction by more than this share of it.
+   */
+  private static final double SHORT = 0.05;
+
+  /**
+   * Planted problems with an error over 10% had more than this share of L's energy in such entries.
+   * Exact ones had no more than their share of outliers, which is allowed for up to a half.
+   */
+  private static final double MOST_SHORTFALL = 0.3;
+
+  private static final double OVER_OUTLIERS = 1.2;
+
   private static final int OUTLIERS = 0;
   private static final int DOMINATED = 1;
   private static final int NOISE = 2;
+  private static final int ENERGY = 3;
+  private static final int SHORTFALL = 4;
 
   /**
    * Rescales the parts and judges them.
@@ -57,13 +73,7 @@ record ConvexResult(
         Math.max(error * problem.yardstick(lowRankNorm), rounding) / problem.rootOfSize();
     double[] sums = rescale(threshold);
     double observed = (double) problem.shape().size() * problem.observedShare();
-    if (sums[DOMINATED] > MOST_OUTLIERS * observed) {
-      run.doubt("most entries are outliers, and larger ones than their low-rank part");
-    } else if (fit.full() && (fit.flat() || sums[OUTLIERS] < FEWEST_OUTLIERS * observed)) {
-      run.doubt("the ranks are full, so this eta found no low-rank structure; try a lower one");
-    } else if (fit.full()) {
-      run.warn("the low-rank part is only nearly low-rank, so its model has full ranks");
-    }
+    judge(fit, sums, observed);
     if (truncated != null) {
       fit.model().writeTo(Box.whole(problem.shape()), truncated, precision, problem.workers());
     }
@@ -76,12 +86,26 @@ record ConvexResult(
         new Split.Stored(truncated == null ? lowRank : truncated, sparse, precision));
   }
 
+  private void judge(ConvexFit<?> fit, double[] sums, double observed) {
+    double outliers = sums[OUTLIERS] / observed;
+    double shortfall = Math.clamp(OVER_OUTLIERS * outliers, MOST_SHORTFALL, MOST_OUTLIERS);
+    if (sums[DOMINATED] > MOST_OUTLIERS * observed) {
+      run.doubt("most entries are outliers, and larger ones than their low-rank part");
+    } else if (fit.full() && (fit.flat() || outliers < FEWEST_OUTLIERS)) {
+      run.doubt("the ranks are full, so this eta found no low-rank structure; try a lower one");
+    } else if (sums[SHORTFALL] > shortfall * sums[ENERGY]) {
+      run.doubt("the sparse part has taken the peaks of the low-rank part; try --method tucker");
+    } else if (fit.full()) {
+      run.warn("the low-rank part is only nearly low-rank, so its model has full ranks");
+    }
+  }
+
   /** Brings both tensors into the data's units, and sums what the diagnostics need on the way. */
   private double[] rescale(double threshold) {
     Residuals residuals = Residuals.in(problem.precision());
     return problem.forEachChunk(
         4,
-        3,
+        5,
         (offset, count, buffers, sums) -> {
           Buffer data = buffers[0];
           Buffer low = buffers[1];
@@ -93,6 +117,10 @@ record ConvexResult(
           residuals.outliers(data, kept, threshold, work, count);
           sums[OUTLIERS] += count - residuals.countBelow(work, threshold, count);
           sums[DOMINATED] += problem.kernels().countLarger(work, low, count);
+          sums[SHORTFALL] += problem.kernels().squaresExceeded(low, work, SHORT, count);
+          residuals.flagKnown(data, work, count);
+          residuals.multiply(work, low, count);
+          sums[ENERGY] += work.dot(work, count);
           problem.kernels().combine(1, kept, -1, low, work, count);
           sums[NOISE] += work.dot(work, count);
           low.scale(problem.unit(), count);

@@ -19,6 +19,10 @@ final class ModeNorm implements NuclearNorm {
   private final Panels panels;
   private final LeadingSpectrum spectrum;
   private double largest;
+
+  /** The error that a single-precision Gram matrix would have left in the last result. */
+  private double blur;
+
   private int rank;
 
   ModeNorm(ConvexProblem problem, int mode, double weight) {
@@ -54,12 +58,12 @@ final class ModeNorm implements NuclearNorm {
   }
 
   @Override
-  public Supplier<Shrunken> shrink(TensorSource tensor, double threshold) {
+  public Supplier<Shrunken> shrink(TensorSource tensor, double threshold, double accuracy) {
     if (threshold == 0) {
       rank = shortSide();
       return () -> (_, in, out, _) -> in.copyTo(out);
     }
-    boolean blurred = threshold < SINGLE_GRAM_FLOOR * largest;
+    boolean blurred = threshold < SINGLE_GRAM_FLOOR * largest || blur > accuracy;
     Supplier<Spectrum> pending =
         spectrum.above(threshold, tensor, blurred ? Precision.DOUBLE : problem.precision());
     return () -> {
@@ -67,6 +71,8 @@ final class ModeNorm implements NuclearNorm {
       double[] shares = Shrinkage.shares(found, threshold, 1);
       largest = found.values()[0];
       rank = shares.length;
+      double spread = rank > 0 ? largest / found.values()[rank - 1] : 0;
+      blur = Precision.SINGLE.epsilon() * threshold * spread * spread;
       var shrinkage = new Shrinkage(found.vectors().columns(0, rank), shares, problem.precision());
       return (_, in, out, work) -> shrinkage.apply(in, out, work);
     };
@@ -90,6 +96,7 @@ final class ModeNorm implements NuclearNorm {
   @Override
   public void exchange(State state) {
     largest = state.number(largest);
+    blur = state.number(blur);
     spectrum.exchange(state);
   }
 }

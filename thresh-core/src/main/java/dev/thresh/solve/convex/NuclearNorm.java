@@ -29,10 +29,10 @@ sealed interface NuclearNorm permits ModeNorm, TubalNorm {
   }
 
   /**
-   * Prepares to lower every singular value by a threshold. The supplier does what is left to do on
-   * one thread.
+   * Prepares to lower every singular value by a threshold, to within an accuracy in the Frobenius
+   * norm. The supplier does what is left to do on one thread.
    */
-  Supplier<Shrunken> shrink(TensorSource tensor, double threshold);
+  Supplier<Shrunken> shrink(TensorSource tensor, double threshold, double accuracy);
 
   /** How many singular values survived the last shrinkage. */
   int rank();

@@ -182,6 +182,6 @@ final class RstdDescent {
   void exchange(State state) {
     state.tensors(current);
     state.tensors(previous);
-    norms.forEach(norm -> norm.exchange(state));
+    shrinkStep.exchange(state);
   }
 }

@@ -15,7 +15,21 @@ import java.util.function.Supplier;
  * The low-rank half of an iteration of any convex method: shrinks one tensor for each norm, in
  * place, and measures it against a reference in the same pass.
  */
-record ShrinkStep(ConvexProblem problem, List<? extends NuclearNorm> norms, Blend blend) {
+final class ShrinkStep {
+  /** Rounding up to this share of the last distance does not hold an iteration back. */
+  private static final double HARMLESS = 0.2;
+
+  private final ConvexProblem problem;
+  private final List<? extends NuclearNorm> norms;
+  private final Blend blend;
+  private double distance;
+
+  ShrinkStep(ConvexProblem problem, List<? extends NuclearNorm> norms, Blend blend) {
+    this.problem = problem;
+    this.norms = norms;
+    this.blend = blend;
+  }
+
   /** Changes a shrunken panel before it is stored, knowing the reference minus it. */
   @FunctionalInterface
   interface Blend {
@@ -28,7 +42,8 @@ record ShrinkStep(ConvexProblem problem, List<? extends NuclearNorm> norms, Blen
   double run(Tensor[] tensors, IntToDoubleFunction thresholds, IntFunction<Tensor> references) {
     List<Supplier<Shrunken>> pending = new ArrayList<>();
     for (int k = 0; k < tensors.length; k++) {
-      pending.add(norms.get(k).shrink(tensors[k], thresholds.applyAsDouble(k)));
+      pending.add(
+          norms.get(k).shrink(tensors[k], thresholds.applyAsDouble(k), HARMLESS * distance));
     }
     Shrunken[] results = new Shrunken[tensors.length];
     problem.workers().forEach(tensors.length, k -> results[k] = pending.get(k).get());
@@ -36,7 +51,13 @@ record ShrinkStep(ConvexProblem problem, List<? extends NuclearNorm> norms, Blen
     for (int k = 0; k < tensors.length; k++) {
       squares += store(norms.get(k).panels(), results[k], tensors[k], references.apply(k));
     }
-    return Math.sqrt(squares / tensors.length);
+    distance = Math.sqrt(squares / tensors.length);
+    return distance;
+  }
+
+  void exchange(State state) {
+    distance = state.number(distance);
+    norms.forEach(norm -> norm.exchange(state));
   }
 
   /** The rank that each norm was left with. */

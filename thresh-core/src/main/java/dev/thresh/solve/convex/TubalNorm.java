@@ -72,7 +72,7 @@ final class TubalNorm implements NuclearNorm {
   }
 
   @Override
-  public Supplier<Shrunken> shrink(TensorSource tensor, double threshold) {
+  public Supplier<Shrunken> shrink(TensorSource tensor, double threshold, double accuracy) {
     FourierSlices transformed = slices();
     transformed.load(tensor);
     int[] ranks = new int[transformed.fourier().frequencies()];

@@ -20,10 +20,13 @@ final class CpProblem {
   private final Sweeper data;
   private final Survey survey;
   private final CpForm form;
+  private final boolean mirrored;
   private final Run run;
   private double change = 1;
 
-  CpProblem(Sweeper data, Survey survey, CpForm form, Run run) {
+  /** If {@code mirrored}, the data is symmetric, gaps and all, and sweeps read a third of it. */
+  CpProblem(Sweeper data, Survey survey, CpForm form, boolean mirrored, Run run) {
+    this.mirrored = mirrored;
     this.data = data;
     this.survey = survey;
     this.form = form;
@@ -110,7 +113,7 @@ final class CpProblem {
   }
 
   private CpTiles tiles(CpFactors model) {
-    return new CpTiles(model, 1 / survey.unit(), run.precision(), form.isSymmetric());
+    return new CpTiles(model, 1 / survey.unit(), run.precision(), mirrored);
   }
 
   private CpFactors total(ModeSums sums) {

@@ -30,12 +30,10 @@ final class CpSolve {
     boolean single = run.precision() == Precision.SINGLE;
     run.stoppingAt(single ? SINGLE_TOLERANCE : DOUBLE_TOLERANCE, MAX_ITERATIONS);
     Survey survey = Survey.of(data);
-    if (form.isSymmetric()) {
-      RtdSymmetry.require(data, survey);
-    }
-    var problem = new CpProblem(data, survey, form, run);
+    boolean mirrored = form.isSymmetric() && RtdSymmetry.require(data, survey);
+    var problem = new CpProblem(data, survey, form, mirrored, run);
     CpRank rank = CpRank.of(givenRank, problem);
-    CpStages.Result staged = new CpStages(problem, rank, settings.seed()).run();
+    CpStages.Result staged = search(problem, rank, settings.seed());
     boolean cutShort = !run.hasIterationsLeft();
     var aim = staged.structureLeft() ? CpDescent.Aim.ROUGH_FINISH : CpDescent.Aim.FINISH;
     var finish = new CpDescent(problem, aim, staged.fit().model(), staged.fit().outlierLimit());
@@ -60,5 +58,14 @@ final class CpSolve {
         run.finish(reason, verdict.outlierFraction(), verdict.noise() * survey.unit()),
         data,
         new Split.ByThreshold(model, threshold, run.precision()));
+  }
+
+  /** An object on an empty background looks like a block, which is better than nothing at all. */
+  private static CpStages.Result search(CpProblem problem, CpRank rank, long seed) {
+    CpStages.Result staged = new CpStages(problem, rank, seed).run();
+    boolean refusedBlocks = !rank.keepsBlocks() && !problem.form().isSymmetric();
+    return refusedBlocks && CpVerdict.explainsNothing(staged.fit())
+        ? new CpStages(problem, new CpRank(rank.most(), false, true), seed).run()
+        : staged;
   }
 }

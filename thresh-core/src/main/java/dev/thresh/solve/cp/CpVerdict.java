@@ -15,11 +15,17 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
   /** A residual above this share of the model cannot be told from a failed fit. */
   private static final double MOST_NOISE = 0.5;
 
-  /** The same for a residual that is known to hold more components. */
+  /** The same for a residual that may hold more components. */
   private static final double MOST_STRUCTURED_NOISE = 0.2;
+
+  /** Clipped outliers are noise to the search, and more than this share can drown a component. */
+  private static final double MANY_OUTLIERS = 0.2;
 
   /** A slice is not determined when it has less than this share of the usual support. */
   private static final double LEAST_SLICE_SUPPORT = 0.05;
+
+  /** Nor is a component that has less than this share of the support of the average entry. */
+  private static final double LEAST_SUPPORT = 0.1;
 
   /** Two components diverge when their cosine is below this, the customary bound. */
   private static final double OPPOSED = -0.85;
@@ -42,10 +48,16 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
     return Math.sqrt(fit.energy() / (double) Math.max(1, fit.sums().inliers));
   }
 
+  /** Whether a fit has no component although the data is not just sparse. */
+  static boolean explainsNothing(CpFit fit) {
+    return fit.rank() == 0
+        && (!fit.isExact() || 1 - fit.sums().plain.shareBelow(fit.outlierLimit()) > SPARSE_SHARE);
+  }
+
   void judge(CpRank rank, boolean structureLeft) {
     Run run = problem.run();
     if (fit.rank() == 0) {
-      if (!fit.isExact() || outlierFraction() > SPARSE_SHARE) {
+      if (explainsNothing(fit)) {
         run.doubt("no component stands out from the noise and outliers; the low-rank part is 0");
       }
       return;
@@ -62,6 +74,10 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
       judgeResidual(rank, structureLeft);
     }
     judgeSlices();
+    double inlierShare = (double) fit.sums().inliers / problem.size();
+    if (Arrays.stream(fit.componentSupport()).min().orElseThrow() < LEAST_SUPPORT * inlierShare) {
+      run.doubt("a component lies mostly where entries are missing or outliers, so it is a guess");
+    }
     if (isDegenerate()) {
       run.doubt(
           "the model is degenerate: some components cancel each other, so they mean nothing one"
@@ -72,7 +88,8 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
   private void judgeResidual(CpRank rank, boolean structureLeft) {
     Run run = problem.run();
     double share = noise() / problem.level(factors);
-    if (share > (structureLeft ? MOST_STRUCTURED_NOISE : MOST_NOISE)) {
+    boolean mayHoldMore = structureLeft || outlierFraction() > MANY_OUTLIERS;
+    if (share > (mayHoldMore ? MOST_STRUCTURED_NOISE : MOST_NOISE)) {
       run.doubt(
           "the residual is " + percent(share) + " of the low-rank part, even without outliers");
     }

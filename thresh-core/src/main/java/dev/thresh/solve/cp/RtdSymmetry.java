@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** Refuses data that is not a symmetric cube, in one sweep that never pairs distant entries. */
+/** Refuses data that is not a symmetric cube, in sweeps that never pair distant entries. */
 final class RtdSymmetry {
   private static final String REMEDY = "; use --method cp, which takes any tensor";
 
@@ -32,8 +32,27 @@ final class RtdSymmetry {
     }
   }
 
+  /**
+   * Refuses values that are not symmetric, and returns whether the gaps are symmetric too, so that
+   * a third of the cube stands for all of it.
+   */
+  static boolean require(Sweeper data, Survey survey) {
+    if (mirrorsItself(data, survey)) {
+      return true;
+    }
+    if (survey.finite() < data.shape().size()) {
+      double[] squares = data.run(new RtdPairsPass(CLIP * survey.unit()));
+      if (squares[0] <= ROUNDING * ROUNDING * squares[1]) {
+        return false;
+      }
+    }
+    throw new BadInputException(
+        "rtd needs a symmetric tensor, but swapping the modes of this one changes its values"
+            + REMEDY);
+  }
+
   /** For random x and y, T(x, y, I) = T(y, x, I) and T(I, x, y) = T(I, y, x) only by symmetry. */
-  static void require(Sweeper data, Survey survey) {
+  private static boolean mirrorsItself(Sweeper data, Survey survey) {
     Shape cube = data.shape();
     Matrix pair = Matrix.gaussian(cube.length(0), 2, new SplittableRandom(0));
     Matrix swapped = pair.times(Matrix.of(Buffer.wrap(new double[] {0, 1, 1, 0}), 2, 2));
@@ -44,12 +63,9 @@ final class RtdSymmetry {
       Matrix images = sums.total(mode, cube);
       double gap = images.columns(0, 1).copy().add(-1, images.columns(1, 2)).norm();
       if (gap > ROUNDING * images.norm()) {
-        boolean complete = survey.observed() == cube.size();
-        throw new BadInputException(
-            "rtd needs a symmetric tensor, but swapping the modes of this one changes its values"
-                + (complete ? "" : " or which of them are missing")
-                + REMEDY);
+        return false;
       }
     }
+    return true;
   }
 }
