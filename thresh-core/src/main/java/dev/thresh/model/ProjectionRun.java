@@ -73,8 +73,9 @@ final class ProjectionRun {
   /** One thread's share of the boxes, all in the same memory. */
   private void fitInTurn(List<Box> boxes, DoubleConsumer listener) {
     try {
-      var batch = new Batch(projector, boxes.getFirst().length(mode));
-      Buffer room = Buffer.zeros(precision, boxes.getFirst().count());
+      int most = Math.min(Batch.size(projector.space), fits.length);
+      var batch = new Batch(projector, most);
+      Matrix room = Matrix.zeros(precision, most, projector.space.entries());
       for (int i; (i = next.getAndIncrement()) < boxes.size(); ) {
         fit(boxes.get(i), batch, room);
         listener.accept((double) done.addAndGet(boxes.get(i).length(mode)) / fits.length);
@@ -85,13 +86,13 @@ final class ProjectionRun {
     }
   }
 
-  private void fit(Box box, Batch batch, Buffer room) {
-    Buffer values = room.length() == box.count() ? room : Buffer.zeros(precision, box.count());
-    samples.read(box, values);
-    Matrix rows =
-        mode == 0
-            ? Matrix.of(values, box.length(mode), projector.space.entries())
-            : new Algebra(new Workers(1)).unfold(Tensor.wrap(values, box.shape()), mode);
+  private void fit(Box box, Batch batch, Matrix room) {
+    samples.read(box, room.buffer());
+    Matrix rows = room.rows(0, box.length(mode));
+    if (mode > 0) {
+      Tensor read = Tensor.copyOf(rows).reshape(box.shape());
+      rows = new Algebra(new Workers(1)).unfold(read, mode);
+    }
     List<Descent> descents = batch.fit(rows);
     int sample = box.start(mode);
     projector.coefficientsOf(descents).copyTo(coefficients.rows(sample, box.end(mode)));

@@ -1,9 +1,6 @@
 package dev.thresh.sweep;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.thresh.BadInputException;
-import dev.thresh.Workers;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import java.io.Closeable;
@@ -38,9 +35,7 @@ public final class Checkpoint implements Sweeper, Closeable {
 
   private final long started = System.nanoTime();
   private final Sweeper data;
-  private final Path file;
-  private final Supplier<String> job;
-  private final Consumer<String> warnings;
+  private final CheckpointFile file;
   private Duration grace = GRACE;
   private @Nullable Journal journal;
   private boolean resuming;
@@ -55,9 +50,7 @@ public final class Checkpoint implements Sweeper, Closeable {
    */
   public Checkpoint(Sweeper data, Path file, Supplier<String> job, Consumer<String> warnings) {
     this.data = data;
-    this.file = file;
-    this.job = job;
-    this.warnings = warnings;
+    this.file = new CheckpointFile(file, job, warnings);
   }
 
   /** Sets how long a run goes before anything is saved; returns this. */
@@ -72,14 +65,14 @@ public final class Checkpoint implements Sweeper, Closeable {
    * @throws BadInputException if that was another job, or is still running
    */
   public boolean resume() throws IOException {
-    if (!Files.exists(file)) {
+    if (!Files.exists(file.path())) {
       return false;
     }
     Journal saved;
     try {
-      saved = Journal.open(file);
+      saved = Journal.open(file.path());
     } catch (IOException e) {
-      throw new BadInputException(file + ": cannot resume: " + e.getMessage(), e);
+      throw file.unreadable(e);
     }
     Optional<byte[]> savedJob = saved.get(JOB_KEY);
     resuming = savedJob.isPresent() && Arrays.equals(savedJob.get(), job());
@@ -89,8 +82,7 @@ public final class Checkpoint implements Sweeper, Closeable {
     }
     saved.close();
     if (savedJob.isPresent()) {
-      throw new BadInputException(
-          file + " is of another input or other options; leave out --resume to start again");
+      throw file.ofAnotherJob();
     }
     return false;
   }
@@ -147,7 +139,7 @@ public final class Checkpoint implements Sweeper, Closeable {
   /** What an earlier run of this job saved is kept, so that forgetting to resume loses nothing. */
   private Journal journal() throws IOException {
     if (journal == null) {
-      journal = Journal.open(file);
+      journal = Journal.open(file.path());
       if (!Arrays.equals(journal.get(JOB_KEY).orElse(JOB_KEY), job())) {
         journal.clear();
         journal.put(JOB_KEY, job());
@@ -157,13 +149,12 @@ public final class Checkpoint implements Sweeper, Closeable {
   }
 
   private byte[] job() {
-    return (shape() + " " + type() + " " + job.get()).getBytes(UTF_8);
+    return file.heading(shape(), type());
   }
 
   private void giveUp(IOException cause) {
-    Workers.checkCancelled();
     failed = true;
-    warnings.accept("going on without the checkpoint " + file + ": " + cause.getMessage());
+    file.giveUp(cause);
   }
 
   /** Closes the file, which is the caller's to delete once the results are safe. */

@@ -1,6 +1,7 @@
 package dev.thresh.solve;
 
-import dev.thresh.linalg.Precision;
+import static dev.thresh.solve.Gaussian.gaussian;
+
 import dev.thresh.model.Tubal;
 import dev.thresh.solve.convex.Rstd;
 import dev.thresh.solve.convex.Snn;
@@ -9,7 +10,6 @@ import dev.thresh.solve.cp.RobustCp;
 import dev.thresh.solve.cp.Rtd;
 import dev.thresh.solve.tucker.Hooi;
 import dev.thresh.solve.tucker.RobustTucker;
-import dev.thresh.synthetic.Planted;
 import dev.thresh.synthetic.PlantedCp;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -19,10 +19,6 @@ import org.junit.jupiter.api.Nested;
 /** Every solver, held to {@link SolverContract}. */
 @SuppressWarnings("ClassCanBeStatic")
 final class SolverContractTest {
-  private static Tensor gaussian(long seed, int... lengths) {
-    return new Planted(seed).noise(Tensor.zeros(Shape.of(lengths), Precision.DOUBLE), 1);
-  }
-
   @Nested
   final class OfTucker extends SolverContract {
     @Override

@@ -9,7 +9,6 @@ import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Spectrum;
 import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,16 +30,9 @@ final class ConvexTucker {
     shape = problem.shape();
   }
 
-  /** The most that each mode's rank can be. */
-  static int[] rankLimits(Shape shape) {
-    int[] limits = shape.lengths();
-    Arrays.setAll(limits, mode -> (int) Math.min(limits[mode], shape.size() / limits[mode]));
-    return limits;
-  }
-
   /** Factors L, using spare tensors of its size for the partial products. */
   ConvexFit<Tucker> fit(List<ModeNorm> norms, List<Tensor> spare) {
-    int[] limits = rankLimits(shape);
+    int[] limits = shape.fullRanks();
     int longMode = longMode();
     Spectrum[] spectra = spectra(norms, longMode);
     Matrix[] factors = new Matrix[shape.order()];

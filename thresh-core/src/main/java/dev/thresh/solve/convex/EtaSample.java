@@ -59,7 +59,7 @@ final class EtaSample {
       int rows = 0;
       for (int mode = 0; mode < modes; mode++) {
         longest = shape.length(mode) > shape.length(longest) ? mode : longest;
-        rows = Math.max(rows, ConvexTucker.rankLimits(shape)[mode]);
+        rows = Math.max(rows, shape.fullRank(mode));
       }
       int length = shape.length(longest);
       if (length <= LEAST_LENGTH || (shape.size() <= MOST_ENTRIES && rows <= MOST_ROWS)) {

@@ -146,7 +146,10 @@ final class LeadingSpectrum {
               Buffer buffer = panels.buffer(loan, precision);
               Matrix total = Matrix.zeros(Precision.DOUBLE, rows, columns);
               boolean narrow = precision == Precision.SINGLE;
-              Matrix recent = narrow ? Matrix.zeros(precision, rows, columns) : total;
+              Matrix recent =
+                  narrow
+                      ? Matrix.of(loan.take(precision, (long) rows * columns), rows, columns)
+                      : total;
               for (int done = 0; from + done < to; done++) {
                 Workers.checkCancelled();
                 Matrix panel = panels.read(tensor, (int) from + done, buffer);

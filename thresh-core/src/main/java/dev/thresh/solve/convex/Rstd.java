@@ -131,7 +131,7 @@ public final class Rstd extends Solver<Tucker, Rstd> {
     boolean single = run.precision() == Precision.SINGLE;
     run.stoppingAt(single ? SINGLE_TOLERANCE : DOUBLE_TOLERANCE, MAX_ITERATIONS);
     penalties.check(shape);
-    Run.checkRanks(choices.ranks(), ConvexTucker.rankLimits(shape), shape);
+    Run.checkRanks(choices.ranks(), shape.fullRanks(), shape);
     ModeWeights given = choices.weightsFor(shape);
     int terms = penalties.isOpen() && !paperWeights ? given.countDistinct(shape) : shape.order();
     var problem = ConvexProblem.of(data, run, settings(), RstdDescent.copies(terms), "rstd");

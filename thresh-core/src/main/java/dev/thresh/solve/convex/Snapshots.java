@@ -1,14 +1,13 @@
 package dev.thresh.solve.convex;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.solve.Run;
+import dev.thresh.sweep.CheckpointFile;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
@@ -24,7 +23,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -41,9 +39,7 @@ public final class Snapshots implements TensorSource {
   private static final int WORK_PER_SAVE = 20;
 
   private final TensorSource data;
-  private final Path file;
-  private final Supplier<String> job;
-  private final Consumer<String> warnings;
+  private final CheckpointFile file;
   private Duration interval = INTERVAL;
   private boolean resuming;
 
@@ -55,9 +51,7 @@ public final class Snapshots implements TensorSource {
    */
   public Snapshots(TensorSource data, Path file, Supplier<String> job, Consumer<String> warnings) {
     this.data = data;
-    this.file = file;
-    this.job = job;
-    this.warnings = warnings;
+    this.file = new CheckpointFile(file, job, warnings);
   }
 
   /** Sets the least time before each snapshot, the first too; returns this. */
@@ -72,14 +66,13 @@ public final class Snapshots implements TensorSource {
    * @throws BadInputException if that was another job
    */
   public boolean resume() throws IOException {
-    if (!Files.exists(file)) {
+    if (!Files.exists(file.path())) {
       return false;
     }
     byte[] expected = heading();
-    try (InputStream in = Files.newInputStream(file)) {
+    try (InputStream in = Files.newInputStream(file.path())) {
       if (!Arrays.equals(in.readNBytes(expected.length), expected)) {
-        throw new BadInputException(
-            file + " is of another input or other options; leave out --resume to start again");
+        throw file.ofAnotherJob();
       }
     }
     resuming = true;
@@ -134,7 +127,7 @@ public final class Snapshots implements TensorSource {
   }
 
   private byte[] heading() {
-    return (shape() + " " + type() + " " + job.get() + "\0").getBytes(UTF_8);
+    return file.heading(shape(), type());
   }
 
   private static Path draft(Path file) {
@@ -174,9 +167,10 @@ public final class Snapshots implements TensorSource {
     }
 
     private void save() {
+      Path draft = draft(file.path());
       try {
-        Files.deleteIfExists(draft(file));
-        try (FileChannel out = FileChannel.open(draft(file), CREATE_NEW, WRITE)) {
+        Files.deleteIfExists(draft);
+        try (FileChannel out = FileChannel.open(draft, CREATE_NEW, WRITE)) {
           Channels.newOutputStream(out).write(heading());
           var state = new State(out, true);
           state.count(history.size());
@@ -184,17 +178,16 @@ public final class Snapshots implements TensorSource {
           solver.accept(state);
           out.force(false);
         }
-        Files.move(draft(file), file, ATOMIC_MOVE);
+        Files.move(draft, file.path(), ATOMIC_MOVE);
       } catch (IOException | UncheckedIOException e) {
-        var _ = draft(file).toFile().delete();
-        Workers.checkCancelled();
+        var _ = draft.toFile().delete();
         failed = true;
-        warnings.accept("going on without the checkpoint " + file + ": " + reason(e));
+        file.giveUp(e);
       }
     }
 
     void restore() {
-      try (FileChannel in = FileChannel.open(file)) {
+      try (FileChannel in = FileChannel.open(file.path())) {
         var state = new State(in.position(heading().length), false);
         for (int left = state.count(0); left > 0; left--) {
           double[] past = state.numbers(new double[0]);
@@ -208,14 +201,8 @@ public final class Snapshots implements TensorSource {
           throw new IOException("it is longer than the solver's state");
         }
       } catch (IOException | UncheckedIOException e) {
-        Workers.checkCancelled();
-        throw new BadInputException(
-            file + ": cannot resume (" + reason(e) + "); leave out --resume to start again", e);
+        throw file.unreadable(e);
       }
-    }
-
-    private static String reason(Exception e) {
-      return String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage());
     }
   }
 }

@@ -70,7 +70,7 @@ public final class Snn extends Solver<Tucker, Snn> {
   public Decomposition<Tucker> decompose(TensorSource data) {
     Shape shape = data.shape();
     Run run = AdmmSolve.start("snn", settings(), data);
-    Run.checkRanks(choices.ranks(), ConvexTucker.rankLimits(shape), shape);
+    Run.checkRanks(choices.ranks(), shape.fullRanks(), shape);
     ModeWeights weights = choices.weightsFor(shape);
     int copies = Admm.copies(weights.countDistinct(shape));
     var problem = ConvexProblem.of(data, run, settings(), copies, "snn");

@@ -19,7 +19,7 @@ record CpRank(int most, boolean isGiven, boolean keepsBlocks) {
   private static final int AUTOMATIC_LIMIT = 100;
 
   /** With fewer observed entries than this for each unknown, any data can be fitted. */
-  private static final int ENTRIES_PER_UNKNOWN = 3;
+  static final int ENTRIES_PER_UNKNOWN = 3;
 
   /** Copies of the factors alive at once: the secants, conjugate gradients and a few fits. */
   private static final int FACTOR_COPIES = 40;

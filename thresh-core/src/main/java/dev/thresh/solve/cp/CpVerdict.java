@@ -93,6 +93,10 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
       run.doubt(
           "the residual is " + percent(share) + " of the low-rank part, even without outliers");
     }
+    if ((double) fit.sums().inliers
+        < CpRank.ENTRIES_PER_UNKNOWN * problem.unknowns() * fit.rank()) {
+      run.doubt("there are so few inliers that a model of this rank could fit any data");
+    }
     if (problem.form().isSymmetric() && overlap() > MOST_OVERLAP) {
       run.doubt("the components are not orthogonal and may describe errors; try --method cp");
     } else if (problem.form().isSymmetric() && structureLeft) {

@@ -93,7 +93,8 @@ final class EtaRuleTest {
     double[] positions = new double[500 * 450];
     Arrays.setAll(positions, i -> i);
     Tensor data = Tensor.wrap(positions, 500, 450);
-    var problem = new ConvexProblem(data, 1, 1, 1, Precision.DOUBLE, Settings.defaults());
+    var problem =
+        new ConvexProblem(data, 1, 1, 1, Precision.DOUBLE, Settings.defaults(), new BufferPool());
 
     Tensor sample = (Tensor) EtaSample.of(problem, 2).data();
 

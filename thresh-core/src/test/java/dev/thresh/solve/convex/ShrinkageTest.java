@@ -22,7 +22,8 @@ final class ShrinkageTest {
   /** Shrinks fresh copies so many times with one norm, as iterations do, and returns the last. */
   private static Tensor shrink(
       Tensor data, int mode, double threshold, Precision precision, int times) {
-    var problem = new ConvexProblem(data, 1, 1, 1, precision, Settings.defaults());
+    var problem =
+        new ConvexProblem(data, 1, 1, 1, precision, Settings.defaults(), new BufferPool());
     var norm = new ModeNorm(problem, mode, 1);
     var step = new ShrinkStep(problem, List.of(norm), ShrinkStep.Blend.NONE);
     Tensor[] copy = new Tensor[1];

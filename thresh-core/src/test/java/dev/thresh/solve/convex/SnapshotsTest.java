@@ -7,6 +7,7 @@ import dev.thresh.model.Decomposition;
 import dev.thresh.model.Progress;
 import dev.thresh.solve.Solver;
 import dev.thresh.synthetic.Planted;
+import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
@@ -36,6 +37,10 @@ class SnapshotsTest {
         Arguments.of(Snn.defaults().withEta(0.1).withNoiseBound(0.5).withMaxIterations(30), CUBE),
         Arguments.of(Snn.defaults().withEta(0.05).withMaxIterations(5), matrix),
         Arguments.of(Tsvd.defaults().withEta(0.1).withMaxIterations(30), CUBE),
+        // Slices so large that only their leading vectors are followed.
+        Arguments.of(
+            Tsvd.defaults().withEta(0.1).withMaxIterations(15),
+            Tensor.copyOf(planted(Shape.of(30, 28, 4), 2, 2, 2), ElementType.FLOAT32)),
         Arguments.of(Rstd.defaults().withEta(0.1).withMaxIterations(60), CUBE),
         Arguments.of(
             Rstd.defaults()

@@ -11,6 +11,7 @@ import dev.thresh.model.Decomposition;
 import dev.thresh.model.Tucker;
 import dev.thresh.solve.Solver;
 import dev.thresh.synthetic.Planted;
+import dev.thresh.synthetic.PlantedCp;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Allocator;
 import dev.thresh.tensor.ElementType;
@@ -170,5 +171,30 @@ final class SnnTest {
 
   private static double bell(int index) {
     return Math.exp(-Math.pow((index - 14.5) / 4, 2));
+  }
+
+  @Test
+  void isNotHeldUpByRoundingWhereNoiseMeetsTheThreshold() {
+    var damage = new Planted(4);
+    Tensor truth = damage.tucker(Shape.of(25, 21, 24), 4, 4, 4);
+    for (double noise : new double[] {1e-3, 2e-3, 4e-3, 8e-3}) {
+      Tensor data = Tensor.copyOf(damage.noise(truth, noise), ElementType.FLOAT32);
+
+      Decomposition<Tucker> result = Snn.defaults().withMaxIterations(200).decompose(data);
+
+      assertThat(result.diagnostics().converged()).as("noise of %s", noise).isTrue();
+    }
+  }
+
+  @Test
+  void doubtsAnswersThatHaveLostTheirPeaks() {
+    Tensor truth = new PlantedCp(1).correlated(Shape.of(8, 8, 8, 8, 8), 3, 0).toTensor();
+    Tensor data = Tensor.copyOf(new Planted(1).spikes(truth, 0.1), ElementType.FLOAT32);
+
+    Decomposition<Tucker> result = Snn.defaults().decompose(data);
+
+    assertThat(Planted.error(truth, result.lowRank())).isGreaterThan(0.2);
+    assertThat(result.diagnostics().doubtful()).isTrue();
+    assertThat(result.diagnostics().warnings()).anyMatch(warning -> warning.contains("peaks"));
   }
 }

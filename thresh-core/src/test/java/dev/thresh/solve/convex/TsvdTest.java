@@ -1,5 +1,6 @@
 package dev.thresh.solve.convex;
 
+import static dev.thresh.solve.Gaussian.gaussian;
 import static dev.thresh.solve.convex.ConvexOracle.parameter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,10 +24,6 @@ import org.junit.jupiter.api.Test;
 
 final class TsvdTest {
   private final Planted planted = new Planted(11);
-
-  static Tensor gaussian(long seed, int... lengths) {
-    return new Planted(seed).noise(Tensor.zeros(Shape.of(lengths), Precision.DOUBLE), 1);
-  }
 
   @Property(tries = 15, seed = "1")
   void minimisesTheTubalNuclearNorm(
@@ -130,5 +127,19 @@ final class TsvdTest {
     assertThatThrownBy(() -> Tsvd.defaults().decompose(data))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("4096");
+  }
+
+  @Test
+  void reachesTheMinimumWhileFollowingOnlyTheLeadingVectors() {
+    Tensor data = planted.spikes(planted.tucker(Shape.of(64, 56, 5), 4, 4, 3), 0.1);
+    double eta = 0.05;
+
+    Decomposition<Tubal> result = Tsvd.defaults().withEta(eta).decompose(data);
+
+    Tensor low = result.lowRank();
+    double reached = ConvexOracle.tubalNorm(low) + eta * ConvexOracle.distance(data, low);
+    assertThat(result.diagnostics().history().getLast().ranks().getFirst()).isLessThan(12);
+    assertThat(parameter(result, "objective")).isCloseTo(reached, withinPercentage(1e-3));
+    assertThat(parameter(result, "duality_gap")).isLessThan(1e-3);
   }
 }

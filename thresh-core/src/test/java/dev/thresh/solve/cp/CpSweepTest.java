@@ -121,7 +121,7 @@ class CpSweepTest {
     var run = new Run("cp", Settings.defaults(), data.shape(), data.type()).stoppingAt(1e-8, 1);
     var survey = new Survey(data.shape().size(), data.shape().size(), 0, 1, 1);
     var threshold = new CpThreshold(0.002, 0.008);
-    return new CpProblem(new Remote(data, blocks), survey, form, run)
+    return new CpProblem(new Remote(data, blocks), survey, form, form.isSymmetric(), run)
         .fit(model, threshold, threshold);
   }
 }

@@ -191,4 +191,38 @@ class RobustCpTest {
     assertThat(result.diagnostics().doubtful()).isTrue();
     assertThat(result.diagnostics().warnings()).anyMatch(warning -> warning.contains(reason));
   }
+
+  @Test
+  void fitsAnObjectOnAnEmptyBackground() {
+    Tensor object = Tensor.zeros(SHAPE, Precision.DOUBLE);
+    for (int at = 0; at < 15 * 18 * 22; at++) {
+      int[] index = {at % 15, at / 15 % 18, at / 15 / 18};
+      object.set((20.0 + index[0]) * (30 + index[1]) * (40 + index[2]), index);
+    }
+
+    Decomposition<Cp> result = RobustCp.defaults().decompose(damage.impulses(object, 0.1));
+
+    assertThat(Planted.error(object, result.lowRank())).isLessThan(1e-6);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "23 17 24, 6, 0.45, -10, 0",
+    "4 10 4 8 7, 4, 0.4, -10, 0",
+    "14 14 27, 7, 0.44, 5, 0.88"
+  })
+  void isRightOrDoubtfulPastItsEdge(
+      String lengths, int rank, double share, double least, double gaps) {
+    Shape shape = Shape.of(Arrays.stream(lengths.split(" ")).mapToInt(Integer::parseInt).toArray());
+    for (int seed : new int[] {29, 61, 115}) {
+      Tensor clean = new PlantedCp(seed).correlated(shape, rank, 0).toTensor();
+      var harm = new Planted(seed);
+      Tensor data = harm.hide(harm.spikes(clean, share, least, 10), gaps);
+
+      Decomposition<Cp> result = RobustCp.defaults().decompose(data);
+
+      boolean right = Planted.error(clean, result.lowRank()) < 1e-6;
+      assertThat(right || result.diagnostics().doubtful()).as("seed %d", seed).isTrue();
+    }
+  }
 }

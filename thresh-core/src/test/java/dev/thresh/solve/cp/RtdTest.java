@@ -117,9 +117,32 @@ class RtdTest {
   }
 
   @Test
-  void anAsymmetricGapIsNamed() {
-    truth.set(Double.NaN, 1, 2, 3);
-    assertThatThrownBy(() -> Rtd.defaults().decompose(truth)).hasMessageContaining("missing");
+  void takesGapsAnywhere() {
+    Tensor data = new Planted(3).hide(new PlantedCp(4).scattered(truth, 0.1, ERROR_SIZE), 0.4);
+
+    Decomposition<Cp> result = Rtd.defaults().decompose(data);
+
+    assertThat(Planted.error(truth, result.lowRank())).isLessThan(1e-6);
+    assertThat(result.diagnostics().doubtful()).isFalse();
+  }
+
+  @Test
+  void takesEachDistinctEntryGivenOnce() {
+    Tensor data = Tensor.copyOf(truth, truth.type());
+    int n = truth.shape().length(0);
+    for (int at = 0; at < n * n * n; at++) {
+      int[] index = {at / n / n, at / n % n, at % n};
+      data.set(index[0] <= index[1] && index[1] <= index[2] ? truth.get(index) : Double.NaN, index);
+    }
+
+    assertThat(Planted.error(truth, Rtd.defaults().decompose(data).lowRank())).isLessThan(1e-6);
+  }
+
+  @Test
+  void gapsDoNotHideThatValuesAreAsymmetric() {
+    Tensor data = new Planted(3).hide(new Planted(4).spikes(truth, 0.1), 0.4);
+
+    assertThatThrownBy(() -> Rtd.defaults().decompose(data)).hasMessageContaining("symmetric");
   }
 
   @Test
