@@ -32,6 +32,9 @@ record Figures(Shades shades, List<Gallery> galleries, List<Chart> spectra, List
   /** The share of the pixels for the view that is seen first, if there are others. */
   private static final double FIRST_SHARE = 0.6;
 
+  /** The slices of that view; the others get half. The time of a report grows with them. */
+  private static final int MOST_SLICES = 32;
+
   private static final int MOST_CHARTED_MODES = 8;
 
   /**
@@ -93,7 +96,8 @@ record Figures(Shades shades, List<Gallery> galleries, List<Chart> spectra, List
     List<Lattice> lattices = new ArrayList<>();
     for (View view : views) {
       double share = lattices.isEmpty() ? FIRST_SHARE : (1 - FIRST_SHARE) / (views.size() - 1);
-      lattices.add(view.lattice(shape, share * bytes, rankings));
+      int slices = lattices.isEmpty() ? MOST_SLICES : MOST_SLICES / 2;
+      lattices.add(view.lattice(shape, share * bytes, slices, rankings));
     }
     return lattices;
   }

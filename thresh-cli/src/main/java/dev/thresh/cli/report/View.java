@@ -27,10 +27,8 @@ record View(int slider, int rows, int columns, int colour) {
   /** As many pixels as a third of a large screen shows. */
   private static final int LONGEST_SIDE = 900;
 
-  /** Pictures shrink until there is room for so many, and fill spare room up to the most. */
+  /** Pictures shrink until there is room for so many. */
   private static final int FEWEST_SLICES = 14;
-
-  private static final int MOST_SLICES = 64;
 
   /** The views of a tensor, the most natural first. */
   static List<View> of(Shape shape, Metadata metadata) {
@@ -93,7 +91,7 @@ record View(int slider, int rows, int columns, int colour) {
   }
 
   /** The entries to show in about so many bytes of pixels, the worst slices among them. */
-  Lattice lattice(Shape shape, double bytes, List<Ranking> rankings) {
+  Lattice lattice(Shape shape, double bytes, int mostSlices, List<Ranking> rankings) {
     int slices = slider == NONE ? 1 : shape.length(slider);
     int height = rows == NONE ? 1 : shape.length(rows);
     int width = columns == NONE ? 1 : shape.length(columns);
@@ -122,7 +120,7 @@ record View(int slider, int rows, int columns, int colour) {
     }
     if (slider != NONE) {
       int[] wanted = Ranking.pictured(rankings, slider);
-      int fit = (int) Math.min(MOST_SLICES, pixels / shorter / longer);
+      int fit = (int) Math.min(mostSlices, pixels / shorter / longer);
       int[] even = Lattice.even(slices, fit >= slices ? fit : fit - wanted.length);
       indices[slider] =
           IntStream.concat(Arrays.stream(even), Arrays.stream(wanted))
