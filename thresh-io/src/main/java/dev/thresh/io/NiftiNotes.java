@@ -56,7 +56,7 @@ record NiftiNotes(NiftiHeader header, ByteBuffer extensions) {
   ByteBuffer addTo(ByteBuffer bare) {
     ByteOrder order = bare.order();
     ByteBuffer all = ByteBuffer.allocate(bare.capacity() + extensions.limit()).order(order);
-    all.put(bare.array());
+    all.put(bare.slice(0, bare.capacity()));
     for (NiftiField field : NiftiField.notes()) {
       for (int i = 0; i < field.count; i++) {
         field.set(all, i, field.get(header.bytes(), i));

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 /**
@@ -61,7 +62,7 @@ final class Edition {
     try {
       FileTime written = Files.getLastModifiedTime(leftover);
       if (replaced.contains(written)
-          && written.toInstant().getNano() % NANOS_PER_MILLI == MARK_NANOS) {
+          && written.to(TimeUnit.NANOSECONDS) % NANOS_PER_MILLI == MARK_NANOS) {
         Files.delete(leftover);
       }
     } catch (IOException goneOrLocked) {
