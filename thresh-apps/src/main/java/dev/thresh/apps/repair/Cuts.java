@@ -63,7 +63,10 @@ final class Cuts {
       for (int axis = 0; axis < lengths.length; axis++) {
         longest = lengths[axis] > lengths[longest] ? axis : longest;
       }
-      volume -= volume / lengths[longest]--;
+      // Halves tile a short axis; stretches just under its length would nearly all overlap.
+      volume /= lengths[longest];
+      lengths[longest] = Math.ceilDiv(lengths[longest], 2);
+      volume *= lengths[longest];
     }
     return lengths;
   }

@@ -16,6 +16,9 @@ final class Predictor {
   /** Multiples of the golden ratio never put a cut where a recent one was. */
   private static final double GOLDEN = 0.6180339887498949;
 
+  /** Each shifted axis needs one more stretch, and those costs multiply; so the axes take turns. */
+  private static final int MAX_SHIFTED = 3;
+
   private final Canvas canvas;
   private final int[] lengths;
   private final Pool<Window> windows;
@@ -45,7 +48,8 @@ final class Predictor {
       int volume = 1;
       for (int axis = 0; axis < cuts.length; axis++) {
         double phase = (round * GOLDEN + cutting * (2 * axis + 1)) % cuttings / cuttings;
-        cuts[axis] = new Cuts(canvas, axis, lengths[axis], phase, learn);
+        boolean shifted = Math.floorMod(axis + round + cutting, cuts.length) < MAX_SHIFTED;
+        cuts[axis] = new Cuts(canvas, axis, lengths[axis], shifted ? phase : 0, learn);
         count *= cuts[axis].count();
         volume *= lengths[axis];
       }

@@ -19,12 +19,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -70,6 +72,17 @@ class RepairTest {
   @Test
   void outliersBetweenTheLevelsDoNotHideTheStep() {
     assertThat(Levels.of(new Planted(1).impulses(CLEAN, 0.2), 4096).step()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"6, 10", "8, 5"})
+  void theWindowsOfManyShortModesHardlyOverlap(int order, int length) {
+    var grid = new Grid(Shape.of(IntStream.range(0, order).map(_ -> length).toArray()));
+    double cover = 1;
+    for (int stretch : Cuts.lengths(grid)) {
+      cover *= (double) Math.ceilDiv(length, stretch) * stretch / length;
+    }
+    assertThat(cover).isLessThan(2);
   }
 
   @Test
