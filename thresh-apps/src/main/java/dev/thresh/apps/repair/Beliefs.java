@@ -17,17 +17,24 @@ final class Beliefs {
 
   private static final int MIN_CENSUS = 1 << 15;
 
+  /** The {@link #knee} is at least so many standard units out, and so many mean deviations. */
+  private static final double KNEE_UNITS = 4;
+
+  private static final double KNEE_DEVIATIONS = 8;
+
   private final float step;
+  private final float knee;
   private final double deviation;
   private final Damage damage;
   private final int thinning;
   private final float[] channelVariances;
   private final List<Hypothesis> hypotheses;
 
-  Beliefs(Grid grid, ValueRange range, Census census, Stage stage) {
+  Beliefs(Grid grid, ValueRange range, Census census, Stage stage, Clusters clusters) {
     step = range.step();
     deviation = census.meanDeviation();
-    damage = new Damage(census, range, stage);
+    knee = (float) Math.max(KNEE_UNITS / range.span(), KNEE_DEVIATIONS * deviation);
+    damage = new Damage(census, range, stage, clusters);
     double witnesses = 0;
     for (double count : census.isolated) {
       witnesses += count * grid.cells / Math.max(1, census.cells);
@@ -60,6 +67,11 @@ final class Beliefs {
 
   float step() {
     return step;
+  }
+
+  /** The distance from the centre beyond which errors grow in proportion to it. */
+  float knee() {
+    return knee;
   }
 
   Damage damage() {

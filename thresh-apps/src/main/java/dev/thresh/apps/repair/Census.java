@@ -30,6 +30,11 @@ final class Census {
   /** Outlying residuals over a quarter of the range, less those in the octave below. */
   long tailSlope;
 
+  /** Pairs of neighbours that were both corrected, and those of them that had similar values. */
+  long pairs;
+
+  long alikePairs;
+
   /** The gross residuals with no twin, with one, and with more. */
   final double[] twinned = new double[3];
 
@@ -86,10 +91,12 @@ final class Census {
     byte kind = canvas.kinds[entry];
     if (kind == Kind.UNKNOWN) {
       unknown++;
+      spikes.countPairs(entry, this);
       drift += strip.drift[channel][i];
       return;
     }
     known++;
+    spikes.countPairs(entry, this);
     members[kind]++;
     doubted[kind] += strip.doubt[channel][i];
     accompanied[(int) strip.company[i]]++;
@@ -102,7 +109,7 @@ final class Census {
     if (deviations > (size > LARGE ? LARGE_DEVIATIONS : GROSS_DEVIATIONS)
         && size > GROSS_STEPS * beliefs.step()) {
       gross[kind]++;
-      isolated[kind] += spikes.isIsolated(entry, size) ? 1 : 0;
+      isolated[kind] += spikes.isIsolated(entry, size, beliefs.damage().isPrint()) ? 1 : 0;
       twinned[Math.min(spikes.countTwins(entry, size), twinned.length - 1)]++;
     }
   }
@@ -142,6 +149,8 @@ final class Census {
     add(doubted, other.doubted);
     tailSlope += other.tailSlope;
     add(twinned, other.twinned);
+    pairs += other.pairs;
+    alikePairs += other.alikePairs;
     add(members, other.members);
     add(gross, other.gross);
     add(isolated, other.isolated);

@@ -49,7 +49,11 @@ final class Damage {
   /** Outliers of random values have fewer twins than this on average, even in solid blocks. */
   private static final double MAX_CHANCE_TWINS = 0.7;
 
+  /** Print has dots and ends: up to this many isolated entries for each that has a likeness. */
+  private static final double STRAYS = 0.05;
+
   private final Census census;
+  private final Clusters clusters;
   private final Stage stage;
   private final double share;
   private final int twinsOfDetail;
@@ -58,12 +62,13 @@ final class Damage {
   private final float[] trust;
 
   /** Reads the census of a stage; an empty one shows no damage at all. */
-  Damage(Census census, ValueRange range, Stage stage) {
+  Damage(Census census, ValueRange range, Stage stage, Clusters clusters) {
+    this.clusters = clusters;
     this.census = census;
     this.stage = stage;
     double[] densities = new double[Kind.COUNT];
     share = estimateDensities(range, densities);
-    twinsOfDetail = !isPlain() ? 1 : hasDetails() ? 2 : Integer.MAX_VALUE;
+    twinsOfDetail = chooseTwins();
     trust = new float[census.accompanied.length * Kind.COUNT];
     for (int i = 0; i < trust.length; i++) {
       double local = shareInCompany(i / Kind.COUNT);
@@ -101,13 +106,27 @@ final class Damage {
   private double shareOf(int kind, double perWitness) {
     double least = census.gross[kind] * (stage == Stage.PREVIEW ? 1 : SURELY_OUTLYING);
     double suspected = Math.max(census.doubted[kind], least);
-    return census.share(Math.min(suspected, perWitness * census.isolated[kind]));
+    boolean ink = kind != Kind.ORDINARY && hasDetails();
+    double strays = ink ? STRAYS * (census.gross[kind] - census.isolated[kind]) : 0;
+    return census.share(Math.clamp(perWitness * (census.isolated[kind] - strays), 0, suspected));
   }
 
   private double shareInCompany(int company) {
     double doubts = census.accompaniedDoubts[company] + COMPANY_PRIOR * share;
     double local = doubts / (census.accompanied[company] + COMPANY_PRIOR);
     return mayCluster() && company > 0 ? Math.clamp(local, share, MAX_COMPANY_SHARE) : share;
+  }
+
+  /** One twin will do where outliers are few, or fewer than the ends of strokes. */
+  private int chooseTwins() {
+    boolean details = census.canvas.drawing || hasDetails();
+    boolean mostlyEnds = (details || isPrint()) && census.twinned[1] > census.twinned[0];
+    return !isPlain() || mostlyEnds ? 1 : details ? 2 : Integer.MAX_VALUE;
+  }
+
+  /** Whether the data is known to have thin strokes, which are as rough as noise. */
+  boolean isPrint() {
+    return census.canvas.drawing || clusters == Clusters.STROKES;
   }
 
   /** Among independent outliers the number of twins is Poisson, with a mean that is easily seen. */
@@ -128,7 +147,7 @@ final class Damage {
 
   /** Whether rough patches are taken for blocks of outliers, and not for texture or print. */
   boolean mayCluster() {
-    return isPlain() && !census.canvas.drawing && census.canvas.grid.orderedStrides(1).length > 0;
+    return isPlain() && !isPrint() && census.canvas.grid.orderedStrides(1).length > 0;
   }
 
   private boolean isPlain() {

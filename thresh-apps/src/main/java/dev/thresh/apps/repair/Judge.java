@@ -116,6 +116,24 @@ final class Judge {
     }
     strip.fill(strip.leverage, 1 / brief.leverageUnit());
     strip.divide(strip.leverage, weightSums);
+    scaleWithSize(brief.beliefs().knee());
+  }
+
+  /** Far from the centre, errors are a share of the value: in a star, or a row of large amounts. */
+  private void scaleWithSize(float knee) {
+    strip.fill(others, 0);
+    for (int channel = 0; channel < grid.channels; channel++) {
+      System.arraycopy(strip.observed[channel], 0, values, 0, strip.count);
+      strip.add(values, -1, strip.residual[channel]);
+      strip.addProducts(others, values, values);
+    }
+    raise(strip.leverage, 1 / (knee * knee * (float) grid.channels), strip.count);
+  }
+
+  private void raise(float[] leverage, float scale, int count) {
+    for (int i = 0; i < count; i++) {
+      leverage[i] *= Math.max(1, scale * others[i]);
+    }
   }
 
   private void lookUpTrust(Damage damage, int start, float[] trust) {
@@ -134,7 +152,7 @@ final class Judge {
       float needed = scale * residual[i] * residual[i];
       int entry = start(channel) + i;
       byte kind = canvas.kinds[entry];
-      if ((kind == Kind.ORDINARY ? needed > strip.variance[i] : Kind.isLoneStuck(kind))
+      if ((Kind.isLoneStuck(kind) || (needed > strip.variance[i] && Kind.isUsable(kind)))
           && spikes.countTwins(entry, Math.abs(residual[i])) >= beliefs.damage().twinsOfDetail()) {
         strip.tolerance[i] = Math.max(strip.tolerance[i], needed);
         strip.trust[channel][i] = DETAIL_TRUST;

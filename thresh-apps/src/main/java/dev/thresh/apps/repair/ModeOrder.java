@@ -23,13 +23,25 @@ final class ModeOrder {
 
   private static final double SIGNIFICANCE = 3;
 
-  /** Where noise hides all order, as in a picture of stars, it shows at values this far out. */
-  private static final float BRIGHT = 6;
+  /**
+   * Where noise hides all order, it shows at values far out: all of them in a scanned drawing, and
+   * the nearer ones in a picture of stars whose far ones are mostly outliers.
+   */
+  private static final List<Band> FAR = List.of(new Band(6, Float.MAX_VALUE), new Band(4, 32));
+
+  private static final List<Band> ALL = List.of(new Band(0, Float.MAX_VALUE));
 
   /** So few columns may well be in some order by chance. */
   private static final int TABLE_COLUMNS = 32;
 
   private ModeOrder() {}
+
+  /** The standard values of some magnitudes. */
+  private record Band(float least, float most) {
+    boolean holds(float value) {
+      return Math.abs(value) >= least && Math.abs(value) <= most;
+    }
+  }
 
   /** Whether a mode counts the columns of a narrow table. */
   static boolean isColumns(Shape shape, int mode) {
@@ -42,9 +54,9 @@ final class ModeOrder {
   static List<Integer> classify(Canvas canvas) {
     Grid grid = canvas.grid;
     double[] leads = new double[grid.axes()];
-    double best = measure(canvas, 0, leads);
-    if (best < MIN_LEAD) {
-      best = measure(canvas, BRIGHT, leads);
+    double best = measure(canvas, ALL, leads);
+    if (MIN_RELATIVE_LEAD * best < MIN_LEAD) {
+      best = measure(canvas, FAR, leads);
     }
     List<Integer> unordered = new ArrayList<>();
     for (int axis = 0; axis < leads.length; axis++) {
@@ -60,11 +72,13 @@ final class ModeOrder {
     return unordered;
   }
 
-  /** Fills in each axis's lead at the entries of at least some size, and returns the greatest. */
-  private static double measure(Canvas canvas, float size, double[] leads) {
+  /** Raises each axis's lead to its best in some bands, and returns the greatest. */
+  private static double measure(Canvas canvas, List<Band> bands, double[] leads) {
     double best = 0;
     for (int axis = 0; axis < leads.length; axis++) {
-      leads[axis] = lead(canvas, axis, size);
+      for (Band band : bands) {
+        leads[axis] = Math.max(leads[axis], lead(canvas, axis, band));
+      }
       best = Math.max(best, leads[axis]);
     }
     return best;
@@ -74,7 +88,7 @@ final class ModeOrder {
    * A sign test, which outliers cannot sway: how much more often the next entry is closer than a
    * distant one than the reverse, from 0 to 1.
    */
-  private static double lead(Canvas canvas, int axis, float size) {
+  private static double lead(Canvas canvas, int axis, Band band) {
     Grid grid = canvas.grid;
     int length = grid.length(axis);
     if (length < 4 || isColumns(grid.shape, grid.mode(axis))) {
@@ -91,7 +105,7 @@ final class ModeOrder {
       float value = values[start + index * grid.stride(axis)];
       float near = Math.abs(values[start + (index + 1) * grid.stride(axis)] - value);
       float far = Math.abs(values[start + distant * grid.stride(axis)] - value);
-      if (Math.abs(value) >= size && (near < far || near > far)) {
+      if (band.holds(value) && (near < far || near > far)) {
         closer += near < far ? 1 : 0;
         decided++;
       }

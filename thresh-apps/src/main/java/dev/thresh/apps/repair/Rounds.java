@@ -77,6 +77,7 @@ final class Rounds {
   private double growth;
   private double drift;
   private boolean clustered;
+  private Clusters clusters = Clusters.UNDECIDED;
 
   Rounds(Canvas canvas, ValueRange range, DoubleConsumer listener) {
     this.canvas = canvas;
@@ -85,7 +86,7 @@ final class Rounds {
     grid = canvas.grid;
     predictor = new Predictor(canvas);
     judges = new Pool<>(() -> new Judge(canvas, range));
-    beliefs = new Beliefs(grid, range, new Census(canvas), Stage.PREVIEW);
+    beliefs = new Beliefs(grid, range, new Census(canvas), Stage.PREVIEW, clusters);
   }
 
   /** Leaves the verdicts in the canvas's kinds, and returns whether the estimate settled. */
@@ -165,7 +166,8 @@ final class Rounds {
             / known;
     clustered = census.clustering() > CLUSTERED;
     double share = beliefs.damage().share();
-    beliefs = new Beliefs(grid, range, census, stage);
+    clusters = clusters.after(round, census);
+    beliefs = new Beliefs(grid, range, census, stage, clusters);
     growth = (beliefs.damage().share() - share) / Math.max(NOTABLE_SHARE, share);
   }
 

@@ -16,6 +16,9 @@ final class Spikes {
   /** Fewer spikes than this share of a sample may be the texture of clean data. */
   private static final double PLAIN_SHARE = 0.01;
 
+  /** A correction of this share of the range is no mere smoothing. */
+  private static final float CORRECTED = 1f / 8;
+
   private static final int SAMPLE = 1 << 13;
 
   private final Canvas canvas;
@@ -31,12 +34,13 @@ final class Spikes {
   }
 
   /**
-   * Whether an entry that is so far from what was expected has no neighbour like it. In a {@link
-   * Drawing}, it must be alone on the background.
+   * Whether an entry that is so far from what was expected has no neighbour like it. Among print,
+   * whose strokes have many shades, its neighbours must also be like each other.
    */
-  boolean isIsolated(int entry, float distance) {
-    for (int i = 0; canvas.drawing && i < offsets.length; i++) {
-      if (neighbour(entry, offsets[i]) != 0) {
+  boolean isIsolated(int entry, float distance, boolean print) {
+    for (int i = 1; print && i < offsets.length; i++) {
+      if (Math.abs(neighbour(entry, offsets[i]) - neighbour(entry, offsets[0]))
+          > ALIKE * distance) {
         return false;
       }
     }
@@ -46,6 +50,45 @@ final class Spikes {
   /** How many neighbours nearly equal such an entry: two in a line, and three in a spot. */
   int countTwins(int entry, float distance) {
     return countWithin(entry, TWIN * distance);
+  }
+
+  /** Counts the pairs that a corrected entry makes with those around it, if it is in a cluster. */
+  void countPairs(int entry, Census census) {
+    if (!isCorrected(entry)) {
+      return;
+    }
+    int pairs = 0;
+    int alike = 0;
+    for (int offset : offsets) {
+      int other = grid.wrapEntry(entry, offset);
+      if (isCorrected(other)) {
+        pairs++;
+        alike += Math.abs(canvas.observed[other] - canvas.observed[entry]) < CORRECTED / 2 ? 1 : 0;
+      }
+    }
+    if (pairs > 1) {
+      census.pairs += pairs;
+      census.alikePairs += alike;
+    }
+  }
+
+  private boolean isCorrected(int entry) {
+    return Math.abs(canvas.observed[entry] - canvas.estimate[entry]) > CORRECTED
+        && Kind.isUsable(canvas.kinds[entry]);
+  }
+
+  /** How many entries lie around each: 8, 2 or none. */
+  int neighbours() {
+    return offsets.length;
+  }
+
+  /** The share of those that have an entry's sign and at least some part of its size. */
+  float shareReaching(int entry, float part) {
+    int count = 0;
+    for (int offset : offsets) {
+      count += neighbour(entry, offset) / canvas.observed[entry] >= part ? 1 : 0;
+    }
+    return (float) count / (float) Math.max(1, offsets.length);
   }
 
   private int countWithin(int entry, float margin) {
@@ -72,7 +115,7 @@ final class Spikes {
     for (int draw = 0; draw < SAMPLE; draw++) {
       int entry = random.nextInt(grid.entries());
       float jump = jump(entry);
-      count += jump > 2 * OBVIOUS && isIsolated(entry, jump) ? 1 : 0;
+      count += jump > 2 * OBVIOUS && isIsolated(entry, jump, canvas.drawing) ? 1 : 0;
     }
     return count > PLAIN_SHARE * SAMPLE;
   }

@@ -43,41 +43,40 @@ record ValueRange(double span, float low, float high, float step) {
   /** Finds the range, marks the entries beyond it as wild, and rescales all to make it 1 wide. */
   static ValueRange impose(Canvas canvas, double step) {
     float fence = (float) Math.max(Math.scalb(2.0, topOctave(canvas)), STEPS_IN_RANGE * step);
+    Peaks.markWild(canvas, fence);
     float[] ends =
         canvas.reduce(
             canvas.observed.length,
             Canvas.RUN,
-            (from, to) -> ends(canvas.observed, fence, from, to),
+            (from, to) -> ends(canvas, from, to),
             (one, other) -> new float[] {Math.min(one[0], other[0]), Math.max(one[1], other[1])});
     float low = ends[0];
     float high = ends[1];
     float span = high > low ? high - low : 1;
-    canvas.inParallel((from, to) -> rescale(canvas, fence, span, from, to));
+    canvas.inParallel((from, to) -> rescale(canvas, span, from, to));
     return new ValueRange(span, low / span, high / span, (float) Math.max(MIN_STEP, step / span));
   }
 
-  /** The least and the greatest of the centre, 0, and the values within the fence. */
-  private static float[] ends(float[] values, float fence, int from, int to) {
+  /** The least and the greatest of the centre, 0, and the usable values. */
+  private static float[] ends(Canvas canvas, int from, int to) {
+    float[] values = canvas.observed;
     float low = 0;
     float high = 0;
     for (int i = from; i < to; i++) {
-      if (values[i] < low && values[i] >= -fence) {
-        low = values[i];
-      } else if (values[i] > high && values[i] <= fence) {
-        high = values[i];
+      if ((values[i] < low || values[i] > high) && canvas.kinds[i] != Kind.WILD) {
+        low = Math.min(low, values[i]);
+        high = Math.max(high, values[i]);
       }
     }
     return new float[] {low, high};
   }
 
-  private static void rescale(Canvas canvas, float fence, float span, int from, int to) {
+  private static void rescale(Canvas canvas, float span, int from, int to) {
     float[] values = canvas.observed;
     for (int i = from; i < to; i++) {
-      if (Math.abs(values[i]) > fence) {
-        canvas.kinds[i] = Kind.WILD;
-        values[i] = Math.clamp(values[i] / span, -WILD_LIMIT, WILD_LIMIT);
-      } else {
-        values[i] /= span;
+      values[i] /= span;
+      if (Math.abs(values[i]) > WILD_LIMIT) {
+        values[i] = Math.copySign(WILD_LIMIT, values[i]);
       }
     }
   }
@@ -96,7 +95,7 @@ record ValueRange(double span, float low, float high, float step) {
     for (long first = 0; first < values.length; first += thinning) {
       int i = (int) Math.min(values.length - 1, first + random.nextInt(thinning));
       if (!Float.isNaN(values[i])) {
-        int octave = Math.getExponent(values[i]) - Float.MIN_EXPONENT + 1;
+        int octave = octave(values[i]);
         members[octave]++;
         offsets[grid.axes()] = random.nextInt(values.length);
         for (int k = 0; k < offsets.length; k++) {
@@ -105,7 +104,9 @@ record ValueRange(double span, float low, float high, float step) {
         }
       }
     }
-    int top = bulkOctave(members) + BULK_OCTAVES - 1;
+    // The bulk of a drawing is its paper, at 0; its ink is about 1 away.
+    int bulk = Math.max(bulkOctave(members), canvas.drawing ? octave(1) : 0);
+    int top = bulk + BULK_OCTAVES - 1;
     for (int octave = top + 1; octave < OCTAVES; octave++) {
       top = isTrue(agreeing, members[octave], octave) ? octave : top;
     }
@@ -114,6 +115,10 @@ record ValueRange(double span, float low, float high, float step) {
       top++;
     }
     return top + Float.MIN_EXPONENT;
+  }
+
+  private static int octave(float value) {
+    return Math.getExponent(value) - Float.MIN_EXPONENT + 1;
   }
 
   private static int bulkOctave(int[] members) {

@@ -10,6 +10,7 @@ import dev.thresh.tensor.Tensor;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Data that resembles damage, and is not. */
@@ -49,6 +50,37 @@ class CleanDataTest {
             }));
   }
 
+  @ParameterizedTest
+  @ValueSource(doubles = {0.7, 1.5})
+  void aFieldOfStarsIsAlmostLeftAlone(double radius) {
+    assertThat(Repair.defaults().repair(Scenes.stars(SIDE, radius)).replaced()).isLessThan(3);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 255, false", "1, 255, true", "1, 0, true", "3, 255, false", "3, 0, true"})
+  void smallLettersOnAPicture(int channels, double ink, boolean soft) {
+    assertOnlyDotsChange(Scenes.lettered(waves(SIDE, SIDE, channels), ink, soft));
+  }
+
+  @Test
+  void smallLettersOnPaper() {
+    assertOnlyDotsChange(Scenes.lettered(tabulate(SQUARE, _ -> 255), 0, false));
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {30, 1000})
+  void rareRowsOfLargeButConsistentAmounts(double factor) {
+    double[] sizes = random.doubles(2000, 1, 2).toArray();
+    assertUnchanged(
+        tabulate(
+            Shape.of(2000, 10),
+            i ->
+                sizes[i / 10]
+                    * (i / 10 % 100 == 7 ? factor : 1)
+                    * (10 + i % 10)
+                    * random.nextGaussian(1, 0.02)));
+  }
+
   @Test
   void clippedHighlightsAndShadows() {
     double[] scene = waves(SIDE, SIDE).toArray();
@@ -83,6 +115,12 @@ class CleanDataTest {
   void aHeavyTailIsAlmostLeftAlone() {
     Tensor incomes = tabulate(Shape.of(1000, 20), _ -> Math.exp(random.nextGaussian()));
     assertThat(Repair.defaults().repair(incomes).replaced()).isLessThan(10);
+  }
+
+  /** Lone dots, 0.2% of the pixels, cannot be told from salt and pepper. */
+  private static void assertOnlyDotsChange(Tensor lettered) {
+    assertThat(Repair.defaults().repair(lettered).replaced())
+        .isLessThan(lettered.shape().size() * 3 / 1000);
   }
 
   private static void assertUnchanged(Tensor clean) {

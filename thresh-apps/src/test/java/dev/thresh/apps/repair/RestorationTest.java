@@ -7,6 +7,7 @@ import static dev.thresh.apps.repair.Scenes.soundShareChanged;
 import static dev.thresh.apps.repair.Scenes.tabulate;
 import static dev.thresh.apps.repair.Scenes.waves;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Shape;
@@ -85,6 +86,34 @@ class RestorationTest {
 
   private static boolean isInBlock(int position) {
     return position % SIDE % 30 / 4 == 2 && position / SIDE % 30 / 4 == 3;
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.01, 0.1})
+  void brightStarsSurviveAmongImpulses(double share) {
+    Tensor sky = Scenes.stars(200, 1.3);
+    Tensor result = Repair.defaults().repair(new Planted(1).impulses(sky, share)).tensor();
+    assertThat(Arrays.stream(result.toArray()).max().orElseThrow())
+        .isCloseTo(Arrays.stream(sky.toArray()).max().orElseThrow(), withinPercentage(20));
+  }
+
+  @Test
+  void aShortBurstFarOutOfRangeIsNoPeak() {
+    Tensor series = waves(3000);
+    assertRestored(series, overwrite(series, i -> i / 3 == 500, _ -> -9999), 4);
+  }
+
+  @Test
+  void linesOfManyShadesSurviveAmongImpulses() {
+    Tensor drawing =
+        tabulate(
+            PICTURE.shape(),
+            i -> (i / SIDE + i % SIDE / 2) % 20 == 0 ? i / SIDE + i % SIDE / 2 : 255);
+    Tensor damaged = new Planted(1).impulses(drawing, 0.05);
+    Tensor result = Repair.defaults().repair(damaged).tensor();
+    assertThat(soundShareChanged(drawing, damaged, result)).isLessThan(0.005);
+    assertThat(errorPerDamagedEntry(drawing, damaged, result))
+        .isLessThan(errorPerDamagedEntry(drawing, damaged, damaged) / 3);
   }
 
   @Test

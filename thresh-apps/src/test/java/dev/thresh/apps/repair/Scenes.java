@@ -2,6 +2,8 @@ package dev.thresh.apps.repair;
 
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
+import java.awt.geom.Line2D;
+import java.awt.geom.Point2D;
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
@@ -35,6 +37,56 @@ final class Scenes {
           }
           return Math.rint(value);
         });
+  }
+
+  /** Lines of small letters over a square scene: thin strokes and dots, sharp or anti-aliased. */
+  static Tensor lettered(Tensor scene, double ink, boolean soft) {
+    int side = scene.shape().length(0);
+    var random = new SplittableRandom(3);
+    double[] cover = new double[side * side];
+    for (int top = 4; top < side - 12; top += 14) {
+      for (int left = 2; left < side - 8; left += 7) {
+        for (int stroke = 0; stroke < 2; stroke++) {
+          var line =
+              new Line2D.Double(
+                  left + random.nextDouble(5),
+                  top + random.nextDouble(3),
+                  left + random.nextDouble(5),
+                  top + random.nextDouble(3, 9));
+          for (int i = top * side - side; i < (top + 11) * side; i++) {
+            cover[i] = Math.max(cover[i], 1 - line.ptSegDist(i % side, Math.floorDiv(i, side)));
+          }
+        }
+        cover[(top - 3) * side + left + 2] = random.nextInt(4) == 0 ? 1 : 0;
+      }
+    }
+    double[] values = scene.toArray();
+    return tabulate(
+        scene.shape(),
+        i -> {
+          double share = cover[i / (int) scene.shape().stride(1)];
+          return Math.rint(values[i] + (ink - values[i]) * (soft ? share : share > 0.4 ? 1 : 0));
+        });
+  }
+
+  /** Many faint point sources and a few very bright ones, with the noise of counted photons. */
+  static Tensor stars(int side, double radius) {
+    var random = new SplittableRandom(4);
+    double[] light = new double[side * side];
+    for (int rank = 1; rank <= light.length / 300; rank++) {
+      var centre =
+          new Point2D.Double(random.nextDouble(4, side - 4), random.nextDouble(4, side - 4));
+      for (int i = 0; i < light.length; i++) {
+        light[i] +=
+            20_000
+                / Math.pow(rank, 1.5)
+                * Math.exp(
+                    -centre.distanceSq(i % side, Math.floorDiv(i, side)) / (2 * radius * radius));
+      }
+    }
+    return tabulate(
+        Shape.of(side, side),
+        i -> Math.rint(random.nextGaussian(100 + light[i], Math.sqrt(100 + light[i]))));
   }
 
   static Tensor tabulate(Shape shape, IntToDoubleFunction value) {
