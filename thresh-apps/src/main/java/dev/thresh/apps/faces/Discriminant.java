@@ -22,6 +22,9 @@ final class Discriminant {
   /** Added to the scatter within people, as a share of its mean eigenvalue. */
   private static final double RIDGE = 0.1;
 
+  /** Nuisances gathered at a time, which then stay in the second-level cache. */
+  private static final int BATCH = 256;
+
   private static final int FEATURES = Placement.FEATURES;
 
   private final List<List<float[]>> people;
@@ -58,10 +61,7 @@ final class Discriminant {
 
   /** Learns the region, given the {@link Nuisances} to ignore too. */
   Region learn(List<float[]> nuisances) {
-    Matrix changes = Placement.region(nuisances, region);
-    Matrix ignored = within.copy();
-    Blas.gemm(1.0 / Nuisances.FACES, changes.transpose(), changes, 1, ignored);
-    Matrix whitening = whitening(ignored);
+    Matrix whitening = whitening(ignored(nuisances));
     Matrix total = between.copy().add(1, within);
     Matrix leading = Lapack.eigen(whitening.transpose().times(total).times(whitening)).vectors();
     Matrix directions = whitening.times(leading.columns(0, DIRECTIONS).copy(Precision.SINGLE));
@@ -74,6 +74,18 @@ final class Discriminant {
       basis.copyTo(subspaces.rows(person * rank, person * rank + basis.rows()));
     }
     return new Region(directions, centre, subspaces, rank);
+  }
+
+  /** The lower triangle of the scatter within people plus that of the nuisances. */
+  private Matrix ignored(List<float[]> nuisances) {
+    Matrix ignored = within.copy();
+    Matrix changes = Matrix.zeros(Precision.SINGLE, BATCH, FEATURES);
+    for (int from = 0; from < nuisances.size(); from += BATCH) {
+      int count = Math.min(BATCH, nuisances.size() - from);
+      Placement.gather(nuisances.subList(from, from + count), region, changes);
+      Blas.syrk(1.0 / Nuisances.FACES, changes.rows(0, count).transpose(), 1, ignored);
+    }
+    return ignored;
   }
 
   private static Matrix whitening(Matrix scatter) {

@@ -57,7 +57,7 @@ final class FaceRanks {
     // Everyone keeps a direction of their own, as far as the other modes leave room.
     ranks[person] = shape.length(person);
     for (int mode = 0; mode < ranks.length; mode++) {
-      ranks[mode] = (int) Math.min(ranks[mode], Shape.of(ranks).size() / ranks[mode]);
+      ranks[mode] = Shape.of(ranks).fullRank(mode);
     }
     return ranks;
   }

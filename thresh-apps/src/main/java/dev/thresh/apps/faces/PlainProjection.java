@@ -2,7 +2,6 @@ package dev.thresh.apps.faces;
 
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Tucker;
@@ -19,9 +18,6 @@ import java.util.stream.IntStream;
  * for the person. Each is named by the row of its factor matrix with the largest cosine.
  */
 final class PlainProjection {
-  /** Makes the pseudo-inverse a solve; as a share of the Gram matrix, it drops only rounding. */
-  private static final double RIDGE = 1e-12;
-
   /** Sweeps of the higher-order power method after its start from the singular vectors. */
   private static final int SWEEPS = 3;
 
@@ -49,9 +45,7 @@ final class PlainProjection {
   }
 
   private static Matrix leftInverse(Matrix tall) {
-    Matrix gram = tall.transpose().gram();
-    gram.add(RIDGE * gram.norm() + Double.MIN_NORMAL, Matrix.identity(gram.rows()));
-    return Lapack.solvePositive(gram, tall.transpose());
+    return TensorFaces.solveNormal(tall.transpose().gram(), tall.transpose());
   }
 
   Answer identify(FaceImage face) {

@@ -20,8 +20,8 @@ final class TensorFaces {
   /** The fit of a real face has stopped changing visibly by then. */
   private static final int ITERATIONS = 12;
 
-  /** Keeps a level's normal equations positive, as a share of their size. */
-  private static final double RIDGE = 1e-9;
+  /** Keeps normal equations positive; as a share of their size, it drops only rounding. */
+  private static final double RIDGE = 1e-12;
 
   private final Tucker model;
   private final int personMode;
@@ -42,6 +42,12 @@ final class TensorFaces {
   static Shape size(Tucker model) {
     int[] lengths = model.shape().lengths();
     return Shape.of(Arrays.copyOfRange(lengths, lengths.length - 2, lengths.length));
+  }
+
+  /** Solves normal equations that may be singular, and changes their matrix. */
+  static Matrix solveNormal(Matrix normal, Matrix evidence) {
+    normal.add(RIDGE * normal.norm() + Double.MIN_NORMAL, Matrix.identity(normal.rows()));
+    return Lapack.solvePositive(normal, evidence);
   }
 
   /** Fits pictures of one person, each a row. */
@@ -91,9 +97,9 @@ final class TensorFaces {
     private double[] explained(Matrix gram, Matrix combinations) {
       Matrix overlaps = combinations.times(gram);
       Matrix normal = overlaps.times(combinations.transpose());
-      normal.add(RIDGE * normal.norm() + Double.MIN_NORMAL, Matrix.identity(normal.rows()));
+
       Matrix evidence = overlaps.times(weights.transpose());
-      Matrix solution = Lapack.solvePositive(normal, evidence);
+      Matrix solution = solveNormal(normal, evidence);
       double[] energies = new double[weights.rows()];
       for (int row = 0; row < solution.rows(); row++) {
         for (int picture = 0; picture < energies.length; picture++) {

@@ -1,5 +1,6 @@
 package dev.thresh.apps.foreground;
 
+import dev.thresh.sweep.Magnitudes;
 import java.util.Arrays;
 
 /**
@@ -18,9 +19,6 @@ final class Residual {
 
   /** Enough points to know the median of a frame's residual to a tenth. */
   private static final int POINTS = 300;
-
-  /** The median magnitude of a standard normal number. */
-  private static final float NORMAL_MEDIAN = 0.6745f;
 
   /** Past this many standard deviations at the median, a frame has nothing of the scene in it. */
   private static final float UNRELATED = 64;
@@ -95,7 +93,7 @@ final class Residual {
       float difference = frame.brightness()[points[i]] - background.brightness()[points[i]];
       deviations[i] = Math.abs(difference) / noise.brightness()[points[i]];
     }
-    return Math.max(1, Quantiles.median(deviations, UNRELATED) / NORMAL_MEDIAN);
+    return Math.max(1, Quantiles.median(deviations, UNRELATED) / (float) Magnitudes.NORMAL_MEDIAN);
   }
 
   private void accumulate(float[] seen, float[] expected, float[] spread) {

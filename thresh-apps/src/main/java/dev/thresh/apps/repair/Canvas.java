@@ -1,6 +1,7 @@
 package dev.thresh.apps.repair;
 
 import dev.thresh.BadInputException;
+import dev.thresh.Pool;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.Tensor;

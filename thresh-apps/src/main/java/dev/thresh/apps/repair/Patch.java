@@ -1,5 +1,6 @@
 package dev.thresh.apps.repair;
 
+import dev.thresh.Pool;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;

@@ -1,5 +1,6 @@
 package dev.thresh.apps.repair;
 
+import dev.thresh.Pool;
 import dev.thresh.linalg.Matrix;
 import java.util.SplittableRandom;
 import java.util.function.DoubleConsumer;
