@@ -47,6 +47,14 @@
             </goals>
             <configuration>
               <target>
+                <!-- A kernel that is gone from the source must not live on in an old checkout. -->
+                <delete quiet="true">
+                  <fileset dir="${project.build.directory}/generated-sources/kernels">
+                    <present present="srconly" targetdir="${project.build.sourceDirectory}">
+                      <globmapper from="*F32.java" to="*F64.java"/>
+                    </present>
+                  </fileset>
+                </delete>
                 <copy todir="${project.build.directory}/generated-sources/kernels" encoding="UTF-8">
                   <fileset dir="${project.build.sourceDirectory}" includes="**/?*F64.java"/>
                   <globmapper from="*F64.java" to="*F32.java"/>

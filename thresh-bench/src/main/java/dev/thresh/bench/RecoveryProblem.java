@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.SplittableRandom;
 
 /**
- * A planted problem drawn from a seed: 2 to 5 modes, ranks up to 12, and any conditioning, noise,
+ * A planted problem drawn from a seed: 2 to 5 modes, ranks up to 60, and any conditioning, noise,
  * outliers and gaps, from easy to hopeless.
  *
  * @param spike the outliers are uniform from {@code leastSpike} to 1 times this times the largest
@@ -27,6 +27,7 @@ record RecoveryProblem(
     double leastSpike,
     double spike,
     double missing) {
+  private static final int HIGHEST_RANK = 60;
   private static final int[] ORDERS = {2, 2, 3, 3, 3, 3, 4, 5};
   private static final double[] SPIKES = {0.1, 1, 1, 1, 10, 1e4};
 
@@ -41,20 +42,31 @@ record RecoveryProblem(
     double side = Math.pow(random.nextDouble(3e4, 3e5), 1.0 / order);
     int[] lengths = new int[order];
     Arrays.setAll(lengths, _ -> (int) (side * Math.exp(random.nextDouble(-0.7, 0.7))));
-    int[] ranks = new int[order];
-    do {
-      Arrays.setAll(ranks, mode -> 1 + random.nextInt(Math.min(12, lengths[mode])));
-    } while (Arrays.stream(ranks).anyMatch(rank -> (long) rank * rank > Shape.of(ranks).size()));
     return new RecoveryProblem(
         seed,
         Shape.of(lengths),
-        Shape.of(ranks),
+        drawRanks(lengths, random),
         random.nextBoolean() ? 1 : Math.pow(mild ? 100 : 1e4, random.nextDouble()),
         random.nextInt(4) > 0 ? 0 : Math.pow(10, random.nextDouble(-5, -1)),
         random.nextDouble(mild ? 0.3 : 0.7),
         LEAST_SPIKES[random.nextInt(LEAST_SPIKES.length)],
         SPIKES[random.nextInt(SPIKES.length)],
         random.nextBoolean() ? 0 : random.nextDouble(mild ? 0.5 : 0.95));
+  }
+
+  /** Mostly up to 12, sometimes up to 60, and sometimes at the extremes: tiny or full. */
+  private static Shape drawRanks(int[] lengths, SplittableRandom random) {
+    int most = random.nextInt(4) == 0 ? HIGHEST_RANK : 12;
+    boolean extreme = lengths.length > 2 && random.nextInt(5) == 0;
+    int[] ranks = new int[lengths.length];
+    do {
+      for (int mode = 0; mode < ranks.length; mode++) {
+        int edge = random.nextBoolean() ? 1 : Math.min(HIGHEST_RANK, lengths[mode]);
+        boolean atEdge = extreme && random.nextBoolean();
+        ranks[mode] = atEdge ? edge : 1 + random.nextInt(Math.min(most, lengths[mode]));
+      }
+    } while (!Arrays.equals(Shape.of(ranks).fullRanks(), ranks));
+    return Shape.of(ranks);
   }
 
   /** Clean entries for each parameter, of the whole model or of a slice's row if that is fewer. */

@@ -204,6 +204,18 @@ public final class Matrix implements Serializable {
     return leading;
   }
 
+  /** The sum of the squares in each row. */
+  public double[] squaredRowNorms() {
+    double[] sums = new double[rows];
+    for (int row = 0; row < rows; row++) {
+      for (int column = 0; column < columns; column++) {
+        double value = buffer.get(index(row, column));
+        sums[row] += value * value;
+      }
+    }
+    return sums;
+  }
+
   /** The Frobenius norm. */
   public double norm() {
     Buffer values = isWhole() ? buffer : copy().buffer;

@@ -24,9 +24,11 @@ public interface Residuals {
 
   /**
    * Weighs each residual r, data minus model, by w, or by 0 if it is missing or infinite. Sets
-   * {@code pull} to w r, the model to w and the data to (w r)^2.
+   * {@code pull} to w r, the model to w and the data to (w r)^2. {@code earlier} is the model
+   * before its last change, or the model itself.
    */
-  void weigh(Buffer data, Buffer model, Weighting weighting, Buffer pull, int count);
+  void weigh(
+      Buffer data, Buffer model, Buffer earlier, Weighting weighting, Buffer pull, int count);
 
   /** Sets {@code flags} to 1 where a value is not NaN, else to 0. */
   void flagKnown(Buffer values, Buffer flags, int count);

@@ -46,14 +46,15 @@ final class ResidualsF64 implements Residuals {
   }
 
   @Override
-  public void weigh(Buffer data, Buffer model, Weighting weighting, Buffer pull, int count) {
+  public void weigh(
+      Buffer data, Buffer model, Buffer earlier, Weighting weighting, Buffer pull, int count) {
     // As one loop this is past the size that the JIT vectorises, and five times slower.
     if (isFinite(data, count)) {
       subtract(data, model, pull, count);
     } else {
       subtractOrHuge(data, model, pull, count);
     }
-    inCutoffs(pull, model, weighting, count);
+    inCutoffs(pull, model, earlier, weighting, count);
     weights(model, weighting.steepness(), pull, data, count);
   }
 
@@ -84,15 +85,23 @@ final class ResidualsF64 implements Residuals {
   }
 
   /** Replaces the model by each residual over its own cutoff. */
-  private static void inCutoffs(Buffer residuals, Buffer model, Weighting weighting, int count) {
+  private static void inCutoffs(
+      Buffer residuals, Buffer model, Buffer earlier, Weighting weighting, int count) {
     var residual = F64.array(residuals);
     var low = F64.array(model);
+    var before = F64.array(earlier);
+    var centre = F64.real(weighting.centre());
     var cutoff = F64.real(weighting.cutoff());
-    var ordinary = F64.real(weighting.ordinary());
-    var halfWidening = F64.real(weighting.widening() / 2);
+    var usualSize = F64.real(weighting.bySize().from());
+    var usualMove = F64.real(weighting.byMove().from());
+    // Halved, since x + |x| is twice the positive part, and vectorises better than a maximum.
+    var bySize = F64.real(weighting.bySize().slope() / 2);
+    var byMove = F64.real(weighting.byMove().slope() / 2);
     for (int i = 0; i < count; i++) {
-      var excess = Math.abs(low[i]) - ordinary;
-      low[i] = residual[i] / (cutoff + (excess + Math.abs(excess)) * halfWidening);
+      var size = Math.abs(low[i]) - usualSize;
+      var move = Math.abs(low[i] - before[i]) - usualMove;
+      var widening = (size + Math.abs(size)) * bySize + (move + Math.abs(move)) * byMove;
+      low[i] = (residual[i] - centre) / (cutoff + widening);
     }
   }
 

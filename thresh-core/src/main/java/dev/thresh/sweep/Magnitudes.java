@@ -59,14 +59,20 @@ public final class Magnitudes implements Serializable {
     return edge(bin) + (edge(bin + 1) - edge(bin)) * remaining / counts[bin];
   }
 
-  /** The share of the values whose magnitude is below a bound. */
-  public double shareBelow(double bound) {
+  /** How many values have a magnitude below a bound, with its own bin counted in proportion. */
+  public double countBelow(double bound) {
     int last = bin(bound);
-    double below = counts[last] * Math.min(1, (bound - edge(last)) / (edge(last + 1) - edge(last)));
+    long below = 0;
     for (int bin = 0; bin < last; bin++) {
       below += counts[bin];
     }
-    return below / (double) Math.max(1, total);
+    double part = Math.min(1, (bound - edge(last)) / (edge(last + 1) - edge(last)));
+    return (double) below + counts[last] * part;
+  }
+
+  /** The same as a share of the values. */
+  public double shareBelow(double bound) {
+    return countBelow(bound) / (double) Math.max(1, total);
   }
 
   /**
@@ -86,7 +92,7 @@ public final class Magnitudes implements Serializable {
         weights += counts[bin] / (fading * fading);
         squares += counts[bin] / (fading * fading) * middle * middle;
       }
-      weights += shareBelow(deviation / 256) * (double) total;
+      weights += countBelow(deviation / 256);
       deviation = Math.min(start, Math.sqrt(squares / weights) / NORMAL_IN_WINDOW);
     }
     return deviation;

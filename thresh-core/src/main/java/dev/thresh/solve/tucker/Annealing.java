@@ -9,14 +9,13 @@ import dev.thresh.tensor.Shape;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Lowers the cutoff between inliers and outliers as the fit improves, and knows when it is done.
- * Too fast, and good entries that the model has not reached yet are lost for good; too slow, and
- * outliers keep the error up. So the cutoff falls by how little of the pull the last step used.
- */
+/** Takes a robust fit through its stages as the residual falls, and knows when it is done. */
 final class Annealing {
   /** A residual that shrinks to less than this in an iteration is falling fast. */
   private static final double FALLING = 0.7;
+
+  /** A residual that keeps more than this over two iterations has stalled. */
+  private static final double STALLED = 0.85;
 
   /** A residual that changes by less than this share in three iterations is flat. */
   private static final double FLAT = 0.05;
@@ -33,81 +32,68 @@ final class Annealing {
   /** What is left of the error sits in a few entries, which can be this far above its mean. */
   private static final double WORST_ENTRY = 1000;
 
-  /** A cutoff of so many times the error loses no inlier of a well-sampled model. */
-  private static final double AMPLE = 100;
-
   /** A mode no longer than this may be a picture's colours. */
   private static final int CHANNELS = 4;
 
-  private static final int REHEATS = 1;
-
-  /** The model's error at an entry, in units of its size there times the last relative step. */
-  private static final double LOCAL_ERROR = 4;
+  /** A fit that keeps drifting back from its residuals' peak has skewed noise, not outliers. */
+  private static final int MOST_SHIFTS = 2;
 
   private final TuckerFit fit;
   private final Precision precision;
   private final double tolerance;
+  private final TuckerStart.Kind start;
   private final boolean oneSigned;
+  private final Cutoff cutoff;
   private final List<Double> deviations = new ArrayList<>();
   private AnnealingStage stage = AnnealingStage.SEARCH;
   private int stageStart;
-  private boolean squeezed;
+  private int shifts;
   private boolean finished;
-
-  /** The cutoff stays at least this wide, whatever the deviation. */
-  private double held;
+  private double peak;
 
   /** The relative error that the noise inside the cutoff causes. */
   private double injected;
-
-  private double cutoff;
 
   /** The error that the last step left, as a share of the one that it found. */
   private double remainder = 1;
 
   private double previousStep = 1;
-  private double offset;
-  private int reheats;
-  private boolean reheating;
 
-  Annealing(TuckerFit fit, Survey survey, Run run) {
+  Annealing(TuckerFit fit, Survey survey, Run run, TuckerStart start) {
     this.fit = fit;
+    this.start = start.kind();
     precision = run.precision();
     tolerance = run.tolerance();
     oneSigned = Math.abs(survey.median()) > 0.9 * survey.unit();
-    // The zero model leaves the data itself, whose median magnitude is the unit.
-    deviations.add(1 / Magnitudes.NORMAL_MEDIAN);
+    cutoff = new Cutoff(fit, precision, start.kind());
+    deviations.add(start.deviation());
   }
 
   /** The weights for the next sweep. */
   Weighting weighting() {
-    double rounding = Math.max(8 * precision.epsilon() * Math.max(fit.rms(), 1), 1e-11);
-    cutoff = Math.max(stage.cutoff * Math.max(deviation(), rounding), held);
-    double norm = fit.rms() * Math.sqrt((double) fit.shape().size());
-    double moved = fit.lastStep().scaledSize() / Math.max(norm, Double.MIN_NORMAL);
-    double ordinary = stage.steepness > 0 || stage.picture ? 2 * fit.rms() : offset;
-    return new Weighting(cutoff, stage.steepness, ordinary, LOCAL_ERROR * Math.min(1, moved));
+    return cutoff.weighting(stage, deviation());
   }
 
   /** Takes in a sweep's residuals, and says how readily ranks may grow on it. */
   TuckerRanks.Growth measure(TuckerPull pull) {
-    if (deviations.size() == 1 && isPicture(pull.sample().residuals())) {
+    Magnitudes residuals = pull.sample().residuals();
+    if (start == TuckerStart.Kind.COLD && deviations.size() == 1 && isPicture(residuals)) {
       enter(AnnealingStage.OUTLINE);
     }
-    offset = Math.abs(pull.sample().mean());
-    deviations.add(pull.sample().residuals().inlierDeviation());
-    if (reheating) {
-      fit.scales().reset();
-    } else if (stage.picture) {
-      // The slices through a patch must not be taken for noisy ones.
-      fit.scales().update(pull, 10 * cutoff);
+    double deviation = residuals.inlierDeviation();
+    peak = pull.sample().peak(deviation);
+    if (cutoff.isShifted()) {
+      // These residuals are from before the shift, and say nothing about those after it.
+      deviations.add(cutoff.value() / AnnealingStage.SQUEEZE.cutoff);
     } else {
-      fit.scales().update(pull, cutoff);
+      deviations.add(deviation);
+      // The slices through a patch must not be taken for noisy ones.
+      fit.scales().update(pull, (stage.picture ? 10 : 1) * cutoff.value());
     }
     if (deviations.size() > 2 && fallOver(1) < FALLING) {
       return TuckerRanks.Growth.NONE;
     }
-    return stage != AnnealingStage.OUTLINE && cutoff <= 3 * stage.cutoff * deviation()
+    return stage != AnnealingStage.OUTLINE && cutoff.value() <= 3 * stage.cutoff * deviation()
         ? TuckerRanks.Growth.FREE
         : TuckerRanks.Growth.CAUTIOUS;
   }
@@ -137,18 +123,14 @@ final class Annealing {
     previousStep = Math.max(step, Double.MIN_NORMAL);
     double sampling = TuckerRanks.noise(estimate) * Math.sqrt(estimate.parameters());
     injected = sampling / Math.sqrt((double) fit.shape().size()) / Math.max(fit.rms(), 1);
-    held = reheating ? 1 : nextHeld(estimate, fit.lastStep().scaledSize());
-    if (reheating) {
-      reheating = false;
-      enter(AnnealingStage.SEARCH);
-    }
+    cutoff.stepped(estimate, deviation());
     int age = deviations.size() - stageStart;
     boolean flat = age > 4 && Math.abs(fallOver(3) - 1) < FLAT;
     boolean settled = flat && (fit.lastStep().scaledSize() < 0.7 * sampling || age > PATIENCE);
     switch (stage) {
       case SEARCH -> search(settled);
       case SQUEEZE -> {
-        if (age > 3 && (fallOver(age - 1) < 0.1 || fallOver(2) > 0.85)) {
+        if (age > 3 && (fallOver(age - 1) < 0.1 || hasStalled())) {
           enter(AnnealingStage.SEARCH);
         }
       }
@@ -157,23 +139,11 @@ final class Annealing {
     }
   }
 
-  /** The outliers inside a cutoff pull in proportion to its cube, hence the cube root. */
-  private double nextHeld(TuckerEstimate estimate, double step) {
-    TuckerPull pull = estimate.pull();
-    double entries = (double) fit.shape().size();
-    double available = Math.pow(estimate.gain(), 2) * pull.weight() / entries * pull.squares();
-    // Few inliers to a parameter make convergence slow and uneven, so the cutoff waits longer.
-    double caution = Math.pow(3, reheats) * (0.2 + 300 * estimate.parameters() / pull.weight());
-    double fall = Math.min(1, Math.cbrt(caution * step * step / available));
-    double error = Math.max(deviation(), step / Math.sqrt(entries));
-    return reheats > 0 ? cutoff * fall : Math.min(cutoff * fall, AMPLE * caution * error);
-  }
-
   private void paint(boolean flat, boolean settled) {
-    held = 0;
+    cutoff.hold(0);
     if (deviation() < FINER_THAN_A_PICTURE * fit.rms()) {
       enter(AnnealingStage.SEARCH);
-      held = 10 * cutoff;
+      cutoff.hold(10);
     } else if (stage == AnnealingStage.OUTLINE && flat) {
       enter(AnnealingStage.DETAIL);
     } else if (settled) {
@@ -182,24 +152,13 @@ final class Annealing {
   }
 
   private void search(boolean settled) {
-    int sweeps = deviations.size() - 1;
-    if (!squeezed && sweeps > 3 && fallOver(2) > 0.85 && fallOver(sweeps - 1) > 0.3) {
-      squeezed = true;
+    if (hasStalled() && peak != 0 && shifts < MOST_SHIFTS) {
+      shifts++;
+      cutoff.shiftTo(peak);
       enter(AnnealingStage.SQUEEZE);
     } else if (settled) {
       enter(AnnealingStage.POLISH);
     }
-  }
-
-  /**
-   * Starts again from the present model, with every slice at full size and a wide cutoff that falls
-   * more slowly. Returns false if that has been tried often enough.
-   */
-  boolean reheat() {
-    reheating = reheats < REHEATS;
-    reheats += reheating ? 1 : 0;
-    finished &= !reheating;
-    return reheating;
   }
 
   private void enter(AnnealingStage next) {
@@ -212,9 +171,25 @@ final class Annealing {
     return before > 0 ? deviation() / before : 1;
   }
 
+  private boolean hasStalled() {
+    return deviations.size() > 4 && fallOver(2) > STALLED;
+  }
+
   /** The standard deviation of the inliers' residuals in the last sweep. */
   double deviation() {
     return deviations.getLast();
+  }
+
+  /** Whether the residuals gather somewhere other than at zero. */
+  boolean isOffCentre() {
+    return peak != 0 && deviation() > WORST_ENTRY * tolerance * fit.rms();
+  }
+
+  /** Whether a pruned fit has stalled far above the residual that it started from. */
+  boolean isHopeless() {
+    return start == TuckerStart.Kind.PRUNED
+        && hasStalled()
+        && deviation() > 3 * deviations.getFirst();
   }
 
   /** Whether the search for ranks is over. */

@@ -7,7 +7,7 @@ package dev.thresh.solve.tucker;
 enum AnnealingStage {
   /** Cauchy's weight: soft enough that even the largest true entries keep pulling. */
   SEARCH(2.5, 0, false),
-  /** Outliers of one sign shift the fit to between them and the truth; this pulls it off. */
+  /** Tight, so that outliers of one sign do not pull back a fit that was shifted off them. */
   SQUEEZE(1.2, 1, false),
   /** Wide, to use all the inliers. */
   POLISH(4, 0, false),

@@ -1,5 +1,6 @@
 package dev.thresh.solve.tucker;
 
+import dev.thresh.tensor.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,20 +16,22 @@ final class FaintTerms {
   private FaintTerms() {}
 
   /** The model's ranks without all that lies below a cliff, and without its faintest term. */
-  static List<int[]> ranksWithout(TuckerEstimate estimate) {
+  static List<Shape> ranksWithout(TuckerEstimate estimate) {
     List<double[]> spectra = new ArrayList<>();
     for (int mode = 0; mode < estimate.pull().shape().order(); mode++) {
       spectra.add(Arrays.copyOf(estimate.spectrum(mode).values(), estimate.rank(mode)));
     }
-    List<int[]> candidates = new ArrayList<>();
+    List<Shape> candidates = new ArrayList<>();
     for (int[] ranks : List.of(aboveCliff(spectra), withoutFaintestTerm(spectra))) {
       int lowered = 0;
+      int full = 0;
       for (int mode = 0; mode < ranks.length; mode++) {
         lowered += ranks[mode] < estimate.rank(mode) ? 1 : 0;
+        full += ranks[mode] == estimate.pull().shape().fullRank(mode) ? 1 : 0;
       }
-      // A term that the data does not check is new in two modes at least.
-      if (lowered >= 2 && (candidates.isEmpty() || !Arrays.equals(candidates.getFirst(), ranks))) {
-        candidates.add(ranks);
+      // A term that the data does not check is new in two modes, or needs nothing new there.
+      if (lowered > 0 && lowered + full >= 2 && !candidates.contains(Shape.of(ranks))) {
+        candidates.add(Shape.of(ranks));
       }
     }
     return candidates;

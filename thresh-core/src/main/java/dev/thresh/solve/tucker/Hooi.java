@@ -37,7 +37,8 @@ public final class Hooi extends SweepSolver<Tucker, Hooi> {
   private static final int LONGEST_SEARCH = 25;
 
   /** A cutoff so far out, in units of the data's largest entries, that every weight is 1. */
-  private static final Weighting LEAST_SQUARES = new Weighting(1e12, 0, 0, 0);
+  private static final Weighting LEAST_SQUARES =
+      new Weighting(0, 1e12, 0, Weighting.Widening.NONE, Weighting.Widening.NONE);
 
   private final int @Nullable [] givenRanks;
   private final double errorBound;
@@ -77,7 +78,9 @@ public final class Hooi extends SweepSolver<Tucker, Hooi> {
     run.stoppingAt(TOLERANCE, MAX_ITERATIONS);
     Run.checkRanks(givenRanks, data.shape().fullRanks(), data.shape());
     Survey survey = Survey.of(data);
-    var fit = new TuckerFit(data, run, settings(), survey.largest(), givenRanks);
+    var fit =
+        new TuckerFit(
+            data, run, settings(), TuckerStart.cold(data.shape(), survey.largest()), givenRanks);
     var rule = new TuckerRanks(data.shape(), run.precision().epsilon());
     var budget = new ErrorBudget(errorBound);
     double rounding = 10 * Math.max(run.precision().epsilon(), 1e-11);

@@ -7,7 +7,6 @@ import dev.thresh.model.Tucker;
 import dev.thresh.solve.Run;
 import dev.thresh.solve.Settings;
 import dev.thresh.solve.SweepSolver;
-import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Box;
@@ -30,12 +29,6 @@ import org.jspecify.annotations.Nullable;
 public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
   private static final double TOLERANCE = 1e-7;
   private static final int MAX_ITERATIONS = 500;
-
-  /** With the largest entry at so many units, the first cutoff is a third of it. */
-  private static final double WIDE = 10;
-
-  /** Past so many entries, gaps and outliers are spread too evenly for a term to live on them. */
-  private static final long SMALL = 2_000_000;
 
   private final int @Nullable [] givenRanks;
 
@@ -64,8 +57,7 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
     Run run = new Run("tucker", settings(), data.shape(), data.type());
     run.stoppingAt(Math.max(TOLERANCE, 10 * run.precision().epsilon()), MAX_ITERATIONS);
     Run.checkRanks(givenRanks, data.shape().fullRanks(), data.shape());
-    Survey survey = Survey.of(data);
-    TuckerAttempt attempt = best(data, run, survey);
+    TuckerAttempt attempt = TuckerSearch.best(data, run, settings(), givenRanks);
     attempt.doubts().report(run);
     run.parameter("outlier_threshold", attempt.threshold());
     Tucker model = attempt.fit().model();
@@ -93,29 +85,5 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
       factors.add(canonical.factor(mode).columns(0, ranks[mode]));
     }
     return new Tucker(core.crop(Box.whole(Shape.of(ranks))), factors);
-  }
-
-  /** Most fits need one attempt; those that show signs of a local minimum get a rival. */
-  private TuckerAttempt best(Sweeper data, Run run, Survey survey) {
-    var best = new TuckerAttempt(data, run, settings(), survey, survey.unit(), givenRanks);
-    TuckerDoubts first = best.doubts();
-    if ((first.isSuspect() || first.hasClimbed()) && run.hasIterationsLeft()) {
-      // Perhaps the largest entries were signal: try again with every entry inside the cutoff.
-      var wide =
-          new TuckerAttempt(data, run, settings(), survey, survey.largest() / WIDE, givenRanks);
-      boolean fewerOutliers = wide.doubts().outlierFraction() < 0.95 * first.outlierFraction();
-      best = wide.fitsAsWellAs(best) && (first.isSuspect() || fewerOutliers) ? wide : best;
-    }
-    boolean mayShrink = givenRanks == null && data.shape().size() <= SMALL;
-    for (int[] lower : mayShrink ? best.doubts().lowerRanks() : List.<int[]>of()) {
-      if (run.hasIterationsLeft()) {
-        var smaller = new TuckerAttempt(data, run, settings(), survey, best.fit().unit(), lower);
-        double allowed = best.doubts().outlierFraction() + 1e-3;
-        if (smaller.fitsAsWellAs(best) && smaller.doubts().outlierFraction() < allowed) {
-          return smaller;
-        }
-      }
-    }
-    return best;
   }
 }

@@ -10,6 +10,7 @@ import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shrinks slices whose residuals are far larger than those of the mode's other slices. Scaling a
@@ -49,13 +50,14 @@ final class SliceScales {
     }
   }
 
-  /** A column of factors a mode, or none while every factor is 1. */
-  List<Matrix> columns() {
+  /** The scale of every entry, or none while all are 1. */
+  TuckerPass.@Nullable Product asProduct(Precision precision) {
     List<Matrix> columns = new ArrayList<>();
     for (double[] mode : factors) {
       columns.add(Matrix.of(Buffer.wrap(mode), mode.length, 1));
     }
-    return countBelow(1) > 0 ? columns : List.of();
+    Tensor one = Tensor.wrap(new double[] {1}, 1);
+    return countBelow(1) > 0 ? TuckerPass.Product.of(one, columns, precision) : null;
   }
 
   /** How many slices, of all modes, are scaled by less than a bound. */
@@ -69,8 +71,23 @@ final class SliceScales {
     return count;
   }
 
+  /** The least scale of any entry: the product of each mode's least. */
+  double least() {
+    double product = 1;
+    for (double[] mode : factors) {
+      double least = 1;
+      for (double factor : mode) {
+        least = Math.min(least, factor);
+      }
+      product *= least;
+    }
+    return product;
+  }
+
   /** Sets each slice's scale from its residuals in a sweep with the given cutoff. */
   void update(TuckerPull pull, double cutoff) {
+    // A noisy corner shows in a slice of every mode, and together they would overdo it.
+    double share = 2.0 / factors.length;
     for (int mode = 0; mode < factors.length; mode++) {
       double[] old = factors[mode];
       double[] spreads = new double[old.length];
@@ -89,19 +106,12 @@ final class SliceScales {
       double[] next = new double[old.length];
       for (int index = 0; index < old.length; index++) {
         next[index] =
-            spreads[index] > 0 ? Math.clamp(old[index] * allowed / spreads[index], LEAST, 1) : 1;
+            spreads[index] > 0
+                ? Math.clamp(old[index] * Math.pow(allowed / spreads[index], share), LEAST, 1)
+                : 1;
       }
       previous[mode] = old;
       factors[mode] = next;
-    }
-  }
-
-  /** Takes every slice back to its own size. */
-  void reset() {
-    for (int mode = 0; mode < factors.length; mode++) {
-      previous[mode] = factors[mode];
-      factors[mode] = new double[shape.length(mode)];
-      Arrays.fill(factors[mode], 1);
     }
   }
 

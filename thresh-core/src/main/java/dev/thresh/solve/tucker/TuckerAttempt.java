@@ -1,20 +1,33 @@
 package dev.thresh.solve.tucker;
 
 import dev.thresh.model.StopReason;
+import dev.thresh.model.Tucker;
 import dev.thresh.solve.Run;
 import dev.thresh.solve.Settings;
 import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One robust Tucker fit from the zero model, which runs when it is made. */
+/** One robust Tucker fit, which runs when it is made. */
 final class TuckerAttempt {
   /** Given ranks are filled up at the latest when so few iterations are left. */
   private static final int LAST_CALL = 4;
 
+  private static final int GRACE = 40;
+
+  /** Fits that differ by less than this share of outliers, or of noise, are as good. */
+  private static final double SAME_OUTLIERS = 1e-3;
+
+  private static final double SAME_NOISE = 0.1;
+
+  /** More parameters fit some outliers by force, so they must explain this share of them. */
+  private static final double EXPLAINED = 0.05;
+
   private final Run run;
   private final int @Nullable [] givenRanks;
+  private final Shape limits;
   private final boolean ownTolerance;
   private final TuckerFit fit;
   private final Annealing annealing;
@@ -23,24 +36,29 @@ final class TuckerAttempt {
   private StopReason reason = StopReason.ITERATION_LIMIT;
   private boolean fillUp;
 
-  /** The first cutoff is a few times {@code unit}. */
   TuckerAttempt(
       Sweeper data,
       Run run,
       Settings settings,
       Survey survey,
-      double unit,
+      TuckerStart start,
       int @Nullable [] givenRanks) {
     this.run = run;
     this.givenRanks = givenRanks;
+    limits = start.limits();
     ownTolerance = settings.tolerance() != null;
-    fit = new TuckerFit(data, run, settings, unit, givenRanks);
-    annealing = new Annealing(fit, survey, run);
+    fit = new TuckerFit(data, run, settings, start, givenRanks);
+    annealing = new Annealing(fit, survey, run, start);
     rule = new TuckerRanks(data.shape(), run.tolerance());
+    // A rival gets as long as all before it took, and a little more.
+    int most = start.kind() == TuckerStart.Kind.COLD ? Integer.MAX_VALUE : run.iterations() + GRACE;
     TuckerEstimate last;
     do {
       last = iterate();
-    } while (reason == StopReason.ITERATION_LIMIT && run.hasIterationsLeft());
+    } while (!hasConverged()
+        && run.hasIterationsLeft()
+        && fit.steps() < most
+        && !annealing.isHopeless());
     doubts = new TuckerDoubts(fit, annealing, last);
   }
 
@@ -58,13 +76,8 @@ final class TuckerAttempt {
         ownTolerance && steady && fit.steps() > LAST_CALL && fit.change() < run.tolerance();
     boolean complete = givenRanks == null || (steady && Arrays.equals(ranks, givenRanks));
     fillUp |= enough || annealing.isPolishing();
-    if (complete && enough) {
-      reason = StopReason.TOLERANCE;
-    } else if (complete && annealing.isDone()) {
-      boolean again = new TuckerDoubts(fit, annealing, estimate).isUneven() && annealing.reheat();
-      if (!again) {
-        reason = annealing.isExact() ? StopReason.TOLERANCE : StopReason.NOISE_FLOOR;
-      }
+    if (complete && (enough || annealing.isDone())) {
+      reason = enough || annealing.isExact() ? StopReason.TOLERANCE : StopReason.NOISE_FLOOR;
     }
     return estimate;
   }
@@ -77,6 +90,7 @@ final class TuckerAttempt {
     fillUp |= run.iterationsLeft() <= LAST_CALL;
     boolean steady = true;
     for (int mode = 0; mode < ranks.length; mode++) {
+      ranks[mode] = Math.min(ranks[mode], limits.length(mode));
       if (annealing.needsFullRank(mode)) {
         ranks[mode] = estimate.core().shape().length(mode);
       }
@@ -88,11 +102,50 @@ final class TuckerAttempt {
     return steady;
   }
 
-  /** Whether it converged, shows no sign of trouble, and leaves no more noise than a rival. */
-  boolean fitsAsWellAs(TuckerAttempt rival) {
-    boolean sound = reason != StopReason.ITERATION_LIMIT && !doubts.isSuspect();
-    double allowed = rival.doubts.isSuspect() ? rival.threshold() : 1.1 * rival.noiseLevel();
-    return sound && (annealing.isExact() || noiseLevel() < allowed);
+  private boolean hasConverged() {
+    return reason != StopReason.ITERATION_LIMIT;
+  }
+
+  /** A start from this model, with a cutoff of the size of the signal. */
+  TuckerStart reheated() {
+    double heat = Math.max(Math.max(1, fit.rms()), doubts.last().pull().sample().largest() / 2);
+    Tucker model = fit.modelInUnits();
+    return new TuckerStart(TuckerStart.Kind.REHEATED, model, model, fit.unit(), heat, limits);
+  }
+
+  /** A start from a part of this model, which may not pass the given ranks. */
+  TuckerStart pruned(Tucker part, Shape ranks) {
+    return new TuckerStart(
+        TuckerStart.Kind.PRUNED,
+        part,
+        fit.modelInUnits(),
+        fit.unit(),
+        annealing.deviation(),
+        ranks);
+  }
+
+  /**
+   * Whether it is sound, leaves no more noise than another fit, and needs fewer parameters or fewer
+   * outliers. With fewer parameters it may have a further share {@code moreOutliers}.
+   */
+  boolean beats(TuckerAttempt other, double moreOutliers) {
+    if (!hasConverged() || doubts.isSuspect()) {
+      return false;
+    }
+    if (other.doubts.isSuspect()) {
+      return annealing.isExact() || noiseLevel() < other.threshold();
+    }
+    boolean quiet = annealing.isExact() || noiseLevel() < (1 + SAME_NOISE) * other.noiseLevel();
+    double theirs = other.doubts.outlierFraction();
+    double surplus = doubts.last().parameters() - other.doubts.last().parameters();
+    double allowed =
+        surplus < 0
+            ? theirs + SAME_OUTLIERS + moreOutliers
+            : surplus > 0 ? (1 - EXPLAINED) * theirs : theirs;
+    // A slice that is scaled down hides its residuals from the other two measures.
+    return quiet
+        && doubts.outlierFraction() < allowed
+        && fit.scales().countBelow(0.5) <= other.fit.scales().countBelow(0.5);
   }
 
   TuckerFit fit() {

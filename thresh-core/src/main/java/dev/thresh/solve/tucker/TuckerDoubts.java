@@ -3,6 +3,7 @@ package dev.thresh.solve.tucker;
 import dev.thresh.solve.Run;
 import dev.thresh.sweep.Magnitudes;
 import dev.thresh.tensor.Shape;
+import java.util.Arrays;
 import java.util.List;
 
 /** Looks for the signs that a robust Tucker fit has failed or explains nothing. */
@@ -19,6 +20,14 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
   /** In units of the typical entry. */
   private static final double CLIMB = 6;
 
+  /** From this leverage on, an entry has few others to vouch for it. */
+  private static final double LEVERAGE = 0.05;
+
+  private static final double FULL = 0.4;
+
+  /** In units of the noise edge. */
+  private static final double GAP = 3;
+
   /** A slice scaled down this far has residuals in another class from the rest. */
   private static final double APART = 0.05;
 
@@ -32,13 +41,30 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
   }
 
   /** Lower ranks worth trying. In clean data, faint terms may be living on outliers and gaps. */
-  List<int[]> lowerRanks() {
+  List<Shape> lowerRanks() {
     return annealing.deviation() < CLEAN * fit.rms() ? FaintTerms.ranksWithout(last) : List.of();
   }
 
-  /** Whether the model ended far above the first cutoff, so that it may have lost a peak's top. */
-  boolean hasClimbed() {
-    return fit.rms() > CLIMB;
+  /**
+   * Whether good entries may have been rejected before the model reached them: the top of a peak
+   * far above the first cutoff, or a few entries that determine a parameter by themselves.
+   */
+  boolean mayHaveLostEntries() {
+    return isSuspect() || fit.rms() > CLIMB || (hasFreeFibres() && hasGap());
+  }
+
+  /** With two modes near their full length, fibres are fitted apart, yet have no scale. */
+  private boolean hasFreeFibres() {
+    double[] fullness = new double[fit.shape().order()];
+    Arrays.setAll(fullness, mode -> last.rank(mode) / (double) fit.shape().length(mode));
+    Arrays.sort(fullness);
+    return last.leverage() > LEVERAGE
+        && fullness[fullness.length - 1] * fullness[fullness.length - 2] > FULL;
+  }
+
+  /** Whether every direction of the model stands well clear of the noise. */
+  boolean hasGap() {
+    return TuckerRanks.margin(last) > GAP;
   }
 
   /** Whether the entries where the model is largest were rejected far more often than others. */
@@ -47,9 +73,11 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
   }
 
   /** Whether most of the data is fitted almost exactly and a part of it was left behind. */
-  boolean isUneven() {
+  private boolean isUneven() {
     boolean clean = annealing.deviation() < CLEAN * fit.rms();
-    return clean && (fit.scales().countBelow(APART) > 0 || hasStragglers());
+    boolean apart =
+        annealing.isExact() ? fit.scales().least() < APART : fit.scales().countBelow(APART) > 0;
+    return clean && (apart || hasStragglers());
   }
 
   /** Outliers get commoner with each threefold size; errors of the model get rarer. */
@@ -73,6 +101,19 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
     return shaped && median > CLEAN * fit.rms();
   }
 
+  /**
+   * Whether there are too few inliers to a parameter. With a gap in the spectrum, the danger is an
+   * outlier that no other entry contradicts. Without one, the noise may be more structure.
+   */
+  private boolean isOverstretched() {
+    double load = last.parameters() / last.pull().weight();
+    boolean unchecked =
+        hasGap()
+            ? load > 0.1 && last.leverage() > 0.3 && outlierFraction() > 0.01
+            : load * annealing.deviation() > 0.025 * fit.rms();
+    return unchecked || (load > 0.5 && annealing.deviation() > 0);
+  }
+
   /** With most entries gone, ranks that are too low leave what looks like noise. */
   private boolean isThinlySampled() {
     double inliers = last.pull().weight();
@@ -85,8 +126,10 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
       run.doubt(ALL_NOISE);
     } else if (outlierFraction() > 0.5 || isSpikeOnPlateau()) {
       run.doubt("most entries are outliers, so the model describes little of the data");
-    } else if (last.parameters() > 0.5 * last.pull().weight() && annealing.deviation() > 0) {
-      run.doubt("the ranks are so high that the model could fit almost any data");
+    } else if (annealing.isOffCentre()) {
+      run.doubt("the errors lean to one side, and may have drawn the low-rank part with them");
+    } else if (isOverstretched()) {
+      run.doubt("the ranks are too high for so few entries to check the model");
     } else if (isThinlySampled()) {
       run.doubt("too few entries are usable to be sure of the ranks");
     } else if (isSuspect()) {

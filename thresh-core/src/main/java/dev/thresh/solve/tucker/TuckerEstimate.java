@@ -98,24 +98,27 @@ final class TuckerEstimate {
     return count;
   }
 
-  /** How many times larger the pull's variance is where the factors are large than on average. */
-  double unevenness() {
+  /** The largest share of an entry's own value that the core alone can take up. */
+  double leverage() {
     double product = 1;
     for (int mode = 0; mode < ranks.length; mode++) {
-      Matrix factor = factors.get(mode);
-      double[] entries = factor.buffer().doubles();
-      int width = factor.columns();
-      double weighted = 0;
-      for (int row = 0; row < factor.rows(); row++) {
-        double leverage = 0;
-        for (int i = row * width; i < (row + 1) * width; i++) {
-          leverage += entries[i] * entries[i];
-        }
-        weighted += leverage / width * pull.squares(mode, row);
+      double largest = 0;
+      for (double row : factors.get(mode).columns(0, ranks[mode]).squaredRowNorms()) {
+        largest = Math.max(largest, row);
       }
-      product *= Math.max(1, weighted * factor.rows() / pull.squares());
+      product *= largest;
     }
     return product;
+  }
+
+  /** For each direction of a spectrum: the pull's variance in its slices over that in all. */
+  double[] loudness(int mode) {
+    Matrix directions = factors.get(mode).times(spectra.get(mode).vectors());
+    double[] spreads = new double[directions.rows()];
+    for (int row = 0; row < spreads.length; row++) {
+      spreads[row] = Math.sqrt(pull.squares(mode, row) * spreads.length / pull.squares());
+    }
+    return directions.scaleRows(spreads).transpose().squaredRowNorms();
   }
 
   /**

@@ -39,7 +39,8 @@ final class TuckerFit {
   private int steps;
 
   /** Works on the data divided by {@code unit}, with room for any given ranks from the start. */
-  TuckerFit(Sweeper data, Run run, Settings settings, double unit, int @Nullable [] givenRanks) {
+  TuckerFit(
+      Sweeper data, Run run, Settings settings, TuckerStart start, int @Nullable [] givenRanks) {
     this.data = data;
     this.run = run;
     Shape shape = data.shape();
@@ -49,11 +50,16 @@ final class TuckerFit {
       leastWidths[mode] = Math.min(givenRanks[mode] + LEAST_SPARES, shape.fullRank(mode));
       widths[mode] = leastWidths[mode];
     }
+    for (int mode = 0; start.kind() != TuckerStart.Kind.COLD && mode < widths.length; mode++) {
+      widths[mode] =
+          Math.clamp(
+              start.model().ranks()[mode] + LEAST_SPARES, leastWidths[mode], shape.fullRank(mode));
+    }
     requireRoom(widths);
-    this.unit = unit;
+    unit = start.unit();
     algebra = new Algebra(settings.workers());
     scales = new SliceScales(shape);
-    iterate = new TuckerIterate(shape, widths, algebra, settings.seed());
+    iterate = new TuckerIterate(start, widths, algebra, settings.seed());
   }
 
   /** With many modes, the first core is kept to a small share of the data. */
@@ -155,6 +161,11 @@ final class TuckerFit {
   /** The root mean square of the model's entries. */
   double rms() {
     return iterate.norm() / Math.sqrt((double) data.shape().size());
+  }
+
+  /** The model of the data in this fit's unit. */
+  Tucker modelInUnits() {
+    return scales.unscaled(iterate.model(), 1).canonical(algebra);
   }
 
   /** The model in the data's own units, in canonical form. */

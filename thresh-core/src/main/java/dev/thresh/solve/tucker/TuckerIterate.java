@@ -6,6 +6,7 @@ import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.Weighting;
 import dev.thresh.model.Tucker;
+import dev.thresh.solve.tucker.TuckerPass.Product;
 import dev.thresh.sweep.Blocks;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Box;
@@ -14,7 +15,6 @@ import dev.thresh.tensor.Spectrum;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 
@@ -33,26 +33,35 @@ final class TuckerIterate {
   private Tensor core;
   private Tensor probe;
   private double norm;
+  private Tensor earlierCore;
+  private final List<Matrix> earlierFactors = new ArrayList<>();
 
-  /** The zero model of ranks 1, with so many columns in each factor. */
-  TuckerIterate(Shape shape, int[] widths, Algebra algebra, long seed) {
-    this.shape = shape;
+  /** The start's model, with so many columns in each factor. */
+  TuckerIterate(TuckerStart start, int[] widths, Algebra algebra, long seed) {
+    shape = start.model().shape();
     this.algebra = algebra;
     random = new SplittableRandom(seed);
     factors = new Matrix[shape.order()];
+    core = start.model().core();
+    earlierCore = start.earlier().core();
     for (int mode = 0; mode < factors.length; mode++) {
-      Matrix start = noise(shape.length(mode), widths[mode], 1);
-      // Most real data is far from zero on average, so a constant is a good first column.
-      for (int row = 0; row < start.rows(); row++) {
-        start.set(row, 0, 1);
-      }
-      factors[mode] = Lapack.qr(start).q();
+      int rank = core.shape().length(mode);
+      Matrix columns = noise(shape.length(mode), widths[mode], rank);
+      start.model().factor(mode).copyTo(columns.columns(0, rank));
+      orthonormalise(mode, columns);
+      earlierFactors.add(start.earlier().factor(mode));
     }
-    int[] ones = new int[shape.order()];
-    Arrays.fill(ones, 1);
-    core = Tensor.zeros(Shape.of(ones), Precision.DOUBLE);
-    Shape all = Shape.of(widths);
-    probe = Tensor.wrap(noise(1, Math.toIntExact(all.size()), 0).buffer(), all);
+    norm = algebra.norm(core);
+    probe = Tensor.zeros(Shape.of(widths), Precision.DOUBLE);
+    probe = probeAround(probe, norm > 0 ? JITTER * norm : 1);
+  }
+
+  /** The model's columns come first, so the triangular factor keeps them among themselves. */
+  private void orthonormalise(int mode, Matrix columns) {
+    int rank = core.shape().length(mode);
+    Lapack.Qr qr = Lapack.qr(columns);
+    factors[mode] = qr.q();
+    core = multiply(core, qr.r().rows(0, rank).columns(0, rank), mode);
   }
 
   int[] ranks() {
@@ -65,30 +74,25 @@ final class TuckerIterate {
   }
 
   Tucker model() {
+    return new Tucker(core, active());
+  }
+
+  private List<Matrix> active() {
     List<Matrix> active = new ArrayList<>();
     for (int mode = 0; mode < factors.length; mode++) {
       active.add(factors[mode].columns(0, core.shape().length(mode)));
     }
-    return new Tucker(core, active);
+    return active;
   }
 
   TuckerPass pass(Precision precision, double unit, SliceScales scales, Weighting weighting) {
     return new TuckerPass(
-        core.toBuffer(precision),
-        core.shape(),
-        probe.toBuffer(precision),
-        in(precision, List.of(factors)),
+        Product.of(core, active(), precision),
+        weighting.byMove().slope() > 0 ? Product.of(earlierCore, earlierFactors, precision) : null,
+        Product.of(probe, List.of(factors), precision),
         unit,
-        in(precision, scales.columns()),
+        scales.asProduct(precision),
         weighting);
-  }
-
-  private static List<Matrix> in(Precision precision, List<Matrix> matrices) {
-    List<Matrix> converted = new ArrayList<>();
-    for (Matrix matrix : matrices) {
-      converted.add(matrix.precision() == precision ? matrix : matrix.copy(precision));
-    }
-    return converted;
   }
 
   /** What a sweep of this model says about the data. */
@@ -103,6 +107,11 @@ final class TuckerIterate {
     List<TuckerEstimate.Move> moves = new ArrayList<>();
     for (int mode = 0; mode < factors.length; mode++) {
       moves.add(estimate.move(mode, ranks[mode]));
+    }
+    earlierCore = core;
+    List<Matrix> before = active();
+    for (int mode = 0; mode < factors.length; mode++) {
+      earlierFactors.set(mode, scales.rescale(mode, before.get(mode).copy()));
     }
     Tensor all = estimate.core();
     for (int mode = 0; mode < factors.length; mode++) {
@@ -125,15 +134,13 @@ final class TuckerIterate {
       active.copy().add(1, move.change()).copyTo(columns.columns(0, rank));
       move.spares().columns(0, spares).copyTo(columns.columns(rank, rank + spares));
       step.add(active, move.change().scaleColumns(spectrum.values()), scales.before(mode));
-
-      // The model's columns come first, so the triangular factor keeps them among themselves.
-      Lapack.Qr qr = Lapack.qr(scales.rescale(mode, columns));
-      factors[mode] = qr.q();
-      core = multiply(core, qr.r().rows(0, rank).columns(0, rank), mode);
-      all = multiply(all, qr.q().transpose().times(scales.rescale(mode, basis)), mode);
+      orthonormalise(mode, scales.rescale(mode, columns));
+      all = multiply(all, factors[mode].transpose().times(scales.rescale(mode, basis)), mode);
     }
     norm = algebra.norm(core);
-    probe = probeAround(all);
+    probe =
+        probeAround(
+            all, Math.max(JITTER * algebra.norm(all), 10 * TuckerEstimate.GRAM_FLOOR * norm));
     return step;
   }
 
@@ -147,8 +154,7 @@ final class TuckerIterate {
   }
 
   /** The model's core, and around it what the last estimate knew of the spares. */
-  private Tensor probeAround(Tensor leftOut) {
-    double jitter = Math.max(JITTER * algebra.norm(leftOut), 10 * TuckerEstimate.GRAM_FLOOR * norm);
+  private Tensor probeAround(Tensor leftOut, double jitter) {
     double size = jitter / Math.sqrt((double) leftOut.shape().size());
     Box whole = Box.whole(leftOut.shape());
     Shape tile = whole.rowTile(Blocks.TILE_ENTRIES);

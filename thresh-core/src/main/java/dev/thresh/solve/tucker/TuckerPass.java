@@ -14,6 +14,7 @@ import dev.thresh.sweep.Sample;
 import dev.thresh.sweep.SliceAdder;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -25,18 +26,17 @@ import org.jspecify.annotations.Nullable;
  * the weighted residual, the pull, is projected back through the same chain of products. That gives
  * the gradient for the core and for every factor at three times the cost of the rebuilding.
  *
- * @param core the model's core, for the first {@code ranks} columns of the factors
- * @param probe a core for all their columns, against which the factors' gradients are taken
+ * @param earlier the model before its last step, if the weights depend on it
+ * @param probe a core for all the factors' columns, against which their gradients are taken
  * @param unit what the data is divided by
- * @param sliceFactors a column a mode, by which each slice of the data is multiplied, or none
+ * @param scales a model of rank 1, by which the data is multiplied, or none
  */
 record TuckerPass(
-    Buffer core,
-    Shape ranks,
-    Buffer probe,
-    List<Matrix> factors,
+    Product model,
+    @Nullable Product earlier,
+    Product probe,
     double unit,
-    List<Matrix> sliceFactors,
+    @Nullable Product scales,
     Weighting weighting)
     implements Pass<TuckerPass.Sums> {
 
@@ -44,6 +44,21 @@ record TuckerPass(
   static final int WEIGHT = 0;
 
   static final int SQUARED_PULL = 1;
+
+  /** A core and its factors, in the precision of the sweep. */
+  record Product(Buffer core, List<Matrix> factors) implements Serializable {
+    static Product of(Tensor core, List<Matrix> factors, Precision precision) {
+      List<Matrix> converted = new ArrayList<>();
+      for (Matrix factor : factors) {
+        converted.add(factor.precision() == precision ? factor : factor.copy(precision));
+      }
+      return new Product(core.toBuffer(precision), converted);
+    }
+
+    TuckerChain chain(Shape tile) {
+      return new TuckerChain(core, factors, tile);
+    }
+  }
 
   /** {@code projected} is the pull projected on all the factors' columns. */
   record Sums(Buffer projected, ModeSums gradients, ModeSums slices, TuckerSample sample)
@@ -56,7 +71,7 @@ record TuckerPass(
 
   @Override
   public Sums merge(Sums total, Sums next) {
-    total.projected.add(1, next.projected, probe.length());
+    total.projected.add(1, next.projected, probe.core.length());
     total.gradients.plus(next.gradients);
     total.slices.plus(next.slices);
     total.sample.merge(next.sample);
@@ -64,18 +79,19 @@ record TuckerPass(
   }
 
   private final class Walk {
-    private final Precision precision = core.precision();
+    private final Precision precision = probe.core.precision();
     private final Residuals kernels = Residuals.in(precision);
     private final TuckerSample sample = new TuckerSample();
-    private final int order = factors.size();
+    private final int order = probe.factors.size();
     private final TensorSource data;
     private final Box block;
     private final Shape tile;
     private final Buffer values;
-    private final TuckerChain model;
+    private final TuckerChain now;
+    private final @Nullable TuckerChain before;
+    private final @Nullable TuckerChain scaling;
     private final TuckerChain probed;
     private final TuckerChain pull;
-    private final @Nullable TuckerChain scales;
     private final ModeSums gradients;
     private final SliceAdder slices;
 
@@ -83,19 +99,16 @@ record TuckerPass(
       data = source.scaled(1 / unit);
       this.block = block;
       int[] widths = new int[order];
-      List<Matrix> active = new ArrayList<>();
       for (int mode = 0; mode < order; mode++) {
-        widths[mode] = factors.get(mode).columns();
-        active.add(factors.get(mode).columns(0, ranks.length(mode)));
+        widths[mode] = probe.factors.get(mode).columns();
       }
       tile = TuckerChain.tileShape(block, widths);
       values = Buffer.zeros(precision, tile.size());
-      model = new TuckerChain(core, active, tile);
-      probed = new TuckerChain(probe, factors, tile.with(order - 1, 1));
-      pull = new TuckerChain(Buffer.zeros(precision, probe.length()), factors, tile);
-      Buffer one = Buffer.zeros(precision, 1);
-      one.set(0, 1);
-      scales = sliceFactors.isEmpty() ? null : new TuckerChain(one, sliceFactors, tile);
+      now = model.chain(tile);
+      before = earlier == null ? null : earlier.chain(tile);
+      scaling = scales == null ? null : scales.chain(tile);
+      probed = probe.chain(tile.with(order - 1, 1));
+      pull = new TuckerChain(Buffer.zeros(precision, probe.core.length()), probe.factors, tile);
       gradients = new ModeSums(block, widths, precision);
       slices = new SliceAdder(block, 2, precision);
     }
@@ -107,9 +120,12 @@ record TuckerPass(
 
     private void descend(Box box, int mode) {
       for (Box part : box.split(mode, tile.length(mode))) {
-        model.expand(mode, part);
-        if (scales != null) {
-          scales.expand(mode, part);
+        now.expand(mode, part);
+        if (before != null) {
+          before.expand(mode, part);
+        }
+        if (scaling != null) {
+          scaling.expand(mode, part);
         }
         if (mode == order - 1) {
           compare(part);
@@ -125,13 +141,14 @@ record TuckerPass(
 
     private void compare(Box box) {
       Workers.checkCancelled();
-      Buffer lowRank = model.stage(order);
+      Buffer lowRank = now.stage(order);
       data.read(box, values);
-      if (scales != null) {
-        kernels.multiply(values, scales.stage(order), box.count());
+      if (scaling != null) {
+        kernels.multiply(values, scaling.stage(order), box.count());
       }
       sample.add(values, lowRank, Sample.positions(data.shape(), box), weighting.cutoff());
-      kernels.weigh(values, lowRank, weighting, pull.stage(order), box.count());
+      Buffer formerly = before == null ? lowRank : before.stage(order);
+      kernels.weigh(values, lowRank, formerly, weighting, pull.stage(order), box.count());
       slices.add(WEIGHT, box, lowRank);
       slices.add(SQUARED_PULL, box, values);
     }

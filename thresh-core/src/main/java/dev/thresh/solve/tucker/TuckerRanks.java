@@ -2,6 +2,7 @@ package dev.thresh.solve.tucker;
 
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Spectrum;
+import java.util.Arrays;
 
 /** Reads the ranks off an estimate: a direction counts if noise could not have made it. */
 final class TuckerRanks {
@@ -46,19 +47,43 @@ final class TuckerRanks {
         / pull.weight();
   }
 
+  /** How many times the noise edge the weakest direction is, in modes below their full rank. */
+  static double margin(TuckerEstimate estimate) {
+    Shape shape = estimate.pull().shape();
+    double least = Double.POSITIVE_INFINITY;
+    for (int mode = 0; mode < shape.order(); mode++) {
+      int rank = estimate.rank(mode);
+      double weakest = estimate.spectrum(mode).values()[rank - 1] / edge(estimate, mode);
+      least = rank < shape.fullRank(mode) ? Math.min(least, weakest) : least;
+    }
+    return least / noise(estimate);
+  }
+
   /** The next ranks, given the size of the errors that the last step was still moving. */
   int[] choose(TuckerEstimate estimate, double inTransit, Growth growth) {
-    double noise = noise(estimate) * Math.sqrt(estimate.unevenness());
+    double[][] loudness = new double[shape.order()][];
+    double[] meanLoudness = new double[shape.order()];
+    double noise = noise(estimate);
+    for (int mode = 0; mode < shape.order(); mode++) {
+      loudness[mode] = estimate.loudness(mode);
+      meanLoudness[mode] = Math.max(1, Arrays.stream(loudness[mode]).sum() / loudness[mode].length);
+      noise *= Math.sqrt(meanLoudness[mode]);
+    }
     // New directions have had only one step, of this length, in which to show their size.
     double shown = estimate.gain() * estimate.pull().weight() / (double) shape.size();
     double entry = ENTRY * shown * (growth == Growth.FREE ? 1 : UNMISTAKABLE);
     int[] ranks = new int[shape.order()];
     for (int mode = 0; mode < ranks.length; mode++) {
       Spectrum spectrum = estimate.spectrum(mode);
-      double edge = noise * edge(estimate.core().shape(), mode);
+      double edge = noise * edge(estimate, mode);
       double least = Math.max(3 * tolerance, 2 * TuckerEstimate.GRAM_FLOOR) * spectrum.values()[0];
       int old = estimate.rank(mode);
       int grown = spectrum.countAbove(Math.max(Math.max(least, inTransit), entry * edge));
+      for (int i = old; i < grown; i++) {
+        // A direction that lies in noisy slices must stand above their noise.
+        double own = entry * edge * Math.sqrt(loudness[mode][i] / meanLoudness[mode]);
+        grown = spectrum.values()[i] < own ? i : grown;
+      }
       int kept = spectrum.countAbove(Math.max(Math.max(least, 0.1 * inTransit), EXIT * edge));
       int rank = Math.max(growth == Growth.NONE ? 1 : Math.max(1, grown), Math.min(old, kept));
       if (rank == old && rank > 1 && spectrum.values()[rank - 1] < FADED * weakestAtPeak[mode]) {
@@ -75,7 +100,9 @@ final class TuckerRanks {
    * The largest singular value that unit noise gives an unfolding of the core. Projection leaves it
    * far fewer columns than the data's unfolding has, though the other factors do adapt to noise.
    */
-  private double edge(Shape core, int mode) {
+  private static double edge(TuckerEstimate estimate, int mode) {
+    Shape shape = estimate.pull().shape();
+    Shape core = estimate.core().shape();
     double adapted = 0;
     for (int other = 0; other < shape.order(); other++) {
       adapted += other == mode ? 0 : Math.sqrt(shape.length(other) - 1);

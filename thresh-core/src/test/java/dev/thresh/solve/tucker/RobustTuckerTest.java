@@ -11,6 +11,7 @@ import dev.thresh.model.Decomposition;
 import dev.thresh.model.StopReason;
 import dev.thresh.model.Tucker;
 import dev.thresh.synthetic.Planted;
+import dev.thresh.synthetic.PlantedCp;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -154,6 +155,64 @@ class RobustTuckerTest {
     Decomposition<Tucker> result = solver.decompose(planted.hide(planted.spikes(truth, 0), 0.34));
     assertThat(result.model().ranks()).isEqualTo(ranks);
     assertThat(Planted.error(truth, result.lowRank())).isLessThan(1e-6);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    // seed, shape, ranks, condition, outlier share, least and greatest spike, missing share
+    "2,    40x50x60,   1x50x50,   1,  0.1,  -1,   1,   0",
+    "2083, 9x6x5x9x15, 9x1x4x9x1, 14, 0.09, 0.5,  1,   0.21",
+    "3,    69x98x36,   8x3x5,     1,  0.4,  0.05, 0.1, 0"
+  })
+  void losesNeitherFibresNorTheOffset(
+      long seed,
+      String shape,
+      String ranks,
+      double condition,
+      double share,
+      double low,
+      double high,
+      double missing) {
+    var source = new Planted(seed);
+    Tensor truth =
+        source.tuckerModel(Shape.of(numbers(shape)), numbers(ranks), condition).toTensor();
+    Tensor data = source.hide(source.spikes(truth, share, low, high), missing);
+    Decomposition<Tucker> result = solver.decompose(data);
+    assertThat(Planted.error(truth, result.lowRank())).isLessThan(1e-6);
+    assertThat(result.diagnostics().doubtful()).isFalse();
+  }
+
+  @Test
+  void heavyTailsInManyModesDoNotUnsettleTheScales() {
+    Tensor truth = new PlantedCp(3).correlated(Shape.of(8, 8, 8, 8, 8, 8), 3, 0).toTensor();
+    Decomposition<Tucker> result = solver.decompose(new Planted(3).spikes(truth, 0.1));
+    assertThat(Planted.error(truth, result.lowRank())).isLessThan(1e-6);
+  }
+
+  @Test
+  void twoPeaksKeepTheirTopsAmongNoiseAndSpikes() {
+    double[] values = new double[40 * 40 * 40];
+    Arrays.setAll(
+        values,
+        i ->
+            peak(i / 1600, 12) * peak(i / 40 % 40, 20) * peak(i % 40, 25)
+                + 0.5 * peak(i / 1600, 28) * peak(i / 40 % 40, 10) * peak(i % 40, 18));
+    Tensor truth = Tensor.wrap(values, 40, 40, 40);
+    Tensor found = solver.decompose(planted.spikes(planted.noise(truth, 1e-3), 0.05)).lowRank();
+    assertThat(Planted.error(truth, found)).isLessThan(3e-3);
+  }
+
+  @Test
+  void aFitDrawnOffByAMajorityOfOneSignIsDoubtful() {
+    Tensor data = planted.spikes(planted.tucker(CUBE, 3, 3, 3), 0.65, 0.05, 0.1);
+    assertThat(solver.decompose(data).diagnostics().doubtful()).isTrue();
+  }
+
+  @Test
+  void structureThatTooFewEntriesHideIsNotPassedOffAsNoise() {
+    Tensor truth = planted.tuckerModel(Shape.of(262, 109), new int[] {36, 36}, 8).toTensor();
+    Tensor data = planted.hide(planted.spikes(truth, 0.13, -0.1, 0.1), 0.18);
+    assertThat(solver.decompose(data).diagnostics().doubtful()).isTrue();
   }
 
   @Test
