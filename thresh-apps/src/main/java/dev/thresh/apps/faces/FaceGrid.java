@@ -26,9 +26,6 @@ final class FaceGrid {
   /** A tensor with fewer of its faces present than this is nearly all guesswork. */
   private static final double LEAST_FILLED = 0.01;
 
-  /** With less than this share present, the absent faces get {@link StandIns}. */
-  private static final double DENSE = 0.75;
-
   private final List<LabelledFace> faces;
   private final List<Axis> factors = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
@@ -133,10 +130,6 @@ final class FaceGrid {
         tensor.write(grid.offset(index) * pixels, images.get(shot).at(size).buffer(), 0, pixels);
       }
     });
-    if (Arrays.stream(counts).map(count -> Math.min(count, shots)).sum()
-        < DENSE * (double) grid.size()) {
-      StandIns.fill(tensor);
-    }
     return tensor;
   }
 

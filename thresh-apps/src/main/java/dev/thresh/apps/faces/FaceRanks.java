@@ -1,14 +1,8 @@
 package dev.thresh.apps.faces;
 
-import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.Matrix;
-import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.Algebra;
-import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
-import dev.thresh.tensor.Spectrum;
 import dev.thresh.tensor.Tensor;
-import dev.thresh.tensor.TensorSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -35,23 +29,26 @@ final class FaceRanks {
 
   private FaceRanks() {}
 
-  static int[] of(Tensor faces, Algebra algebra) {
+  /**
+   * The ranks of a tensor with no missing entry.
+   *
+   * @param facesEach how many faces the fit will see of each person, and so can tell apart
+   */
+  static int[] of(Tensor faces, double facesEach, Algebra algebra) {
     Shape shape = faces.shape();
     int person = shape.order() - 3;
-    Tensor present = presence(faces);
-    var filled = new ZeroFilled(faces);
+
     int[] ranks = new int[shape.order()];
     List<double[]> energies = new ArrayList<>();
     for (int mode = 0; mode < person; mode++) {
-      double[] values = pairwise(algebra.gram(filled, mode), algebra.gram(present, mode));
+      double[] values = algebra.spectrum(faces, mode).values();
       energies.add(Arrays.stream(values).map(value -> value * value).toArray());
       double[] variation = Arrays.copyOfRange(energies.getLast(), 1, values.length);
       ranks[mode] = 1 + countHolding(variation, FACTOR_SHARE);
     }
-    double facesEach = algebra.sumOfMagnitudes(present) / shape.length(person);
     trim(ranks, energies, Math.clamp(Math.round(facesEach), 1, MOST_PATTERNS));
     for (int mode = person + 1; mode < shape.order(); mode++) {
-      int holding = countHolding(algebra.spectrum(filled, mode).values(), IMAGE_SHARE);
+      int holding = countHolding(algebra.spectrum(faces, mode).values(), IMAGE_SHARE);
       ranks[mode] = Math.clamp(holding, 1, MOST_IMAGE_RANK);
     }
     // Everyone keeps a direction of their own, as far as the other modes leave room.
@@ -60,27 +57,6 @@ final class FaceRanks {
       ranks[mode] = Shape.of(ranks).fullRank(mode);
     }
     return ranks;
-  }
-
-  /** 1 for each combination that has a face, else 0. */
-  private static Tensor presence(Tensor faces) {
-    Shape grid = Shape.of(Arrays.copyOf(faces.shape().lengths(), faces.shape().order() - 2));
-    Buffer flags = Buffer.zeros(Precision.DOUBLE, grid.size());
-    for (int cell = 0; cell < flags.length(); cell++) {
-      faces.read(cell * faces.shape().stride(grid.order() - 1), flags, cell, 1);
-      flags.set(cell, Double.isNaN(flags.get(cell)) ? 0 : 1);
-    }
-    return Tensor.wrap(flags, grid);
-  }
-
-  /** The singular values, with each pair of levels compared only where both have a face. */
-  private static double[] pairwise(Matrix sums, Matrix counts) {
-    for (int i = 0; i < sums.rows(); i++) {
-      for (int j = 0; j <= i; j++) {
-        sums.set(i, j, sums.get(i, j) / Math.max(1, counts.get(i, j)));
-      }
-    }
-    return Spectrum.ofGram(sums).values();
   }
 
   private static int countHolding(double[] descending, double share) {
@@ -107,26 +83,6 @@ final class FaceRanks {
         }
       }
       ranks[weakest]--;
-    }
-  }
-
-  private record ZeroFilled(Tensor source) implements TensorSource {
-    @Override
-    public Shape shape() {
-      return source.shape();
-    }
-
-    @Override
-    public ElementType type() {
-      return source.type();
-    }
-
-    @Override
-    public void read(long offset, Buffer into, int at, int count) {
-      source.read(offset, into, at, count);
-      for (int i = at; i < at + count; i++) {
-        into.set(i, Double.isNaN(into.get(i)) ? 0 : into.get(i));
-      }
     }
   }
 }

@@ -88,12 +88,14 @@ public final class FaceTrainer {
     Arrays.setAll(there, mode -> mode > person ? mode : (mode + person) % (person + 1));
     int[] back = new int[there.length];
     Arrays.setAll(back, mode -> mode > person ? mode : (mode + 1) % (person + 1));
-    int[] ranks = Shape.of(FaceRanks.of(tensor, new Algebra(workers))).permute(there).lengths();
+    StandIns standIns = StandIns.fill(tensor);
+    int[] ranks = FaceRanks.of(tensor, standIns.facesEach(), new Algebra(workers));
+    standIns.withdrawIfFew();
     Settings settings = solver.settings();
     int budget = Math.clamp(VISITS / tensor.shape().size(), LEAST_ITERATIONS, MOST_ITERATIONS);
     Decomposition<Tucker> fit =
         solver
-            .withRanks(ranks)
+            .withRanks(Shape.of(ranks).permute(there).lengths())
             .withTolerance(Objects.requireNonNullElse(settings.tolerance(), TOLERANCE))
             .withMaxIterations(Objects.requireNonNullElse(settings.maxIterations(), budget))
             .decompose(tensor.permute(there, settings.allocator(), workers));

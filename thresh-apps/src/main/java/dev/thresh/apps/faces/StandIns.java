@@ -8,8 +8,9 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Guesses absent faces when there are too many for a Tucker fit to find them. Each pixel is taken
- * to be a product of one effect for each level and one for the person, by proportional fitting.
+ * Guesses absent faces, to read ranks from, and for the Tucker fit too if it could not find so
+ * many. Each pixel is taken to be a product of one effect for each level and one for the person, by
+ * proportional fitting.
  */
 final class StandIns {
   /** Proportional fitting has all but settled after so many rounds. */
@@ -17,6 +18,9 @@ final class StandIns {
 
   /** Added to both sums of a ratio, as a share of the mean pixel, so that black divides safely. */
   private static final double DARKNESS = 0.01;
+
+  /** With this share of the faces present, the fit finds the others better by itself. */
+  private static final double DENSE = 0.75;
 
   private final Tensor faces;
   private final Shape grid;
@@ -44,14 +48,35 @@ final class StandIns {
   }
 
   /** Fills in every absent face of a {@link FaceGrid}'s tensor. */
-  static void fill(Tensor faces) {
+  static StandIns fill(Tensor faces) {
     var guess = new StandIns(faces);
-    for (int step = 0; step < ROUNDS * guess.effects.length; step++) {
+    for (int step = 0; !guess.absent.isEmpty() && step < ROUNDS * guess.effects.length; step++) {
       guess.adjust(step % guess.effects.length);
     }
-    for (int cell : guess.absent) {
-      faces.write((long) cell * guess.pixels, Buffer.wrap(guess.product(cell)), 0, guess.pixels);
+    guess.absent.forEach(cell -> guess.write(cell, guess.product(cell)));
+    return guess;
+  }
+
+  /** Makes the absent faces missing again, unless they are many. */
+  void withdrawIfFew() {
+    if (isDense()) {
+      float[] missing = new float[pixels];
+      Arrays.fill(missing, Float.NaN);
+      absent.forEach(cell -> write(cell, missing));
     }
+  }
+
+  /** The faces that each person has on average, after {@link #withdrawIfFew}. */
+  double facesEach() {
+    return (isDense() ? present.size() : (double) grid.size()) / grid.length(grid.order() - 1);
+  }
+
+  private boolean isDense() {
+    return present.size() >= DENSE * (double) grid.size();
+  }
+
+  private void write(int cell, float[] face) {
+    faces.write((long) cell * pixels, Buffer.wrap(face), 0, pixels);
   }
 
   private void adjust(int mode) {

@@ -34,6 +34,7 @@ class FaceGridTest {
   @Test
   void absentCombinationIsMissing() {
     Tensor tensor = grid(8, i -> "p" + i / 3, i -> Map.of("light", "l" + i % 3)).tensor();
+    StandIns.fill(tensor).withdrawIfFew();
     assertThat(tensor.shape()).isEqualTo(Shape.of(3, 3, 10, 8));
     assertThat(tensor.get(2, 1, 4, 4)).isEqualTo(5);
     assertThat(tensor.get(2, 2, 4, 4)).isNaN();
@@ -70,7 +71,9 @@ class FaceGridTest {
         faces.add(new LabelledFace(image, "p" + person, Map.of("light", "l" + light)));
       }
     }
+    Tensor tensor = new FaceGrid(faces).tensor();
+    StandIns.fill(tensor).withdrawIfFew();
     // Light 1 is listed first, and person 2 has no face under it.
-    assertThat(new FaceGrid(faces).tensor().get(0, 2, 3, 3)).isCloseTo(12 * 7, within(1.0));
+    assertThat(tensor.get(0, 2, 3, 3)).isCloseTo(12 * 7, within(1.0));
   }
 }
