@@ -45,6 +45,9 @@ final class Canvas {
   /** See {@link Drawing}; set by loading. */
   boolean drawing;
 
+  /** See {@link Drawing#sparseContent}; set once the order of the axes is known. */
+  double sparseContent;
+
   Canvas(Grid grid, Workers workers) {
     this.grid = grid;
     this.workers = workers;

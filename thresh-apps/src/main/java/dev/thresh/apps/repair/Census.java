@@ -91,7 +91,6 @@ final class Census {
     byte kind = canvas.kinds[entry];
     if (kind == Kind.UNKNOWN) {
       unknown++;
-      spikes.countPairs(entry, this);
       drift += strip.drift[channel][i];
       return;
     }

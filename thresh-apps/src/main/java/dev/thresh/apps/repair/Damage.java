@@ -52,6 +52,9 @@ final class Damage {
   /** Print has dots and ends: up to this many isolated entries for each that has a likeness. */
   private static final double STRAYS = 0.05;
 
+  /** A model that doubts more of the marks in a sparse table has merely failed to predict them. */
+  private static final double MAX_DAMAGED_CONTENT = 0.25;
+
   private final Census census;
   private final Clusters clusters;
   private final Stage stage;
@@ -104,6 +107,7 @@ final class Damage {
   }
 
   private double shareOf(int kind, double perWitness) {
+
     double least = census.gross[kind] * (stage == Stage.PREVIEW ? 1 : SURELY_OUTLYING);
     double suspected = Math.max(census.doubted[kind], least);
     boolean ink = kind != Kind.ORDINARY && hasDetails();
@@ -147,7 +151,13 @@ final class Damage {
 
   /** Whether rough patches are taken for blocks of outliers, and not for texture or print. */
   boolean mayCluster() {
-    return isPlain() && !isPrint() && census.canvas.grid.orderedStrides(1).length > 0;
+    return isPlain() && !isPrint() && census.canvas.grid.hasOrder();
+  }
+
+  /** Whether what looks like outliers is a sparse table's content: much of it, or its thin tail. */
+  boolean isContent() {
+    double content = census.canvas.sparseContent;
+    return content > 0 && (share > MAX_DAMAGED_CONTENT * content || census.tailSlope <= 0);
   }
 
   private boolean isPlain() {

@@ -82,6 +82,10 @@ final class Grid {
     return ordered[axis];
   }
 
+  boolean hasOrder() {
+    return orderedStrides(1).length > 0;
+  }
+
   void setOrdered(int axis, boolean inOrder) {
     ordered[axis] = inOrder;
   }

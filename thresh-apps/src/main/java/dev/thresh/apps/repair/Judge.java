@@ -64,7 +64,7 @@ final class Judge {
       }
       census.count(strip, brief.beliefs());
       for (int channel = 0; brief.last() && channel < grid.channels; channel++) {
-        convict(start(channel), strip.doubt[channel]);
+        convict(start(channel), strip.doubt[channel], brief.beliefs().damage().isContent());
       }
     }
   }
@@ -191,9 +191,10 @@ final class Judge {
     }
   }
 
-  private void convict(int start, float[] doubt) {
+  private void convict(int start, float[] doubt, boolean onlyWild) {
     for (int i = 0; i < strip.count; i++) {
-      if (doubt[i] > VERDICT && canvas.kinds[start + i] != Kind.UNKNOWN) {
+      byte kind = canvas.kinds[start + i];
+      if (doubt[i] > VERDICT && (onlyWild ? kind == Kind.WILD : kind != Kind.UNKNOWN)) {
         canvas.kinds[start + i] = Kind.CORRUPTED;
       }
     }

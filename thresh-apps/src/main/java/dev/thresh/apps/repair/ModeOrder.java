@@ -98,7 +98,9 @@ final class ModeOrder {
     var random = new SplittableRandom(axis);
     int closer = 0;
     int decided = 0;
-    for (int draw = 0; draw < MAX_DRAWS && decided < TRIALS; draw++) {
+    // Drawing the same few entries again and again would make their luck look significant.
+    int draws = Math.min(MAX_DRAWS, grid.entries());
+    for (int draw = 0; draw < draws && decided < TRIALS; draw++) {
       int start = grid.fibreStart(axis, random.nextInt(grid.fibres(axis)));
       int index = random.nextInt(length - 1);
       int distant = (int) ((index + random.nextLong(2, length - 1)) % length);

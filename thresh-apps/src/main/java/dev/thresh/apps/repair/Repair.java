@@ -80,6 +80,7 @@ public final class Repair {
       canvas.load(data, damage, units);
       unordered = ModeOrder.classify(canvas);
     }
+    canvas.sparseContent = Drawing.sparseContent(canvas, units.overall.centre());
     DeadLines.erase(canvas, (float) units.step());
     StuckBlocks.erase(canvas, (float) units.step());
     ValueRange range = ValueRange.impose(canvas, units.step());

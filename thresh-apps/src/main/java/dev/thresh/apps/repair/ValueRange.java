@@ -31,6 +31,9 @@ record ValueRange(double span, float low, float high, float step) {
 
   private static final int MIN_AGREEING = 4;
 
+  /** The amounts in a sparse table span orders of magnitude, and no neighbour vouches for them. */
+  private static final float SPARSE_BULK = 128;
+
   /** Entries examined; more are thinned to this many, which still finds a few bright stars. */
   private static final int EXAMINED = 1 << 18;
 
@@ -104,8 +107,10 @@ record ValueRange(double span, float low, float high, float step) {
         }
       }
     }
-    // The bulk of a drawing is its paper, at 0; its ink is about 1 away.
-    int bulk = Math.max(bulkOctave(members), canvas.drawing ? octave(1) : 0);
+    // Most of a drawing or of a sparse table is its background, at 0; its marks are about 1 away.
+    float marks =
+        canvas.sparseContent > 0 ? SPARSE_BULK : canvas.drawing && grid.hasOrder() ? 1 : 0;
+    int bulk = Math.max(bulkOctave(members), octave(marks));
     int top = bulk + BULK_OCTAVES - 1;
     for (int octave = top + 1; octave < OCTAVES; octave++) {
       top = isTrue(agreeing, members[octave], octave) ? octave : top;
@@ -122,10 +127,7 @@ record ValueRange(double span, float low, float high, float step) {
   }
 
   private static int bulkOctave(int[] members) {
-    int total = 0;
-    for (int count : members) {
-      total += count;
-    }
+    int total = Arrays.stream(members).sum();
     int octave = 0;
     for (int passed = members[0]; passed < BULK * total; passed += members[octave]) {
       octave++;

@@ -112,6 +112,20 @@ class CleanDataTest {
   }
 
   @Test
+  void aTableOfAmountsThatAreMostlyZero() {
+    assertUnchanged(
+        tabulate(
+            Shape.of(400, 60),
+            _ -> random.nextDouble() < 0.2 ? Math.exp(random.nextGaussian()) : 0));
+  }
+
+  @Test
+  void ratingsThatAreMostlyZero() {
+    assertUnchanged(
+        tabulate(Shape.of(200, 60), _ -> random.nextDouble() < 0.1 ? random.nextInt(1, 6) : 0));
+  }
+
+  @Test
   void aHeavyTailIsAlmostLeftAlone() {
     Tensor incomes = tabulate(Shape.of(1000, 20), _ -> Math.exp(random.nextGaussian()));
     assertThat(Repair.defaults().repair(incomes).replaced()).isLessThan(10);

@@ -7,6 +7,7 @@ import static dev.thresh.apps.repair.Scenes.soundShareChanged;
 import static dev.thresh.apps.repair.Scenes.tabulate;
 import static dev.thresh.apps.repair.Scenes.waves;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.thresh.synthetic.Planted;
@@ -101,6 +102,31 @@ class RestorationTest {
   void aShortBurstFarOutOfRangeIsNoPeak() {
     Tensor series = waves(3000);
     assertRestored(series, overwrite(series, i -> i / 3 == 500, _ -> -9999), 4);
+  }
+
+  @Test
+  void manySpikesOnAConstantAreAllRemoved() {
+    Tensor spiked =
+        tabulate(
+            PICTURE.shape(), _ -> random.nextDouble() < 0.1 ? random.nextDouble(1000, 10_000) : 7);
+    assertThat(Repair.defaults().repair(spiked).tensor().toArray())
+        .containsOnly(new double[] {7}, within(0.1));
+  }
+
+  @Test
+  void aSparseTableLosesOnlyItsAbsurdValues() {
+    Tensor sales =
+        tabulate(
+            Shape.of(200, 60),
+            i -> i % 97 > 0 && random.nextDouble() < 0.2 ? random.nextDouble(50) : 0);
+    assertRestored(sales, overwrite(sales, i -> i % 970 == 0, _ -> 1e9), 10);
+  }
+
+  @Test
+  void aSparseTableThatCanBePredictedIsRepaired() {
+    double[] sizes = random.doubles(460).map(size -> size < 0.45 ? 0 : 10 * size).toArray();
+    Tensor table = tabulate(Shape.of(400, 60), i -> Math.rint(sizes[i / 60] * sizes[400 + i % 60]));
+    assertRestored(table, new Planted(1).impulses(table, 0.02), 4);
   }
 
   @Test
