@@ -29,12 +29,15 @@ record MachineLimits(double operations, double bytes) {
       multiplying =
           Math.min(
               multiplying,
-              Timing.seconds(() -> workers.forEach(threads, thread -> multiply(arrays[thread]))));
+              Cost.once(() -> workers.forEach(threads, thread -> multiply(arrays[thread])))
+                  .seconds());
       reading =
           Math.min(
               reading,
-              Timing.seconds(() ->
-                  workers.forEach(threads, thread -> arrays[thread].dot(arrays[thread], length))));
+              Cost.once(() ->
+                      workers.forEach(
+                          threads, thread -> arrays[thread].dot(arrays[thread], length)))
+                  .seconds());
     }
     return new MachineLimits(
         threads * 2 * Math.pow(SIDE, 3) / multiplying, (double) threads * ARRAY_BYTES / reading);
@@ -45,8 +48,9 @@ record MachineLimits(double operations, double bytes) {
     Blas.gemm(1, square, square, 0, Matrix.of(room, SIDE * SIDE, SIDE, SIDE));
   }
 
-  /** The least time that so many operations and so much reading can take. */
-  double leastSeconds(double operationCount, double byteCount) {
-    return Math.max(operationCount / operations, byteCount / bytes);
+  /** The least time that some work's products or its reads could take, as a share of its own. */
+  double share(Cost cost, long inputBytes) {
+    double multiplying = (double) cost.operations() / operations;
+    return Math.max(multiplying, (double) inputBytes * cost.reads() / bytes) / cost.seconds();
   }
 }

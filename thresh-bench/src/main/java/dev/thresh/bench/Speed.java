@@ -1,7 +1,7 @@
 package dev.thresh.bench;
 
 import dev.thresh.Workers;
-import dev.thresh.linalg.Blas;
+import dev.thresh.bench.SpeedJob.Costs;
 import dev.thresh.linalg.Precision;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
     description = "Times every method and application, through Java and through the command.")
 final class Speed implements Callable<Integer> {
   /** A short job is repeated for so long, which also lets the JIT finish. */
-  private static final double REPEAT_SECONDS = 0.5;
+  private static final double REPEAT_SECONDS = 1;
 
   @Option(names = "--jobs", split = ",", description = "Of ${COMPLETION-CANDIDATES}.")
   SpeedJob[] jobs = SpeedJob.values();
@@ -46,7 +46,7 @@ final class Speed implements Callable<Integer> {
           limits.operations() / 1e9,
           limits.bytes() / 1e9);
       System.out.println(
-          "job\tinput\treads\tJava s\tof limit\tgain from cores\tcommand s\tpeak MB");
+          "job\tinput\treads\tJava s\tof limit\tin sweeps\tgain from cores\tcommand s\tpeak MB");
       for (SpeedJob job : jobs) {
         for (SpeedInput input : inputs) {
           if (job.takes(input, precision)) {
@@ -63,25 +63,20 @@ final class Speed implements Callable<Integer> {
     Path folder = Files.createTempDirectory("thresh-speed");
     try {
       SpeedJob.Prepared prepared = job.prepare(input, precision, folder);
-      int threads = Workers.all().threads();
-      long before = Blas.operations();
-      int reads = prepared.java().run(threads);
-      double least =
-          limits.leastSeconds(
-              (double) (Blas.operations() - before), (double) prepared.bytes() * reads);
-      double together = fastest(prepared, threads);
-      double alone = fastest(prepared, 1);
+      Costs together = fastest(prepared, Workers.all().threads());
+      Costs alone = fastest(prepared, 1);
       List<String> words = new ArrayList<>(List.of(command));
       words.addAll(prepared.arguments());
       words.addAll(List.of("--quiet", "-o", folder.resolve(job.output()).toString()));
       Timing whole = Timing.of(words);
       return String.format(
           Locale.ROOT,
-          "%d\t%.3f\t%.0f%%\t%.2f\t%.2f\t%d",
-          reads,
-          together,
-          100 * least / together,
-          alone / together,
+          "%d\t%.3f\t%.0f%%\t%.0f%%\t%.2f\t%.2f\t%d",
+          together.whole().reads(),
+          together.whole().seconds(),
+          100 * limits.share(together.whole(), prepared.bytes()),
+          100 * limits.share(together.sweeps(), prepared.bytes()),
+          alone.whole().seconds() / together.whole().seconds(),
           whole.seconds(),
           whole.peakBytes() / 1_000_000);
     } finally {
@@ -93,12 +88,12 @@ final class Speed implements Callable<Integer> {
     }
   }
 
-  private static double fastest(SpeedJob.Prepared prepared, int threads) {
-    double fastest = Double.POSITIVE_INFINITY;
-    for (double spent = 0; spent < REPEAT_SECONDS; ) {
-      double seconds = Timing.seconds(() -> prepared.java().run(threads));
-      fastest = Math.min(fastest, seconds);
-      spent += seconds;
+  private static Costs fastest(SpeedJob.Prepared prepared, int threads) {
+    Costs fastest = prepared.java().run(threads);
+    for (double spent = fastest.whole().seconds(); spent < REPEAT_SECONDS; ) {
+      Costs next = prepared.java().run(threads);
+      fastest = next.whole().seconds() < fastest.whole().seconds() ? next : fastest;
+      spent += next.whole().seconds();
     }
     return fastest;
   }

@@ -15,6 +15,7 @@ import dev.thresh.model.Decomposition;
 import dev.thresh.model.Projector;
 import dev.thresh.model.Tucker;
 import dev.thresh.solve.Solver;
+import dev.thresh.solve.SweepSolver;
 import dev.thresh.solve.convex.Rstd;
 import dev.thresh.solve.convex.Snn;
 import dev.thresh.solve.convex.Tsvd;
@@ -22,6 +23,7 @@ import dev.thresh.solve.cp.RobustCp;
 import dev.thresh.solve.cp.Rtd;
 import dev.thresh.solve.tucker.Hooi;
 import dev.thresh.solve.tucker.RobustTucker;
+import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -50,9 +52,11 @@ enum SpeedJob {
   /** Pictures listed for each person. */
   private static final int POSES = 8;
 
+  /** What a job took in all, and in its sweeps. Only a {@link SweepSolver} tells the two apart. */
+  record Costs(Cost whole, Cost sweeps) {}
+
   interface Work {
-    /** Runs on so many threads, and returns how often it had to read the input at least. */
-    int run(int threads);
+    Costs run(int threads);
   }
 
   /**
@@ -109,15 +113,25 @@ enum SpeedJob {
     String method = name().toLowerCase(Locale.ROOT);
     return new Prepared(
         List.of("decompose", file.toString(), "--method", method, "--no-report"),
-        threads -> solver.withThreads(threads).decompose(data).diagnostics().iterations(),
+        threads -> solve(solver.withThreads(threads), data),
         data.memory().byteSize());
+  }
+
+  private static Costs solve(Solver<?, ?> solver, Tensor data) {
+    if (solver instanceof SweepSolver<?, ?> sweeping) {
+      var metered = new MeteredSweeper(Sweeper.of(data, solver.settings().workers()));
+      Cost whole = Cost.of(() -> sweeping.decompose(metered).diagnostics().iterations());
+      return new Costs(whole, metered.cost());
+    }
+    Cost whole = Cost.of(() -> solver.decompose(data).diagnostics().iterations());
+    return new Costs(whole, whole);
   }
 
   private static Prepared once(Tensor data, IntConsumer work, String... arguments) {
     Work java =
         threads -> {
-          work.accept(threads);
-          return 1;
+          Cost whole = Cost.once(() -> work.accept(threads));
+          return new Costs(whole, whole);
         };
     return new Prepared(List.of(arguments), java, data.memory().byteSize());
   }

@@ -12,12 +12,6 @@ import java.util.concurrent.TimeUnit;
  * @param peakBytes its own memory, without mapped files; 0 where there is no {@code /proc}
  */
 record Timing(double seconds, long peakBytes) {
-  static double seconds(Runnable work) {
-    long start = System.nanoTime();
-    work.run();
-    return (double) (System.nanoTime() - start) * 1e-9;
-  }
-
   static Timing of(List<String> command) throws IOException, InterruptedException {
     long start = System.nanoTime();
     Process process =
