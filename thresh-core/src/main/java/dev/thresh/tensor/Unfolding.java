@@ -23,6 +23,8 @@ public final class Unfolding implements Serializable {
   /** Narrower panels leave gemm and syrk waiting on their other operands. */
   private static final int LEAST_WIDTH = 128;
 
+  private static final int THIN = 16;
+
   private final int rows;
   private final long slabs;
   private final long slabWidth;
@@ -85,7 +87,8 @@ public final class Unfolding implements Serializable {
   public Matrix panel(int panel, Buffer buffer) {
     Objects.checkIndex(panel, panels());
     int columns = (int) (firstColumn(panel + 1) - firstColumn(panel));
-    return slabWidth == 1
+    // Slabs too thin for a copy of each row to pay are transposed into the panel.
+    return slabWidth == 1 || (isPacked() && slabWidth < THIN)
         ? Matrix.of(buffer, columns, rows).transpose()
         : Matrix.of(buffer, rows, columns);
   }

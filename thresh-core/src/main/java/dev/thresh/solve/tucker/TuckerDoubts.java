@@ -47,10 +47,12 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
 
   /**
    * Whether good entries may have been rejected before the model reached them: the top of a peak
-   * far above the first cutoff, or a few entries that determine a parameter by themselves.
+   * far above the first cutoff, a fibre, or a region whose slices have lost more than the rest.
    */
   boolean mayHaveLostEntries() {
-    return isSuspect() || fit.rms() > CLIMB || (hasFreeFibres() && hasGap());
+    return isSuspect()
+        || fit.rms() > CLIMB
+        || ((hasFreeFibres() || last.pull().hasPoorSlice()) && hasGap());
   }
 
   /** With two modes near their full length, fibres are fitted apart, yet have no scale. */
@@ -101,17 +103,17 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
     return shaped && median > CLEAN * fit.rms();
   }
 
-  /**
-   * Whether there are too few inliers to a parameter. With a gap in the spectrum, the danger is an
-   * outlier that no other entry contradicts. Without one, the noise may be more structure.
-   */
+  /** Whether there are too few inliers to a parameter. */
   private boolean isOverstretched() {
     double load = last.parameters() / last.pull().weight();
+    // Some entries then decide their own value, and an outlier there is learnt.
     boolean unchecked =
-        hasGap()
-            ? load > 0.1 && last.leverage() > 0.3 && outlierFraction() > 0.01
-            : load * annealing.deviation() > 0.025 * fit.rms();
-    return unchecked || (load > 0.5 && annealing.deviation() > 0);
+        load > 0.1
+            && last.leverage() > 0.3
+            && (hasGap() ? outlierFraction() > 0.01 : load * outlierFraction() > 0.03);
+    // Or the ranks stopped short, and the noise is the structure that they left out.
+    boolean cutShort = !hasGap() && load * annealing.deviation() > 0.02 * fit.rms();
+    return unchecked || cutShort || (load > 0.5 && annealing.deviation() > 0);
   }
 
   /** With most entries gone, ranks that are too low leave what looks like noise. */

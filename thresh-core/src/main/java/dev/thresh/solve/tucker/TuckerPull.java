@@ -11,6 +11,8 @@ import java.util.List;
 
 /** The totals of a {@link TuckerPass}: how the data pulls on the model. */
 final class TuckerPull {
+  private static final double POOR = 0.95;
+
   private final Shape shape;
   private final TuckerPass.Sums sums;
   private final List<double[]> slices = new ArrayList<>();
@@ -60,6 +62,21 @@ final class TuckerPull {
 
   double weight(int mode, int index) {
     return slices.get(mode)[2 * index + TuckerPass.WEIGHT];
+  }
+
+  /** Whether some slice has less weight than the mode's mean, by more than chance explains. */
+  boolean hasPoorSlice() {
+    for (int mode = 0; mode < shape.order(); mode++) {
+      int length = shape.length(mode);
+      // Five deviations of a count of inliers, at the least favourable share.
+      double chance = 2.5 * Math.sqrt((double) shape.size() / length);
+      for (int index = 0; index < length; index++) {
+        if (weight(mode, index) + chance < POOR * weight / length) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** The squared norm of the pull. */
