@@ -46,11 +46,14 @@ record ConvexResult(
   private static final double SHORT = 0.05;
 
   /**
-   * Planted problems with an error over 10% had more than this share of L's energy in such entries.
-   * Exact ones had no more than their share of outliers, which is allowed for up to a half.
+   * Planted problems with an error over 10% mostly have over this share of L's energy in such
+   * entries.
    */
   private static final double MOST_SHORTFALL = 0.3;
 
+  /**
+   * Exact ones have up to their share of outliers there, so up to a half this much of it passes.
+   */
   private static final double OVER_OUTLIERS = 1.2;
 
   private static final int OUTLIERS = 0;

@@ -18,10 +18,7 @@ record CpFit(
     CpFitPass.Summary sums,
     double resolution) {
   /** The lower quartile of the magnitudes of normal numbers. */
-  private static final double NORMAL_QUARTILE = 0.3186;
-
-  /** Their median. */
-  private static final double NORMAL_MEDIAN = 0.6745;
+  static final double NORMAL_QUARTILE = 0.3186;
 
   /** Normal noise passes this many deviations once in 16000 entries. */
   private static final double OUTLIER_DEVIATIONS = 4;
@@ -58,7 +55,7 @@ record CpFit(
 
   /** The deviation of the residuals everywhere, outliers included, from their median. */
   double spread() {
-    return sums.plain.quantile(0.5) / NORMAL_MEDIAN;
+    return sums.plain.quantile(0.5) / Magnitudes.NORMAL_MEDIAN;
   }
 
   /** The size from which a residual is no longer noise: the smallest that its own inliers give. */
@@ -66,7 +63,7 @@ record CpFit(
     double limit = OUTLIER_DEVIATIONS * scale();
     for (int round = 0; round < TRIMMING_ROUNDS; round++) {
       double median = sample().quantile(sample().shareBelow(limit) / 2);
-      limit = OUTLIER_DEVIATIONS * median / NORMAL_MEDIAN;
+      limit = OUTLIER_DEVIATIONS * median / Magnitudes.NORMAL_MEDIAN;
     }
     return Math.max(limit, ROUNDING_TAIL * resolution);
   }

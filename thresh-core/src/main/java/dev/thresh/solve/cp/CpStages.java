@@ -120,7 +120,7 @@ final class CpStages {
         CpFit grown = growth.grow(fit, choice.components(), view, threshold);
         CpFit next = refitted(pruning.prune(grown), grown);
 
-        if (isBetter(next, fit)) {
+        if (isBetter(next, fit, view)) {
           return next;
         }
         structureLeft |= view != View.WIDE && fit.rank() == rank.most();
@@ -139,19 +139,21 @@ final class CpStages {
   }
 
   /**
-   * A new component that survived pruning stands out from the noise, which is enough. Where there
-   * is no noise to judge by, it must turn more outliers into inliers than it has unknowns.
+   * A new component that survived pruning stands out from the noise, which is enough. But where
+   * there is no noise to judge by, or it was found among the outliers, it must turn more of those
+   * into inliers than it has unknowns.
    */
-  private boolean isBetter(CpFit next, CpFit fit) {
+  private boolean isBetter(CpFit next, CpFit fit, View view) {
     int added = next.rank() - fit.rank();
     if (added <= 0) {
       return fit.rank() > 0 && next.gainOver(fit) > CLEAR_GAIN;
     }
-    if (fit.rank() == 0 || !fit.isExact()) {
+    if (fit.rank() == 0 || (!fit.isExact() && view != View.WIDE)) {
       return true;
     }
     double unknownsPerEntry = added * problem.unknowns() / (double) problem.survey().observed();
-    return next.gainOver(fit) > CLEAR_GAIN - unknownsPerEntry * Math.log(fit.resolution());
+    double floor = Math.min(1, Math.max(fit.resolution(), fit.scale()));
+    return next.gainOver(fit) > CLEAR_GAIN - unknownsPerEntry * Math.log(floor);
   }
 
   private static boolean isMajor(CpFit next, CpFit fit) {

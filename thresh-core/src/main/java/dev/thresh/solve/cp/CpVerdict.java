@@ -1,7 +1,9 @@
 package dev.thresh.solve.cp;
 
+import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.solve.Run;
+import dev.thresh.sweep.Magnitudes;
 import java.util.Arrays;
 
 /** Says what is wrong with a final CP fit, if anything. */
@@ -20,6 +22,20 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
 
   /** Clipped outliers are noise to the search, and more than this share can drown a component. */
   private static final double MANY_OUTLIERS = 0.2;
+
+  /**
+   * Normal noise has a {@link #quartileOverNormal} of 1, and a missing component one below this.
+   */
+  private static final double PEAKED = 0.7;
+
+  /** Uniform noise has 1.36. A model halfway between the inliers and the outliers has about 2. */
+  private static final double AVOIDING_ZERO = 1.4;
+
+  /** That matters from this share of the model on. */
+  private static final double MOST_OFFSET_NOISE = 0.1;
+
+  /** An index with this leverage has a direction of the factor to itself. */
+  private static final double OWN_DIRECTION = 0.99;
 
   /** A slice is not determined when it has less than this share of the usual support. */
   private static final double LEAST_SLICE_SUPPORT = 0.05;
@@ -78,6 +94,9 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
     if (Arrays.stream(fit.componentSupport()).min().orElseThrow() < LEAST_SUPPORT * inlierShare) {
       run.doubt("a component lies mostly where entries are missing or outliers, so it is a guess");
     }
+    if (isBentToOneFibre()) {
+      run.doubt("a component rests on a single row or fibre, and may describe its outliers");
+    }
     if (isDegenerate()) {
       run.doubt(
           "the model is degenerate: some components cancel each other, so they mean nothing one"
@@ -88,10 +107,14 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
   private void judgeResidual(CpRank rank, boolean structureLeft) {
     Run run = problem.run();
     double share = noise() / problem.level(factors);
-    boolean mayHoldMore = structureLeft || outlierFraction() > MANY_OUTLIERS;
+    boolean mayHoldMore =
+        structureLeft || outlierFraction() > MANY_OUTLIERS || quartileOverNormal() < PEAKED;
     if (share > (mayHoldMore ? MOST_STRUCTURED_NOISE : MOST_NOISE)) {
       run.doubt(
           "the residual is " + percent(share) + " of the low-rank part, even without outliers");
+    }
+    if (share > MOST_OFFSET_NOISE && quartileOverNormal() > AVOIDING_ZERO) {
+      run.doubt("the residual avoids 0, so outliers of one sign may have shifted the whole model");
     }
     if ((double) fit.sums().inliers
         < CpRank.ENTRIES_PER_UNKNOWN * problem.unknowns() * fit.rank()) {
@@ -109,6 +132,34 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
                   + fit.rank()
                   + " add little each");
     }
+  }
+
+  /** The lower quartile of the inliers' residuals, over that of normal noise of their deviation. */
+  private double quartileOverNormal() {
+    Magnitudes residuals = fit.sums().plain;
+    double quartile = residuals.quantile(residuals.shareBelow(fit.threshold().cut()) / 4);
+    return quartile / (CpFit.NORMAL_QUARTILE * noise());
+  }
+
+  /** Whether the model has room for one fibre to be anything at all, outliers included. */
+  private boolean isBentToOneFibre() {
+    int spreadModes = 0;
+    int longModes = 0;
+    for (Matrix factor : factors.modes()) {
+      boolean bent = factor.rows() > 2 * factor.columns() && mostLeverage(factor) > OWN_DIRECTION;
+      longModes += factor.rows() > 1 ? 1 : 0;
+      spreadModes += factor.rows() > 1 && !bent ? 1 : 0;
+    }
+    return longModes >= 2 && spreadModes < 2;
+  }
+
+  private static double mostLeverage(Matrix factor) {
+    Matrix basis = Lapack.qr(factor).q();
+    double most = 0;
+    for (int row = 0; row < basis.rows(); row++) {
+      most = Math.max(most, basis.rows(row, row + 1).norm());
+    }
+    return most * most;
   }
 
   /** The largest cosine between two columns of the first factor. */

@@ -12,6 +12,7 @@ import dev.thresh.model.Cp;
 import dev.thresh.model.Decomposition;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.synthetic.PlantedCp;
+import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -224,5 +225,35 @@ class RobustCpTest {
       boolean right = Planted.error(clean, result.lowRank()) < 1e-6;
       assertThat(right || result.diagnostics().doubtful()).as("seed %d", seed).isTrue();
     }
+  }
+
+  @Test
+  void addsNoComponentForOutliersAmongNoise() {
+    Tensor clean = new PlantedCp(3021).correlated(Shape.of(32, 29, 41), 4, 0).toTensor();
+    var harm = new Planted(3021);
+    double deviation = 0.007 * Algebra.parallel().norm(clean) / Math.sqrt(32 * 29 * 41);
+    Tensor data = harm.spikes(harm.noise(clean, deviation), 0.01, 0.5, 1);
+
+    Decomposition<Cp> result = RobustCp.defaults().decompose(data);
+
+    assertThat(result.model().ranks()).containsExactly(4);
+    assertThat(result.diagnostics().iterations()).isLessThan(300);
+  }
+
+  @Test
+  void doubtsAModelHalfwayToOutliersOfOneSign() {
+    Decomposition<Cp> result = RobustCp.defaults().decompose(damage.spikes(truth, 0.55, 0.05, 0.1));
+
+    assertThat(result.diagnostics().warnings()).anyMatch(warning -> warning.contains("avoids 0"));
+  }
+
+  @Test
+  void doubtsAComponentThatOneRowHasToItself() {
+    Tensor clean = new PlantedCp(2138).correlated(Shape.of(226, 74), 4, 0).toTensor();
+
+    Decomposition<Cp> result =
+        RobustCp.defaults().decompose(new Planted(2138).spikes(clean, 0.332670327, -10, 10));
+
+    assertThat(result.diagnostics().warnings()).anyMatch(warning -> warning.contains("single row"));
   }
 }
