@@ -25,7 +25,7 @@ public interface Residuals {
   /**
    * Weighs each residual r, data minus model, by w, or by 0 if it is missing or infinite. Sets
    * {@code pull} to w r, the model to w and the data to (w r)^2. {@code earlier} is the model
-   * before its last change, or the model itself.
+   * before its last change, and is overwritten. If the weights ignore that change, pass the model.
    */
   void weigh(
       Buffer data, Buffer model, Buffer earlier, Weighting weighting, Buffer pull, int count);

@@ -54,6 +54,9 @@ final class ResidualsF64 implements Residuals {
     } else {
       subtractOrHuge(data, model, pull, count);
     }
+    if (weighting.byMove().slope() > 0) {
+      excessMoves(model, earlier, weighting.byMove().from(), count);
+    }
     inCutoffs(pull, model, earlier, weighting, count);
     weights(model, weighting.steepness(), pull, data, count);
   }
@@ -84,24 +87,33 @@ final class ResidualsF64 implements Residuals {
     }
   }
 
-  /** Replaces the model by each residual over its own cutoff. */
-  private static void inCutoffs(
-      Buffer residuals, Buffer model, Buffer earlier, Weighting weighting, int count) {
-    var residual = F64.array(residuals);
+  /** Replaces the earlier model by twice the part of its change that lies past the usual. */
+  private static void excessMoves(Buffer model, Buffer earlier, double usual, int count) {
     var low = F64.array(model);
     var before = F64.array(earlier);
+    var from = F64.real(usual);
+    for (int i = 0; i < count; i++) {
+      var excess = Math.abs(low[i] - before[i]) - from;
+      before[i] = excess + Math.abs(excess);
+    }
+  }
+
+  /** Replaces the model by each residual over its own cutoff. */
+  private static void inCutoffs(
+      Buffer residuals, Buffer model, Buffer moves, Weighting weighting, int count) {
+    var residual = F64.array(residuals);
+    var low = F64.array(model);
+    var move = F64.array(moves);
     var centre = F64.real(weighting.centre());
     var cutoff = F64.real(weighting.cutoff());
-    var usualSize = F64.real(weighting.bySize().from());
-    var usualMove = F64.real(weighting.byMove().from());
+    var usual = F64.real(weighting.bySize().from());
     // Halved, since x + |x| is twice the positive part, and vectorises better than a maximum.
     var bySize = F64.real(weighting.bySize().slope() / 2);
     var byMove = F64.real(weighting.byMove().slope() / 2);
     for (int i = 0; i < count; i++) {
-      var size = Math.abs(low[i]) - usualSize;
-      var move = Math.abs(low[i] - before[i]) - usualMove;
-      var widening = (size + Math.abs(size)) * bySize + (move + Math.abs(move)) * byMove;
-      low[i] = (residual[i] - centre) / (cutoff + widening);
+      var excess = Math.abs(low[i]) - usual;
+      var own = cutoff + (excess + Math.abs(excess)) * bySize + move[i] * byMove;
+      low[i] = (residual[i] - centre) / own;
     }
   }
 

@@ -28,6 +28,12 @@ public final class TuckerChain {
 
   private static final int LONG_RANGE = 24;
 
+  /**
+   * Gemm packs a stage faster as it lies than transposed. That outweighs transposing the product
+   * when the product is so many times smaller.
+   */
+  private static final int NARROWING = 8;
+
   private final List<Matrix> factors;
   private final Shape ranks;
   private final Buffer[] stages;
@@ -112,12 +118,12 @@ public final class TuckerChain {
 
   /** The adjoint of {@link #expand}: projects the next stage back, into or onto the mode's. */
   public void contract(int mode, Box box, boolean add) {
-    Blas.gemm(
-        1,
-        rows(mode, box).transpose(),
-        after(mode, box).transpose(),
-        add ? 1 : 0,
-        before(mode, box));
+    Matrix target = before(mode, box);
+    if (add || box.length(mode) < NARROWING * ranks.length(mode)) {
+      Blas.gemm(1, rows(mode, box).transpose(), after(mode, box).transpose(), add ? 1 : 0, target);
+    } else {
+      after(mode, box).times(rows(mode, box)).transpose().copyTo(target);
+    }
   }
 
   private Matrix rows(int mode, Box box) {

@@ -23,6 +23,9 @@ final class Annealing {
   /** Once the residual is flat, a stage waits at most so many iterations for small steps. */
   private static final int PATIENCE = 30;
 
+  /** With a residual below this share of the signal, the ranks seldom grow any more. */
+  private static final double CLOSE = 0.01;
+
   /** Eight bits alone leave more noise than this share of the signal. */
   private static final double FINER_THAN_A_PICTURE = 2e-3;
 
@@ -178,6 +181,13 @@ final class Annealing {
   /** The standard deviation of the inliers' residuals in the last sweep. */
   double deviation() {
     return deviations.getLast();
+  }
+
+  /** Whether the residual is already small and has been falling fast. */
+  boolean isClosingIn() {
+    return deviations.size() > 3
+        && fallOver(2) < FALLING * FALLING
+        && deviation() < CLOSE * fit.rms();
   }
 
   /** Whether the residuals gather somewhere other than at zero. */

@@ -67,7 +67,8 @@ final class TuckerAttempt {
     TuckerRanks.Growth growth = annealing.measure(estimate.pull());
     int[] ranks = rule.choose(estimate, fit.lastStep().strongest(), growth);
     boolean steady = constrain(ranks, estimate);
-    fit.advance(estimate, ranks, fit.widths(estimate, ranks));
+    boolean lean = steady && givenRanks == null && annealing.isClosingIn();
+    fit.advance(estimate, ranks, lean ? fit.leanWidths(ranks) : fit.widths(estimate, ranks));
     run.iterated(fit.change(), ranks);
     annealing.stepped(estimate);
 

@@ -105,6 +105,13 @@ final class TuckerFit {
     steps++;
   }
 
+  /** The ranks and one spare, for a fit that is closing in and so has no use for more. */
+  int[] leanWidths(int[] ranks) {
+    int[] widths = new int[ranks.length];
+    Arrays.setAll(widths, mode -> Math.min(ranks[mode] + 1, data.shape().fullRank(mode)));
+    return widths;
+  }
+
   /** The ranks and a few spares, or more while a rank is using them up. */
   int[] widths(TuckerEstimate estimate, int[] ranks) {
     int[] widths = new int[ranks.length];
