@@ -2,6 +2,7 @@ package dev.thresh.model;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Memory;
+import dev.thresh.Pool;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
@@ -37,7 +38,6 @@ final class ProjectionRun {
   private final Matrix coefficients;
   private final SampleFit[] fits;
   private final int[] iterations;
-  private final AtomicInteger next = new AtomicInteger();
   private final AtomicInteger done = new AtomicInteger();
   private final AtomicInteger unsettled = new AtomicInteger();
   private final AtomicInteger unexplained = new AtomicInteger();
@@ -59,9 +59,20 @@ final class ProjectionRun {
   Projection project(DoubleConsumer listener) {
     List<Box> boxes = Box.whole(samples.shape()).split(mode, Batch.size(projector.space));
     // Large samples take fewer threads rather than more memory than there is.
-    long room = Memory.available() / Batch.bytes(projector.space);
-    var workers = new Workers(Math.clamp(room, 1, projector.workers.threads()));
-    workers.forEach(Math.min(workers.threads(), boxes.size()), _ -> fitInTurn(boxes, listener));
+    long affordable = Memory.available() / Batch.bytes(projector.space);
+    var workers = new Workers(Math.clamp(affordable, 1, projector.workers.threads()));
+    int most = Math.min(Batch.size(projector.space), fits.length);
+    var rooms =
+        new Pool<>(() ->
+            new Room(
+                new Batch(projector, most),
+                Matrix.zeros(precision, most, projector.space.entries())));
+    workers.forEach(
+        boxes.size(),
+        i -> {
+          rooms.lend(room -> fit(boxes.get(i), room));
+          listener.accept((double) done.addAndGet(boxes.get(i).length(mode)) / fits.length);
+        });
     double[] thresholds = new double[fits.length];
     Arrays.setAll(thresholds, sample -> fits[sample].threshold());
     Model model = projector.axis.withFactor(coefficients);
@@ -70,30 +81,17 @@ final class ProjectionRun {
     return new Projection(new Decomposition<>(model, diagnose(), data, split), mode, List.of(fits));
   }
 
-  /** One thread's share of the boxes, all in the same memory. */
-  private void fitInTurn(List<Box> boxes, DoubleConsumer listener) {
-    try {
-      int most = Math.min(Batch.size(projector.space), fits.length);
-      var batch = new Batch(projector, most);
-      Matrix room = Matrix.zeros(precision, most, projector.space.entries());
-      for (int i; (i = next.getAndIncrement()) < boxes.size(); ) {
-        fit(boxes.get(i), batch, room);
-        listener.accept((double) done.addAndGet(boxes.get(i).length(mode)) / fits.length);
-      }
-    } finally {
-      // If this thread failed or was interrupted, the others must not go on.
-      next.set(boxes.size());
-    }
-  }
+  /** The memory that a thread fits one box after another in. */
+  private record Room(Batch batch, Matrix read) {}
 
-  private void fit(Box box, Batch batch, Matrix room) {
-    samples.read(box, room.buffer());
-    Matrix rows = room.rows(0, box.length(mode));
+  private void fit(Box box, Room room) {
+    samples.read(box, room.read.buffer());
+    Matrix rows = room.read.rows(0, box.length(mode));
     if (mode > 0) {
       Tensor read = Tensor.copyOf(rows).reshape(box.shape());
       rows = new Algebra(new Workers(1)).unfold(read, mode);
     }
-    List<Descent> descents = batch.fit(rows);
+    List<Descent> descents = room.batch.fit(rows);
     int sample = box.start(mode);
     projector.coefficientsOf(descents).copyTo(coefficients.rows(sample, box.end(mode)));
     for (Descent descent : descents) {

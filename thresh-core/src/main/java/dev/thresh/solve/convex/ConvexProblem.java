@@ -1,5 +1,6 @@
 package dev.thresh.solve.convex;
 
+import dev.thresh.Pool;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
@@ -29,7 +30,7 @@ record ConvexProblem(
     double contrast,
     Precision precision,
     Settings settings,
-    BufferPool pool) {
+    Pool<LaneBuffers> pool) {
   /** Entries at a time in an element-wise pass: a dozen such chunks stay in the caches. */
   private static final int CHUNK = 1 << 12;
 
@@ -66,7 +67,13 @@ record ConvexProblem(
     double attainable = LEAST_ACCURACY * precision.epsilon() / run.tolerance();
     double contrast = Math.min(1, Math.max(spread(data, survey.median()) / LOW_SPREAD, attainable));
     return new ConvexProblem(
-        data, survey.unit(), observedShare, contrast, precision, settings, new BufferPool());
+        data,
+        survey.unit(),
+        observedShare,
+        contrast,
+        precision,
+        settings,
+        new Pool<>(LaneBuffers::new));
   }
 
   /**
@@ -148,10 +155,10 @@ record ConvexProblem(
     long size = shape().size();
     return inLanes(
         Math.ceilDiv(size, CHUNK),
-        (from, to, loan) -> {
+        (from, to, room) -> {
           Buffer[] own = new Buffer[buffers];
           for (int i = 0; i < buffers; i++) {
-            own[i] = loan.take(arithmetic, CHUNK);
+            own[i] = room.take(arithmetic, CHUNK);
             own[i].fill(0, CHUNK);
           }
           double[] totals = new double[sums];
@@ -165,7 +172,7 @@ record ConvexProblem(
   /** The work on a range of the pieces that cover the tensor; it returns its sums. */
   @FunctionalInterface
   interface LaneTask {
-    double[] run(long from, long to, BufferPool.Loan loan);
+    double[] run(long from, long to, LaneBuffers room);
   }
 
   /** Shares out the pieces, and adds the lanes' sums in an order that never changes. */
@@ -174,12 +181,19 @@ record ConvexProblem(
     return workers()
         .reduce(
             lanes,
-            lane ->
-                pool.lend(
-                    loan -> task.run(pieces * lane / lanes, pieces * (lane + 1) / lanes, loan)),
+            lane -> runLane(task, pieces * lane / lanes, pieces * (lane + 1) / lanes),
             (total, next) -> {
               Buffer.wrap(total).add(1, Buffer.wrap(next), total.length);
               return total;
             });
+  }
+
+  private double[] runLane(LaneTask task, long from, long to) {
+    double[][] sums = new double[1][];
+    pool.lend(room -> {
+      sums[0] = task.run(from, to, room);
+      room.freeAll();
+    });
+    return sums[0];
   }
 }

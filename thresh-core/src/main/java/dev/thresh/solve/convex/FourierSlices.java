@@ -56,9 +56,9 @@ final class FourierSlices {
   void load(TensorSource tensor) {
     problem.inLanes(
         tubes.panels(),
-        (from, to, loan) -> {
-          Buffer in = panels().buffer(loan, problem.precision());
-          Buffer out = panels().buffer(loan, problem.precision());
+        (from, to, room) -> {
+          Buffer in = panels().buffer(room, problem.precision());
+          Buffer out = panels().buffer(room, problem.precision());
           for (int panel = (int) from; panel < to; panel++) {
             Workers.checkCancelled();
             Matrix columns = tubes.read(tensor, panel, in);

@@ -142,13 +142,13 @@ final class LeadingSpectrum {
     double[] all =
         problem.inLanes(
             panels.count(),
-            (from, to, loan) -> {
-              Buffer buffer = panels.buffer(loan, precision);
+            (from, to, room) -> {
+              Buffer buffer = panels.buffer(room, precision);
               Matrix total = Matrix.zeros(Precision.DOUBLE, rows, columns);
               boolean narrow = precision == Precision.SINGLE;
               Matrix recent =
                   narrow
-                      ? Matrix.of(loan.take(precision, (long) rows * columns), rows, columns)
+                      ? Matrix.of(room.take(precision, (long) rows * columns), rows, columns)
                       : total;
               for (int done = 0; from + done < to; done++) {
                 Workers.checkCancelled();

@@ -41,8 +41,8 @@ sealed interface Panels {
   int count();
 
   /** A buffer for any one panel, with room behind it to stage thin slabs. */
-  default Buffer buffer(BufferPool.Loan loan, Precision precision) {
-    return loan.take(precision, 2L * rows() * width());
+  default Buffer buffer(LaneBuffers room, Precision precision) {
+    return room.take(precision, 2L * rows() * width());
   }
 
   Matrix view(int panel, Buffer buffer);

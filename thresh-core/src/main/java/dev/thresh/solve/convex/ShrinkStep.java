@@ -71,10 +71,10 @@ final class ShrinkStep {
 
   private double store(Panels panels, Shrunken result, Tensor tensor, Tensor reference) {
     ConvexProblem.LaneTask lane =
-        (from, to, loan) -> {
-          Buffer original = panels.buffer(loan, problem.precision());
-          Buffer shrunken = panels.buffer(loan, problem.precision());
-          Buffer other = panels.buffer(loan, problem.precision());
+        (from, to, room) -> {
+          Buffer original = panels.buffer(room, problem.precision());
+          Buffer shrunken = panels.buffer(room, problem.precision());
+          Buffer other = panels.buffer(room, problem.precision());
           double squares = 0;
           for (int panel = (int) from; panel < to; panel++) {
             Workers.checkCancelled();

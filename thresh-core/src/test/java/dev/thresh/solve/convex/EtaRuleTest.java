@@ -3,6 +3,7 @@ package dev.thresh.solve.convex;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.thresh.Pool;
 import dev.thresh.linalg.Precision;
 import dev.thresh.solve.Settings;
 import dev.thresh.synthetic.Planted;
@@ -94,7 +95,8 @@ final class EtaRuleTest {
     Arrays.setAll(positions, i -> i);
     Tensor data = Tensor.wrap(positions, 500, 450);
     var problem =
-        new ConvexProblem(data, 1, 1, 1, Precision.DOUBLE, Settings.defaults(), new BufferPool());
+        new ConvexProblem(
+            data, 1, 1, 1, Precision.DOUBLE, Settings.defaults(), new Pool<>(LaneBuffers::new));
 
     Tensor sample = (Tensor) EtaSample.of(problem, 2).data();
 

@@ -3,6 +3,7 @@ package dev.thresh.solve.convex;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.thresh.Pool;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Tucker;
@@ -23,7 +24,8 @@ final class ShrinkageTest {
   private static Tensor shrink(
       Tensor data, int mode, double threshold, Precision precision, int times) {
     var problem =
-        new ConvexProblem(data, 1, 1, 1, precision, Settings.defaults(), new BufferPool());
+        new ConvexProblem(
+            data, 1, 1, 1, precision, Settings.defaults(), new Pool<>(LaneBuffers::new));
     var norm = new ModeNorm(problem, mode, 1);
     var step = new ShrinkStep(problem, List.of(norm), ShrinkStep.Blend.NONE);
     Tensor[] copy = new Tensor[1];
