@@ -1,6 +1,7 @@
 package dev.thresh.linalg;
 
 import dev.thresh.linalg.NativeCall.Work;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Dense factorisations, always in double precision and on the calling thread. Arguments may have
@@ -9,6 +10,12 @@ import dev.thresh.linalg.NativeCall.Work;
 public final class Lapack {
   /** LAPACK's blocked routines want about this many workspace columns. */
   private static final int BLOCK = 64;
+
+  /** With so many rows to a column, moving a matrix costs more than factorising it. */
+  private static final int VERY_TALL = 30;
+
+  /** The least share of a column's square that must lie outside the span of those before it. */
+  private static final double INDEPENDENT = 1e-6;
 
   private Lapack() {}
 
@@ -51,6 +58,35 @@ public final class Lapack {
 
   /** The thin QR factorisation. {@code q} is orthonormal even if the columns are dependent. */
   public static Qr qr(Matrix tall) {
+    Qr rough = tall.rows() >= VERY_TALL * Math.max(BLOCK, tall.columns()) ? byCholesky(tall) : null;
+    Qr exact = rough == null ? null : byCholesky(rough.q);
+    return rough == null || exact == null
+        ? byReflections(tall)
+        : new Qr(exact.q, exact.r.times(rough.r));
+  }
+
+  /** Two products and no transposition, but it squares the condition number. Null if too large. */
+  private static @Nullable Qr byCholesky(Matrix tall) {
+    int n = tall.columns();
+    Matrix wide = tall.precision() == Precision.DOUBLE ? tall : tall.copy(Precision.DOUBLE);
+    Matrix gram = wide.transpose().gram();
+    Matrix r = gram.copy();
+    boolean sound = NativeCall.lapack("dpotrf", "L", n, r.buffer().doubles(), n) == 0;
+    for (int row = 0; row < n; row++) {
+      sound &= Math.pow(r.get(row, row), 2) > INDEPENDENT * gram.get(row, row);
+      for (int column = 0; column < row; column++) {
+        r.set(row, column, 0);
+      }
+    }
+    if (!sound) {
+      return null;
+    }
+    Matrix inverse = r.copy();
+    run("dtrtri", "L", "N", n, inverse.buffer().doubles(), n);
+    return new Qr(wide.times(inverse), r);
+  }
+
+  private static Qr byReflections(Matrix tall) {
     int m = tall.rows();
     int n = tall.columns();
     require(m >= n, "tall", tall);

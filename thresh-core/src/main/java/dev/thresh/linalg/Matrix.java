@@ -167,6 +167,8 @@ public final class Matrix implements Serializable {
     Matrix term = other.precision() == precision() ? other : other.converted(precision());
     if (isWhole() && term.isWhole()) {
       buffer.add(factor, term.buffer, rows * columns);
+    } else if (isRun() && term.isRun()) {
+      buffer.kernels().add(asRow(), factor, term.asRow());
     } else {
       buffer.kernels().add(this, factor, term);
     }
@@ -244,7 +246,15 @@ public final class Matrix implements Serializable {
   }
 
   private boolean isWhole() {
-    return offset == 0 && !transposed && stride == columns;
+    return offset == 0 && isRun();
+  }
+
+  private boolean isRun() {
+    return !transposed && stride == columns;
+  }
+
+  private Matrix asRow() {
+    return of(buffer, offset, 1, rows * columns);
   }
 
   private void requireShapeOf(Matrix other) {

@@ -28,6 +28,9 @@ public final class TuckerChain {
 
   private static final int LONG_RANGE = 24;
 
+  /** A tile reads a factor's rows for its range, so past this the other modes grow first. */
+  private static final int LONG_ENOUGH = 512;
+
   /**
    * Gemm packs a stage faster as it lies than transposed. That outweighs transposing the product
    * when the product is so many times smaller.
@@ -75,10 +78,12 @@ public final class TuckerChain {
     }
     // A tile costs some twenty BLAS calls here, which measures worse than spilling from the cache.
     long entries = (large ? 4L : 2L) * Blocks.TILE_ENTRIES;
-    for (int mode = order - 1; mode >= 0; mode--) {
-      reserved /= lengths[mode];
-      lengths[mode] = Math.clamp(entries / reserved, 1, block.length(mode));
-      reserved *= lengths[mode];
+    for (int longest : new int[] {LONG_ENOUGH, Integer.MAX_VALUE}) {
+      for (int mode = order - 1; mode >= 0; mode--) {
+        reserved /= lengths[mode];
+        lengths[mode] = Math.clamp(entries / reserved, 1, Math.min(longest, block.length(mode)));
+        reserved *= lengths[mode];
+      }
     }
     return Shape.of(lengths);
   }

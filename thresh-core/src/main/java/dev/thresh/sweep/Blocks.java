@@ -19,6 +19,9 @@ public final class Blocks {
   /** A mode is halved only while that leaves gemm a worthwhile range. */
   private static final int LEAST_TO_HALVE = 16;
 
+  /** A mode this long that dwarfs the rest goes first, or each block's summary is as long. */
+  private static final int LONG = 4096;
+
   private Blocks() {}
 
   /** The blocks of a local sweep. */
@@ -43,10 +46,13 @@ public final class Blocks {
   private static int modeToHalve(Shape shape) {
     int longest = 0;
     for (int mode = 0; mode < shape.order(); mode++) {
-      if (shape.length(mode) >= LEAST_TO_HALVE) {
+      longest = shape.length(mode) > shape.length(longest) ? mode : longest;
+    }
+    for (int mode = 0; mode < longest; mode++) {
+      boolean dwarfed = shape.length(longest) >= Math.max(LONG, 16L * shape.length(mode));
+      if (shape.length(mode) >= LEAST_TO_HALVE && !dwarfed) {
         return mode;
       }
-      longest = shape.length(mode) > shape.length(longest) ? mode : longest;
     }
     return longest;
   }

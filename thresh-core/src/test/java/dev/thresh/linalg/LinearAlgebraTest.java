@@ -48,6 +48,19 @@ class LinearAlgebraTest {
     }
   }
 
+  @Property(seed = "3", tries = 20)
+  void aVeryTallFactorIsOrthonormalHoweverDependentItsColumns(
+      @ForAll @IntRange(min = 0, max = 18) int sharedDigits) {
+    Matrix a = view(3000, 4, Precision.DOUBLE);
+    a.columns(3, 4)
+        .scaleColumns(new double[] {Math.pow(10, -sharedDigits)})
+        .add(1, a.columns(1, 2));
+    Lapack.Qr qr = Lapack.qr(a);
+    assertThat(distance(qr.q().times(qr.r()), a)).isLessThan(1e-11);
+    assertThat(distance(qr.q().transpose().gram(), Matrix.identity(4))).isLessThan(1e-13);
+    assertThat(qr.r().get(3, 1)).isZero();
+  }
+
   @Property(seed = "2", tries = 40)
   void factorisationsMultiplyBack(
       @ForAll @IntRange(min = 1, max = 30) int n, @ForAll @IntRange(min = 0, max = 9) int extra) {

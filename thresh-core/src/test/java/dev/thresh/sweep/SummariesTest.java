@@ -45,6 +45,11 @@ class SummariesTest {
     }
   }
 
+  @Test
+  void aHugeLastModeIsSharedOutAmongTheBlocks() {
+    assertThat(Blocks.of(Shape.of(60, 200_000))).allMatch(block -> block.length(1) <= 25_000);
+  }
+
   private static ModeSums sum(Tensor data, Box block) {
     var adder = new SliceAdder(block, 1, Precision.DOUBLE);
     Buffer values = Buffer.zeros(Precision.DOUBLE, 100);

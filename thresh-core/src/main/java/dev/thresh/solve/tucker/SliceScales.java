@@ -32,13 +32,11 @@ final class SliceScales {
 
   private static final double LEAST = 1e-9;
 
-  private final Shape shape;
   private final double[][] factors;
   private final double[][] previous;
   private final double[][] mostWeight;
 
   SliceScales(Shape shape) {
-    this.shape = shape;
     factors = new double[shape.order()][];
     previous = new double[shape.order()][];
     mostWeight = new double[shape.order()][];
@@ -105,10 +103,9 @@ final class SliceScales {
       double allowed = Math.max(WELL_INSIDE * cutoff, LEEWAY * unscaled.quantile(TYPICAL));
       double[] next = new double[old.length];
       for (int index = 0; index < old.length; index++) {
+        boolean fine = spreads[index] == 0 || (old[index] == 1 && spreads[index] <= allowed);
         next[index] =
-            spreads[index] > 0
-                ? Math.clamp(old[index] * Math.pow(allowed / spreads[index], share), LEAST, 1)
-                : 1;
+            fine ? 1 : Math.clamp(old[index] * Math.pow(allowed / spreads[index], share), LEAST, 1);
       }
       previous[mode] = old;
       factors[mode] = next;
@@ -117,9 +114,14 @@ final class SliceScales {
 
   /** Takes rows from the scale before the last update to the present one, in place. */
   Matrix rescale(int mode, Matrix rows) {
-    return Arrays.equals(previous[mode], factors[mode])
-        ? rows
-        : rows.scaleRows(before(mode)).scaleRows(factors[mode]);
+    if (Arrays.equals(previous[mode], factors[mode])) {
+      return rows;
+    }
+    double[] ratios = new double[rows.rows()];
+    for (int index = 0; index < ratios.length; index++) {
+      ratios[index] = factors[mode][index] / previous[mode][index];
+    }
+    return rows.scaleRows(ratios);
   }
 
   /** What undoes the scaling that held before the last update. */

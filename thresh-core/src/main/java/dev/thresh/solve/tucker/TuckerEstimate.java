@@ -9,6 +9,7 @@ import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Spectrum;
 import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -118,7 +119,10 @@ final class TuckerEstimate {
     for (int row = 0; row < spreads.length; row++) {
       spreads[row] = Math.sqrt(pull.squares(mode, row) * spreads.length / pull.squares());
     }
-    return directions.scaleRows(spreads).transpose().squaredRowNorms();
+    Matrix gram = directions.scaleRows(spreads).transpose().gram();
+    double[] loudness = new double[gram.rows()];
+    Arrays.setAll(loudness, i -> gram.get(i, i));
+    return loudness;
   }
 
   /**
