@@ -4,9 +4,12 @@ import dev.thresh.Workers;
 import dev.thresh.bench.SpeedJob.Costs;
 import dev.thresh.linalg.Precision;
 import java.io.IOException;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -19,8 +22,11 @@ import picocli.CommandLine.Option;
     name = "speed",
     description = "Times every method and application, through Java and through the command.")
 final class Speed implements Callable<Integer> {
-  /** A short job is repeated for so long, which also lets the JIT finish. */
-  private static final double REPEAT_SECONDS = 1;
+  /** A short job is repeated for so long. */
+  private static final double REPEAT_SECONDS = 0.5;
+
+  /** The JIT takes a core while it works, so repeats go on until it rests, or for so long. */
+  private static final double WARM_UP_SECONDS = 4;
 
   @Option(names = "--jobs", split = ",", description = "Of ${COMPLETION-CANDIDATES}.")
   SpeedJob[] jobs = SpeedJob.values();
@@ -89,12 +95,17 @@ final class Speed implements Callable<Integer> {
   }
 
   private static Costs fastest(SpeedJob.Prepared prepared, int threads) {
-    Costs fastest = prepared.java().run(threads);
-    for (double spent = fastest.whole().seconds(); spent < REPEAT_SECONDS; ) {
-      Costs next = prepared.java().run(threads);
-      fastest = next.whole().seconds() < fastest.whole().seconds() ? next : fastest;
-      spent += next.whole().seconds();
+    CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+    List<Costs> runs = new ArrayList<>();
+    double spent = 0;
+    for (double quiet = 0; quiet < REPEAT_SECONDS && spent < WARM_UP_SECONDS; ) {
+      long compiled = jit.getTotalCompilationTime();
+      runs.add(prepared.java().run(threads));
+      double seconds = runs.getLast().whole().seconds();
+      double compiling = 1e-3 * (double) (jit.getTotalCompilationTime() - compiled);
+      quiet += compiling < 0.05 * seconds ? seconds : 0;
+      spent += seconds;
     }
-    return fastest;
+    return Collections.min(runs, Comparator.comparingDouble(run -> run.whole().seconds()));
   }
 }

@@ -126,7 +126,8 @@ public final class Tucker implements Model {
       working.add(precision == Precision.DOUBLE ? factor : factor.copy(precision));
     }
     Buffer start = precision == Precision.DOUBLE ? core : coreIn(precision);
-    new TuckerChain(start, working, tile).rebuild(block, 0, tile, visitor);
+    new TuckerChain(start, working, tile, length -> Buffer.zeros(precision, length))
+        .rebuild(block, 0, tile, visitor);
   }
 
   private Buffer coreIn(Precision precision) {

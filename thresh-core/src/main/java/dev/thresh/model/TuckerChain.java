@@ -4,11 +4,11 @@ import dev.thresh.Workers;
 import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
-import dev.thresh.linalg.Precision;
 import dev.thresh.sweep.Blocks;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import java.util.List;
+import java.util.function.LongFunction;
 
 /**
  * The partial products between a Tucker core and the tiles of one block. For this library's
@@ -41,8 +41,12 @@ public final class TuckerChain {
   private final Shape ranks;
   private final Buffer[] stages;
 
-  /** A chain from a row-major core to tiles up to a given shape, all in one precision. */
-  public TuckerChain(Buffer core, List<Matrix> factors, Shape tile) {
+  /**
+   * A chain from a row-major core to tiles up to a given shape, all in one precision.
+   *
+   * @param storage gives a buffer of at least some length
+   */
+  public TuckerChain(Buffer core, List<Matrix> factors, Shape tile, LongFunction<Buffer> storage) {
     this.factors = factors;
     int order = factors.size();
     int[] columns = new int[order];
@@ -52,9 +56,8 @@ public final class TuckerChain {
     ranks = Shape.of(columns);
     stages = new Buffer[order + 1];
     stages[0] = core;
-    Precision precision = core.precision();
     for (int k = 1; k <= order; k++) {
-      stages[k] = Buffer.zeros(precision, ranks.size(k, order) * tile.size(0, k));
+      stages[k] = storage.apply(ranks.size(k, order) * tile.size(0, k));
     }
   }
 

@@ -34,6 +34,7 @@ final class TuckerFit {
   private final Algebra algebra;
   private final SliceScales scales;
   private final TuckerIterate iterate;
+  private final Workspaces workspaces;
   private TuckerStep last = new TuckerStep(0);
   private double stepLength = 1;
   private int steps;
@@ -58,6 +59,7 @@ final class TuckerFit {
     requireRoom(widths);
     unit = start.unit();
     algebra = new Algebra(settings.workers());
+    workspaces = new Workspaces(run.precision());
     scales = new SliceScales(shape);
     iterate = new TuckerIterate(start, widths, algebra, settings.seed());
   }
@@ -89,7 +91,7 @@ final class TuckerFit {
 
   /** Compares the model with the data. */
   TuckerEstimate sweep(Weighting weighting) {
-    TuckerPass pass = iterate.pass(run.precision(), unit, scales, weighting);
+    TuckerPass pass = iterate.pass(run.precision(), unit, scales, weighting, workspaces);
     return iterate.estimate(new TuckerPull(data.shape(), data.run(pass)), stepLength);
   }
 

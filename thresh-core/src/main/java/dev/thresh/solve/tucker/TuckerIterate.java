@@ -85,14 +85,20 @@ final class TuckerIterate {
     return active;
   }
 
-  TuckerPass pass(Precision precision, double unit, SliceScales scales, Weighting weighting) {
+  TuckerPass pass(
+      Precision precision,
+      double unit,
+      SliceScales scales,
+      Weighting weighting,
+      Workspaces workspaces) {
     return new TuckerPass(
         Product.of(core, active(), precision),
         weighting.byMove().slope() > 0 ? Product.of(earlierCore, earlierFactors, precision) : null,
         Product.of(probe, List.of(factors), precision),
         unit,
         scales.asProduct(precision),
-        weighting);
+        weighting,
+        workspaces);
   }
 
   /** What a sweep of this model says about the data. */

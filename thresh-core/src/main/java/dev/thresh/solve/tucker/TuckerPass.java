@@ -19,6 +19,7 @@ import dev.thresh.tensor.TensorSource;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +38,8 @@ record TuckerPass(
     Product probe,
     double unit,
     @Nullable Product scales,
-    Weighting weighting)
+    Weighting weighting,
+    Workspaces workspaces)
     implements Pass<TuckerPass.Sums> {
 
   /** The columns of {@link Sums#slices}. */
@@ -55,8 +57,8 @@ record TuckerPass(
       return new Product(core.toBuffer(precision), converted);
     }
 
-    TuckerChain chain(Shape tile) {
-      return new TuckerChain(core, factors, tile);
+    TuckerChain chain(Shape tile, LongFunction<Buffer> storage) {
+      return new TuckerChain(core, factors, tile, storage);
     }
   }
 
@@ -66,7 +68,7 @@ record TuckerPass(
 
   @Override
   public Sums visit(TensorSource data, Box block) {
-    return new Walk(data, block).run();
+    return workspaces.lend(storage -> new Walk(data, block, storage).run());
   }
 
   @Override
@@ -95,7 +97,7 @@ record TuckerPass(
     private final ModeSums gradients;
     private final SliceAdder slices;
 
-    Walk(TensorSource source, Box block) {
+    Walk(TensorSource source, Box block, LongFunction<Buffer> storage) {
       data = source.scaled(1 / unit);
       this.block = block;
       int[] widths = new int[order];
@@ -103,12 +105,14 @@ record TuckerPass(
         widths[mode] = probe.factors.get(mode).columns();
       }
       tile = TuckerChain.tileShape(block, widths);
-      values = Buffer.zeros(precision, tile.size());
-      now = model.chain(tile);
-      before = earlier == null ? null : earlier.chain(tile);
-      scaling = scales == null ? null : scales.chain(tile);
-      probed = probe.chain(tile.with(order - 1, 1));
-      pull = new TuckerChain(Buffer.zeros(precision, probe.core.length()), probe.factors, tile);
+      values = storage.apply(tile.size());
+      now = model.chain(tile, storage);
+      probed = probe.chain(tile.with(order - 1, 1), storage);
+      pull =
+          new Product(Buffer.zeros(precision, probe.core.length()), probe.factors)
+              .chain(tile, storage);
+      before = earlier == null ? null : earlier.chain(tile, storage);
+      scaling = scales == null ? null : scales.chain(tile, storage);
       gradients = new ModeSums(block, widths, precision);
       slices = new SliceAdder(block, 2, precision);
     }
