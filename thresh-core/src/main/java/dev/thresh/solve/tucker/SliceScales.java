@@ -30,6 +30,9 @@ final class SliceScales {
   /** A sound slice keeps this share of its weight as the cutoff falls, even if half is outliers. */
   private static final double KEPT = 0.35;
 
+  /** A slice scaled below this will never settle, and the others need not wait for it. */
+  private static final double GIVEN_UP = 1e-7;
+
   private static final double LEAST = 1e-9;
 
   private final double[][] factors;
@@ -124,9 +127,13 @@ final class SliceScales {
     return rows.scaleRows(ratios);
   }
 
-  /** What undoes the scaling that held before the last update. */
+  /** What undoes the scaling before the last update, but for slices that fit nothing. */
   double[] before(int mode) {
-    return inverses(previous[mode]);
+    double[] undo = new double[previous[mode].length];
+    for (int index = 0; index < undo.length; index++) {
+      undo[index] = previous[mode][index] < GIVEN_UP ? 1 : 1 / previous[mode][index];
+    }
+    return undo;
   }
 
   /** The model of the data itself, given that of the scaled data in some unit. */
