@@ -25,7 +25,7 @@ public final class Checkpoint implements Sweeper, Closeable {
   /** A run shorter than this is repeated sooner than resumed, and is spared all the cost. */
   private static final Duration GRACE = Duration.ofSeconds(3);
 
-  /** Past its first second in all, saving takes at most this share of the run's time. */
+  /** Saving takes at most this share of the run's time, or a second if it starts at once. */
   private static final double TIME_SHARE = 0.05;
 
   /** The file stops growing at a quarter of the input's size, or at this if that is more. */
@@ -105,7 +105,7 @@ public final class Checkpoint implements Sweeper, Closeable {
     }
     S summary = data.run(pass);
     long now = System.nanoTime();
-    double allowedNanos = Math.max(1e9, TIME_SHARE * (double) (now - started));
+    double allowedNanos = Math.max(grace.isZero() ? 1e9 : 0, TIME_SHARE * (double) (now - started));
     if (now - started >= grace.toNanos() && !failed && (double) savingNanos <= allowedNanos) {
       save(pass, summary);
       savingNanos += System.nanoTime() - now;

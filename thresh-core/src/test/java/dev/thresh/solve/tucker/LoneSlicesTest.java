@@ -39,7 +39,8 @@ class LoneSlicesTest {
     Tensor truth = planted.tucker(Shape.of(30, 40, 50), 3, 3, 3);
     Box slice = Box.whole(truth.shape()).with(0, 4, 5);
     truth.write(slice, planted.tucker(slice.shape(), 1, 2, 2).toBuffer(Precision.DOUBLE));
-    Decomposition<Tucker> result = RobustTucker.defaults().decompose(planted.spikes(planted.noise(truth, 0.01), 0.1));
+    Decomposition<Tucker> result =
+        RobustTucker.defaults().decompose(planted.spikes(planted.noise(truth, 0.01), 0.1));
     assertThat(Planted.error(truth, result.lowRank())).isLessThan(0.01);
   }
 }
