@@ -128,7 +128,7 @@ final class Annealing {
     injected = sampling / Math.sqrt((double) fit.shape().size()) / Math.max(fit.rms(), 1);
     cutoff.stepped(estimate, deviation());
     int age = deviations.size() - stageStart;
-    boolean flat = age > 4 && Math.abs(fallOver(3) - 1) < FLAT;
+    boolean flat = age > 4 && !fit.isSearching() && Math.abs(fallOver(3) - 1) < FLAT;
     boolean settled = flat && (fit.lastStep().scaledSize() < 0.7 * sampling || age > PATIENCE);
     switch (stage) {
       case SEARCH -> search(settled);

@@ -94,7 +94,7 @@ public final class Hooi extends SweepSolver<Tucker, Hooi> {
       refining |= settled && budget.isMet(estimate);
       int[] before = ranks;
       ranks = refining ? ranks : nextRanks(estimate, fit, rule, budget);
-      fit.advance(estimate, ranks, refining ? ranks : fit.widths(estimate, ranks));
+      fit.advance(estimate, ranks, refining ? ranks : fit.widths(estimate, ranks, false));
       double gain = Math.pow(fit.lastStep().size(), 2) / estimate.pull().squares();
       double change = fit.change() < rounding ? 0 : gain;
       run.iterated(change, ranks);

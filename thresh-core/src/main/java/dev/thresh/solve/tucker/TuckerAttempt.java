@@ -68,7 +68,7 @@ final class TuckerAttempt {
     int[] ranks = rule.choose(estimate, fit.lastStep().strongest(), growth);
     boolean steady = constrain(ranks, estimate);
     boolean lean = steady && givenRanks == null && annealing.isClosingIn();
-    fit.advance(estimate, ranks, lean ? fit.leanWidths(ranks) : fit.widths(estimate, ranks));
+    fit.advance(estimate, ranks, fit.widths(estimate, ranks, lean));
     run.iterated(fit.change(), ranks);
     annealing.stepped(estimate);
 

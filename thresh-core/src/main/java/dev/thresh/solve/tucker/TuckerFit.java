@@ -13,11 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The iteration that the Tucker solvers share: sweep, then step. */
 final class TuckerFit {
-  /** Enough columns to find most models in one go, and few enough to keep a sweep cheap. */
-  private static final int FIRST_WIDTH = 12;
-
-  private static final int LEAST_SPARES = 3;
-
   /** Arrays of a factor's or the core's size that are alive at once, at most. */
   private static final int WORKING_COPIES = 12;
 
@@ -30,7 +25,7 @@ final class TuckerFit {
   private final Sweeper data;
   private final Run run;
   private final double unit;
-  private final int[] leastWidths;
+  private final SpareColumns spares;
   private final Algebra algebra;
   private final SliceScales scales;
   private final TuckerIterate iterate;
@@ -45,36 +40,14 @@ final class TuckerFit {
     this.data = data;
     this.run = run;
     Shape shape = data.shape();
-    int[] widths = firstWidths(shape);
-    leastWidths = new int[widths.length];
-    for (int mode = 0; givenRanks != null && mode < widths.length; mode++) {
-      leastWidths[mode] = Math.min(givenRanks[mode] + LEAST_SPARES, shape.fullRank(mode));
-      widths[mode] = leastWidths[mode];
-    }
-    for (int mode = 0; start.kind() != TuckerStart.Kind.COLD && mode < widths.length; mode++) {
-      widths[mode] =
-          Math.clamp(
-              start.model().ranks()[mode] + LEAST_SPARES, leastWidths[mode], shape.fullRank(mode));
-    }
+    spares = new SpareColumns(shape, givenRanks);
+    int[] widths = spares.first(start);
     requireRoom(widths);
     unit = start.unit();
     algebra = new Algebra(settings.workers());
     workspaces = new Workspaces(run.precision());
     scales = new SliceScales(shape);
     iterate = new TuckerIterate(start, widths, algebra, settings.seed());
-  }
-
-  /** With many modes, the first core is kept to a small share of the data. */
-  private static int[] firstWidths(Shape shape) {
-    int[] widths = new int[shape.order()];
-    for (int width = FIRST_WIDTH; ; width--) {
-      for (int mode = 0; mode < widths.length; mode++) {
-        widths[mode] = Math.min(width, shape.fullRank(mode));
-      }
-      if (width == 2 || Shape.of(widths).size() <= Math.max(2000, shape.size() / 30)) {
-        return widths;
-      }
-    }
   }
 
   private void requireRoom(int[] widths) {
@@ -98,7 +71,8 @@ final class TuckerFit {
   /** Moves to the given ranks and towards the estimate, with so many columns in each factor. */
   void advance(TuckerEstimate estimate, int[] ranks, int[] widths) {
     requireRoom(widths);
-    TuckerStep step = iterate.advance(estimate, ranks, widths, scales);
+    TuckerStep step =
+        iterate.advance(estimate, ranks, widths, scales, mode -> spares.rest(mode, steps));
     // The first steps start from nothing, and say little about the curvature.
     if (steps > 3) {
       adaptStepLength(step.repeats(last));
@@ -107,29 +81,14 @@ final class TuckerFit {
     steps++;
   }
 
-  /** The ranks and one spare, for a fit that is closing in and so has no use for more. */
-  int[] leanWidths(int[] ranks) {
-    int[] widths = new int[ranks.length];
-    Arrays.setAll(widths, mode -> Math.min(ranks[mode] + 1, data.shape().fullRank(mode)));
-    return widths;
+  /** The widths for the next step; {@code lean} if the fit is closing in and needs one spare. */
+  int[] widths(TuckerEstimate estimate, int[] ranks, boolean lean) {
+    return lean ? spares.around(ranks, 1) : spares.next(estimate, ranks, steps);
   }
 
-  /** The ranks and a few spares, or more while a rank is using them up. */
-  int[] widths(TuckerEstimate estimate, int[] ranks) {
-    int[] widths = new int[ranks.length];
-    for (int mode = 0; mode < widths.length; mode++) {
-      widths[mode] = Math.max(leastWidths[mode], width(estimate, mode, ranks[mode]));
-    }
-    return widths;
-  }
-
-  private int width(TuckerEstimate estimate, int mode, int rank) {
-    int before = estimate.core().shape().length(mode);
-    boolean grew = rank > estimate.rank(mode);
-    int spares = grew && rank >= before - 1 ? rank / 2 + 2 : rank / (grew ? 3 : 6);
-    boolean searching = grew || (steps < 5 && rank < 3);
-    int width = Math.max(rank + Math.max(LEAST_SPARES, spares), searching ? before : 0);
-    return Math.min(width, data.shape().fullRank(mode));
+  /** Whether new spares may still turn out to hold more of the model. */
+  boolean isSearching() {
+    return spares.areUnripe(steps - 1);
   }
 
   private void adaptStepLength(double repeated) {

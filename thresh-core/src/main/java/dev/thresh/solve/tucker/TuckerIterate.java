@@ -17,6 +17,7 @@ import dev.thresh.tensor.TensorSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
 
 /**
  * A Tucker model in the making. Each orthonormal factor has, after the model's own columns, spare
@@ -108,8 +109,16 @@ final class TuckerIterate {
     return new TuckerEstimate(padded, probe, List.of(factors), ranks(), pull, stepLength, algebra);
   }
 
-  /** Truncates an estimate to new ranks, moves the factors, and gives them so many columns. */
-  TuckerStep advance(TuckerEstimate estimate, int[] ranks, int[] widths, SliceScales scales) {
+  /**
+   * Truncates an estimate to new ranks, moves the factors, and gives them so many columns. The
+   * spares of a resting mode do not move.
+   */
+  TuckerStep advance(
+      TuckerEstimate estimate,
+      int[] ranks,
+      int[] widths,
+      SliceScales scales,
+      IntPredicate resting) {
     List<TuckerEstimate.Move> moves = new ArrayList<>();
     for (int mode = 0; mode < factors.length; mode++) {
       moves.add(estimate.move(mode, ranks[mode]));
@@ -138,7 +147,8 @@ final class TuckerIterate {
       Matrix columns = noise(shape.length(mode), widths[mode], rank + spares);
       Matrix active = basis.columns(0, rank).copy();
       active.copy().add(1, move.change()).copyTo(columns.columns(0, rank));
-      move.spares().columns(0, spares).copyTo(columns.columns(rank, rank + spares));
+      Matrix next = resting.test(mode) ? basis.columns(rank, basis.columns()) : move.spares();
+      next.columns(0, spares).copyTo(columns.columns(rank, rank + spares));
       step.add(active, move.change().scaleColumns(spectrum.values()), scales.before(mode));
       orthonormalise(mode, scales.rescale(mode, columns));
       all = multiply(all, factors[mode].transpose().times(scales.rescale(mode, basis)), mode);

@@ -183,6 +183,14 @@ class RobustTuckerTest {
   }
 
   @Test
+  void aMatrixOfManyEqualDirectionsIsFoundWhole() {
+    Tensor truth = new PlantedCp(1).correlated(Shape.of(800, 800), 48, 0).toTensor();
+    Decomposition<Tucker> result = solver.decompose(planted.spikes(truth, 0.05));
+    assertThat(result.model().ranks()).containsExactly(48, 48);
+    assertThat(Planted.error(truth, result.lowRank())).isLessThan(1e-6);
+  }
+
+  @Test
   void heavyTailsInManyModesDoNotUnsettleTheScales() {
     Tensor truth = new PlantedCp(3).correlated(Shape.of(8, 8, 8, 8, 8, 8), 3, 0).toTensor();
     Decomposition<Tucker> result = solver.decompose(new Planted(3).spikes(truth, 0.1));
