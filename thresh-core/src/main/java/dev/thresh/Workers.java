@@ -1,6 +1,7 @@
 package dev.thresh;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +75,13 @@ public record Workers(int threads) {
       throw e;
     }
     checkCancelled();
+  }
+
+  /** Runs tasks 0 to {@code count - 1}, and returns their results in that order. */
+  public <S> List<S> map(int count, IntFunction<S> task) {
+    List<S> results = new ArrayList<>(Collections.nCopies(count, null));
+    forEach(count, i -> results.set(i, task.apply(i)));
+    return results;
   }
 
   /**

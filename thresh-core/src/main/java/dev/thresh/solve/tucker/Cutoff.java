@@ -13,9 +13,6 @@ final class Cutoff {
   /** A cutoff of so many times the error loses no inlier of a well-sampled model. */
   private static final double AMPLE = 50;
 
-  /** With a residual below this share of the signal, no part of it is still to be found. */
-  private static final double CLOSE = 2e-3;
-
   /** The model's error at an entry, in units of its last change there. */
   private static final double LOCAL_ERROR = 4;
 
@@ -73,15 +70,16 @@ final class Cutoff {
   /** Takes in a step. The outliers inside a cutoff pull in proportion to its cube. */
   void stepped(TuckerEstimate estimate, double deviation) {
     TuckerPull pull = estimate.pull();
-    double load = estimate.parameters() / pull.weight();
+    double load = estimate.load();
     leverage = Math.max(estimate.leverage(), load);
     offset = Math.abs(pull.sample().mean());
     centre = 0;
     double entries = (double) fit.shape().size();
     double step = fit.lastStep().scaledSize();
     double available = Math.pow(estimate.gain(), 2) * pull.weight() / entries * pull.squares();
-    // Few inliers to a parameter make convergence slow and uneven, so the cutoff waits longer.
-    double caution = 0.2 + (deviation < CLOSE * fit.rms() ? 80 : 300) * load;
+    // Few inliers to a parameter make convergence slow and uneven, so the cutoff waits longer,
+    // above all while a part of the signal may still be missing.
+    double caution = 0.2 + (deviation < TuckerDoubts.CLEAN * fit.rms() ? 80 : 300) * load;
     if (start == TuckerStart.Kind.REHEATED) {
       held = value * Math.min(1, Math.cbrt(3 * caution * step * step / available));
     } else {

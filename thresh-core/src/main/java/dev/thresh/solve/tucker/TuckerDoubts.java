@@ -12,7 +12,7 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
       "the noise rivals the low-rank part: there may be no such structure, or too many outliers";
 
   /** With noise below this share of the signal, the data is meant to fit a model exactly. */
-  private static final double CLEAN = 2e-3;
+  static final double CLEAN = 2e-3;
 
   /** Noise above this share of the signal cannot be told from a majority of outliers. */
   private static final double LOUD = 0.5;
@@ -23,6 +23,7 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
   /** From this leverage on, an entry has few others to vouch for it. */
   private static final double LEVERAGE = 0.05;
 
+  /** The least product of two modes' ranks over their lengths for both to count as near full. */
   private static final double FULL = 0.4;
 
   /** In units of the noise edge. */
@@ -105,7 +106,7 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
 
   /** Whether there are too few inliers to a parameter. */
   private boolean isOverstretched() {
-    double load = last.parameters() / last.pull().weight();
+    double load = last.load();
     // Some entries then decide their own value, and an outlier there is learnt.
     boolean unchecked =
         load > 0.1

@@ -8,7 +8,6 @@ import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Spectrum;
 import dev.thresh.tensor.Tensor;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -29,7 +28,7 @@ final class TuckerEstimate {
   private final double gain;
   private final double coreStep;
   private final Algebra algebra;
-  private final List<Spectrum> spectra = new ArrayList<>();
+  private final List<Spectrum> spectra;
 
   TuckerEstimate(
       Buffer paddedCore,
@@ -50,9 +49,8 @@ final class TuckerEstimate {
         .add(gain, Matrix.of(pull.projected(), 1, paddedCore.length()));
     core = Tensor.wrap(paddedCore, probe.shape());
     coreStep = gain * gain * pull.projectedSquares();
-    for (int mode = 0; mode < ranks.length; mode++) {
-      spectra.add(Spectrum.ofGram(algebra.gram(core, mode)));
-    }
+    spectra =
+        algebra.workers().map(ranks.length, mode -> Spectrum.ofGram(algebra.gram(core, mode)));
   }
 
   /**
@@ -110,6 +108,11 @@ final class TuckerEstimate {
       product *= largest;
     }
     return product;
+  }
+
+  /** The parameters to an inlier. */
+  double load() {
+    return parameters() / pull.weight();
   }
 
   /** For each direction of a spectrum: the pull's variance in its slices over that in all. */

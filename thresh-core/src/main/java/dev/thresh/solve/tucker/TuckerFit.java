@@ -9,6 +9,7 @@ import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The iteration that the Tucker solvers share: sweep, then step. */
@@ -30,7 +31,7 @@ final class TuckerFit {
   private final SliceScales scales;
   private final TuckerIterate iterate;
   private final Workspaces workspaces;
-  private TuckerStep last = new TuckerStep(0);
+  private TuckerStep last = new TuckerStep(0, List.of());
   private double stepLength = 1;
   private int steps;
 

@@ -47,9 +47,9 @@ final class TuckerIterate {
     earlierCore = start.earlier().core();
     for (int mode = 0; mode < factors.length; mode++) {
       int rank = core.shape().length(mode);
-      Matrix columns = noise(shape.length(mode), widths[mode], rank);
+      Matrix columns = noise(shape.length(mode), widths[mode], rank, random);
       start.model().factor(mode).copyTo(columns.columns(0, rank));
-      orthonormalise(mode, columns);
+      adopt(mode, Lapack.qr(columns));
       earlierFactors.add(start.earlier().factor(mode));
     }
     norm = algebra.norm(core);
@@ -58,9 +58,8 @@ final class TuckerIterate {
   }
 
   /** The model's columns come first, so the triangular factor keeps them among themselves. */
-  private void orthonormalise(int mode, Matrix columns) {
+  private void adopt(int mode, Lapack.Qr qr) {
     int rank = core.shape().length(mode);
-    Lapack.Qr qr = Lapack.qr(columns);
     factors[mode] = qr.q();
     core = multiply(core, qr.r().rows(0, rank).columns(0, rank), mode);
   }
@@ -119,15 +118,22 @@ final class TuckerIterate {
       int[] widths,
       SliceScales scales,
       IntPredicate resting) {
-    List<TuckerEstimate.Move> moves = new ArrayList<>();
-    for (int mode = 0; mode < factors.length; mode++) {
-      moves.add(estimate.move(mode, ranks[mode]));
-    }
+    long seed = random.nextLong();
+    List<Moved> moves =
+        algebra
+            .workers()
+            .map(
+                factors.length,
+                mode ->
+                    move(
+                        estimate,
+                        mode,
+                        ranks[mode],
+                        widths[mode],
+                        scales,
+                        resting.test(mode),
+                        seed + mode));
     earlierCore = core;
-    List<Matrix> before = active();
-    for (int mode = 0; mode < factors.length; mode++) {
-      earlierFactors.set(mode, scales.rescale(mode, before.get(mode).copy()));
-    }
     Tensor all = estimate.core();
     for (int mode = 0; mode < factors.length; mode++) {
       multiply(all, estimate.spectrum(mode).vectors().transpose(), mode);
@@ -137,27 +143,52 @@ final class TuckerIterate {
     // so Pythagoras gives the change of the core.
     writeCorner(core.scaled(0), all);
     double leftOut = algebra.norm(all);
-    var step = new TuckerStep(Math.abs(estimate.coreStep() - leftOut * leftOut));
+    List<TuckerStep.Part> parts = new ArrayList<>();
     for (int mode = 0; mode < factors.length; mode++) {
-      int rank = ranks[mode];
-      Spectrum spectrum = estimate.spectrum(mode);
-      Matrix basis = factors[mode].times(spectrum.vectors());
-      TuckerEstimate.Move move = moves.get(mode);
-      int spares = Math.min(move.spares().columns(), widths[mode] - rank);
-      Matrix columns = noise(shape.length(mode), widths[mode], rank + spares);
-      Matrix active = basis.columns(0, rank).copy();
-      active.copy().add(1, move.change()).copyTo(columns.columns(0, rank));
-      Matrix next = resting.test(mode) ? basis.columns(rank, basis.columns()) : move.spares();
-      next.columns(0, spares).copyTo(columns.columns(rank, rank + spares));
-      step.add(active, move.change().scaleColumns(spectrum.values()), scales.before(mode));
-      orthonormalise(mode, scales.rescale(mode, columns));
-      all = multiply(all, factors[mode].transpose().times(scales.rescale(mode, basis)), mode);
+      Moved moved = moves.get(mode);
+      earlierFactors.set(mode, moved.earlier);
+      adopt(mode, moved.factor);
+      all = multiply(all, moved.turn, mode);
+      parts.add(moved.part);
     }
     norm = algebra.norm(core);
-    probe =
-        probeAround(
-            all, Math.max(JITTER * algebra.norm(all), 10 * TuckerEstimate.GRAM_FLOOR * norm));
-    return step;
+    double least = 10 * TuckerEstimate.GRAM_FLOOR * norm;
+    probe = probeAround(all, Math.max(JITTER * algebra.norm(all), least));
+    return new TuckerStep(Math.abs(estimate.coreStep() - leftOut * leftOut), parts);
+  }
+
+  /**
+   * A factor after a step, at the slices' new scales.
+   *
+   * @param earlier the model's columns before it
+   * @param turn takes the estimate's singular vectors to the new columns
+   */
+  private record Moved(Lapack.Qr factor, Matrix earlier, Matrix turn, TuckerStep.Part part) {}
+
+  private Moved move(
+      TuckerEstimate estimate,
+      int mode,
+      int rank,
+      int width,
+      SliceScales scales,
+      boolean resting,
+      long seed) {
+    TuckerEstimate.Move move = estimate.move(mode, rank);
+    Spectrum spectrum = estimate.spectrum(mode);
+    Matrix basis = factors[mode].times(spectrum.vectors());
+    Matrix spares = resting ? basis.columns(rank, basis.columns()) : move.spares();
+    int kept = Math.min(spares.columns(), width - rank);
+    Matrix columns = noise(shape.length(mode), width, rank + kept, new SplittableRandom(seed));
+    Matrix active = basis.columns(0, rank).copy();
+    active.copy().add(1, move.change()).copyTo(columns.columns(0, rank));
+    spares.columns(0, kept).copyTo(columns.columns(rank, rank + kept));
+    Lapack.Qr factor = Lapack.qr(scales.rescale(mode, columns));
+    return new Moved(
+        factor,
+        scales.rescale(mode, factors[mode].columns(0, estimate.rank(mode)).copy()),
+        factor.q().transpose().times(scales.rescale(mode, basis)),
+        TuckerStep.Part.of(
+            active, move.change().scaleColumns(spectrum.values()), scales.before(mode)));
   }
 
   /** In place where the shape allows: at high ranks a core is nearly as large as the data. */
@@ -178,7 +209,7 @@ final class TuckerIterate {
     for (Box part : whole.tiles(tile)) {
       leftOut.read(part, values);
       for (int i = 0; i < part.count(); i++) {
-        values.doubles()[i] += size * uniform();
+        values.doubles()[i] += size * uniform(random);
       }
       leftOut.write(part, values);
     }
@@ -197,17 +228,17 @@ final class TuckerIterate {
   }
 
   /** Far cheaper than Gaussian noise, and as good a start. */
-  private double uniform() {
+  private static double uniform(SplittableRandom random) {
     return 4 * random.nextDouble() - 2;
   }
 
   /** Noise from a column on, and zeros before it. */
-  private Matrix noise(int rows, int columns, int from) {
+  private static Matrix noise(int rows, int columns, int from, SplittableRandom random) {
     Matrix matrix = Matrix.zeros(Precision.DOUBLE, rows, columns);
     double[] values = matrix.buffer().doubles();
     for (int row = 0; row < rows && from < columns; row++) {
       for (int column = from; column < columns; column++) {
-        values[row * columns + column] = uniform();
+        values[row * columns + column] = uniform(random);
       }
     }
     return matrix;

@@ -42,21 +42,26 @@ final class TuckerRanks {
     TuckerPull pull = estimate.pull();
     // A model soaks up noise in proportion to its parameters. Correcting for that three times
     // over stops a shrinking residual from lowering the edge until the ranks run away.
-    double free = Math.max(0.05, 1 - estimate.parameters() / pull.weight());
+    double free = Math.max(0.05, 1 - estimate.load());
     return Math.sqrt(pull.squares() * (double) pull.shape().size() / (free * free * free))
         / pull.weight();
   }
 
-  /** How many times the noise edge the weakest direction is, in modes below their full rank. */
+  /**
+   * How many times the weakest direction exceeds both the noise edge and the strongest spare, in
+   * modes that have a spare.
+   */
   static double margin(TuckerEstimate estimate) {
-    Shape shape = estimate.pull().shape();
     double least = Double.POSITIVE_INFINITY;
-    for (int mode = 0; mode < shape.order(); mode++) {
+    for (int mode = 0; mode < estimate.pull().shape().order(); mode++) {
+      double[] values = estimate.spectrum(mode).values();
       int rank = estimate.rank(mode);
-      double weakest = estimate.spectrum(mode).values()[rank - 1] / edge(estimate, mode);
-      least = rank < shape.fullRank(mode) ? Math.min(least, weakest) : least;
+      if (rank < values.length) {
+        double rest = Math.max(values[rank], noise(estimate) * edge(estimate, mode));
+        least = Math.min(least, values[rank - 1] / rest);
+      }
     }
-    return least / noise(estimate);
+    return least;
   }
 
   /** The next ranks, given the size of the errors that the last step was still moving. */

@@ -81,6 +81,10 @@ final class TuckerSample implements Serializable {
    * the truth, and the inliers then gather at that distance.
    */
   double peak(double deviation) {
+    // With many zeros, as in counts, the residuals of the other entries are one side by nature.
+    if (4 * atZeros.count() > count) {
+      return 0;
+    }
     double step = deviation / STEPS;
     double atZero = countBetween(-2 * step, 2 * step);
     double most = DENSER * atZero + 4 * Math.sqrt(atZero + 1);

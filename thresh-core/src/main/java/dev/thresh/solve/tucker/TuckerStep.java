@@ -2,33 +2,39 @@ package dev.thresh.solve.tucker;
 
 import dev.thresh.linalg.Matrix;
 import dev.thresh.tensor.Spectrum;
-import java.util.ArrayList;
 import java.util.List;
 
 /** What one iteration changed in a Tucker model, to first order. */
 final class TuckerStep {
-  private final List<Matrix> bases = new ArrayList<>();
-  private final List<Matrix> moves = new ArrayList<>();
+  /**
+   * A factor's part.
+   *
+   * @param move how the slices moved along each vector of {@code basis}, as they were scaled
+   * @param strongest the largest singular value of that
+   */
+  record Part(Matrix basis, Matrix move, double strongest, double scaledSquares, double squares) {
+    static Part of(Matrix basis, Matrix move, double[] unscale) {
+      double strongest = Spectrum.ofGram(move.transpose().gram()).values()[0];
+      double size = move.copy().scaleRows(unscale).norm();
+      return new Part(basis, move, strongest, Math.pow(move.norm(), 2), size * size);
+    }
+  }
+
+  private final List<Part> parts;
   private final double coreSquares;
   private double squares;
   private double factorSquares;
   private double strongest;
 
-  TuckerStep(double coreSquares) {
+  TuckerStep(double coreSquares, List<Part> parts) {
+    this.parts = parts;
     this.coreSquares = coreSquares;
     squares = coreSquares;
-  }
-
-  /** Adds a factor's part: how the slices moved along each basis vector, as they were scaled. */
-  void add(Matrix basis, Matrix move, double[] unscale) {
-    bases.add(basis);
-    moves.add(move);
-    double[] values = Spectrum.ofGram(move.transpose().gram()).values();
-    strongest = Math.max(strongest, values[0]);
-    for (double value : values) {
-      factorSquares += value * value;
+    for (Part part : parts) {
+      squares += part.squares;
+      factorSquares += part.scaledSquares;
+      strongest = Math.max(strongest, part.strongest);
     }
-    squares += Math.pow(move.copy().scaleRows(unscale).norm(), 2);
   }
 
   /** The Frobenius norm of the change, in which a slice that was scaled down counts in full. */
@@ -49,9 +55,10 @@ final class TuckerStep {
   /** How much of an earlier step this one repeats: near 1 if that fell short, below 0 if long. */
   double repeats(TuckerStep earlier) {
     double product = 0;
-    for (int mode = 0; mode < moves.size(); mode++) {
-      Matrix along = earlier.moves.get(mode).transpose().times(moves.get(mode));
-      Matrix turned = earlier.bases.get(mode).transpose().times(bases.get(mode));
+    for (int mode = 0; mode < parts.size(); mode++) {
+      Part before = earlier.parts.get(mode);
+      Matrix along = before.move.transpose().times(parts.get(mode).move);
+      Matrix turned = before.basis.transpose().times(parts.get(mode).basis);
       product += along.buffer().dot(turned.buffer(), along.buffer().length());
     }
     return earlier.factorSquares > 0 ? Math.clamp(product / earlier.factorSquares, -1, 1) : 0;

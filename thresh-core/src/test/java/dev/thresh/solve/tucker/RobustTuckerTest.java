@@ -16,6 +16,7 @@ import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -188,6 +189,16 @@ class RobustTuckerTest {
     Decomposition<Tucker> result = solver.decompose(planted.spikes(truth, 0.05));
     assertThat(result.model().ranks()).containsExactly(48, 48);
     assertThat(Planted.error(truth, result.lowRank())).isLessThan(1e-6);
+  }
+
+  @Test
+  void zerosAndOnesAreFittedByTheirMean() {
+    double[] chances = planted.tucker(CUBE, 3, 3, 3).toArray();
+    Arrays.setAll(chances, i -> Math.clamp(0.5 + 0.12 * chances[i], 0, 1));
+    var random = new SplittableRandom(1);
+    double[] draws = Arrays.stream(chances).map(p -> random.nextDouble() < p ? 1 : 0).toArray();
+    Tensor found = solver.decompose(Tensor.wrap(draws, CUBE.lengths())).lowRank();
+    assertThat(Planted.error(Tensor.wrap(chances, CUBE.lengths()), found)).isLessThan(0.2);
   }
 
   @Test
