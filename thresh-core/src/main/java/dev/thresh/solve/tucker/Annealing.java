@@ -20,6 +20,9 @@ final class Annealing {
   /** A residual that changes by less than this share in three iterations is flat. */
   private static final double FLAT = 0.05;
 
+  /** A slice's scale that grows by this factor in an iteration has not come to rest. */
+  private static final double RISING = 1.15;
+
   /** Once the residual is flat, a stage waits at most so many iterations for small steps. */
   private static final int PATIENCE = 30;
 
@@ -61,6 +64,7 @@ final class Annealing {
   private double remainder = 1;
 
   private double previousStep = 1;
+  private double previousScale = 1;
 
   Annealing(TuckerFit fit, Survey survey, Run run, TuckerStart start) {
     this.fit = fit;
@@ -129,7 +133,10 @@ final class Annealing {
     cutoff.stepped(estimate, deviation());
     int age = deviations.size() - stageStart;
     boolean flat = age > 4 && !fit.isSearching() && Math.abs(fallOver(3) - 1) < FLAT;
-    boolean settled = flat && (fit.lastStep().scaledSize() < 0.7 * sampling || age > PATIENCE);
+    double scale = fit.scales().least();
+    boolean calm = fit.lastStep().scaledSize() < 0.7 * sampling && scale < RISING * previousScale;
+    previousScale = scale;
+    boolean settled = flat && (calm || age > PATIENCE);
     switch (stage) {
       case SEARCH -> search(settled);
       case SQUEEZE -> {

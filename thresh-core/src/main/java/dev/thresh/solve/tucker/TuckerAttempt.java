@@ -146,6 +146,7 @@ final class TuckerAttempt {
     // A slice that is scaled down hides its residuals from the other two measures.
     return quiet
         && doubts.outlierFraction() < allowed
+        && fit.scales().least() > other.fit.scales().least() / 2
         && fit.scales().countBelow(0.5) <= other.fit.scales().countBelow(0.5);
   }
 

@@ -41,6 +41,6 @@ class LoneSlicesTest {
     truth.write(slice, planted.tucker(slice.shape(), 1, 2, 2).toBuffer(Precision.DOUBLE));
     Decomposition<Tucker> result =
         RobustTucker.defaults().decompose(planted.spikes(planted.noise(truth, 0.01), 0.1));
-    assertThat(Planted.error(truth, result.lowRank())).isLessThan(0.03);
+    assertThat(Planted.error(truth, result.lowRank())).isLessThan(0.003);
   }
 }
