@@ -17,6 +17,9 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
   /** Noise above this share of the signal cannot be told from a majority of outliers. */
   private static final double LOUD = 0.5;
 
+  /** A last step of this share of the model is more than noise explains. */
+  private static final double RESTLESS = 0.2;
+
   /** In units of the typical entry. */
   private static final double CLIMB = 6;
 
@@ -107,14 +110,15 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
   /** Whether there are too few inliers to a parameter. */
   private boolean isOverstretched() {
     double load = last.load();
-    // Some entries then decide their own value, and an outlier there is learnt.
-    boolean unchecked =
-        load > 0.1
-            && last.leverage() > 0.3
-            && (hasGap() ? outlierFraction() > 0.01 : load * outlierFraction() > 0.03);
-    // Or the ranks stopped short, and the noise is the structure that they left out.
+    double outliers = outlierFraction();
+    // An exact fit vouches for itself, unless some entries decide their own value.
+    boolean unchecked = load > 0.1 && last.leverage() > 0.3 && outliers > 0.01 && hasGap();
+    if (annealing.isExact()) {
+      return unchecked || (load > 0.5 && annealing.deviation() > 0);
+    }
+    // The ranks may have stopped short, so that the noise is the structure that they left out.
     boolean cutShort = !hasGap() && load * annealing.deviation() > 0.02 * fit.rms();
-    return unchecked || cutShort || (load > 0.5 && annealing.deviation() > 0);
+    return unchecked || cutShort || load > 0.3 || load * outliers > 0.035;
   }
 
   /** With most entries gone, ranks that are too low leave what looks like noise. */
@@ -133,6 +137,8 @@ record TuckerDoubts(TuckerFit fit, Annealing annealing, TuckerEstimate last) {
       run.doubt("the errors lean to one side, and may have drawn the low-rank part with them");
     } else if (isOverstretched()) {
       run.doubt("the ranks are too high for so few entries to check the model");
+    } else if (fit.change() > RESTLESS && !annealing.isExact() && run.hasIterationsLeft()) {
+      run.doubt("the model never came to rest");
     } else if (isThinlySampled()) {
       run.doubt("too few entries are usable to be sure of the ranks");
     } else if (isSuspect()) {
