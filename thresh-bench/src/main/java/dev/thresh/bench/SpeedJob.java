@@ -73,6 +73,8 @@ enum SpeedJob {
     return switch (this) {
       case RTD -> input == SpeedInput.SMALL || input == SpeedInput.MEDIUM;
       case TSVD -> shape.order() == 3;
+      // The applications compute in single precision, whatever the input's type.
+      case REPAIR -> precision == Precision.SINGLE;
       case FOREGROUND, FACES -> input.isFilm() && precision == Precision.SINGLE;
       default -> true;
     };
