@@ -4,6 +4,7 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -21,8 +22,20 @@ public final class Pool<T> {
 
   /** Runs a task with a workspace as its last user left it. One whose task throws is dropped. */
   public void lend(Consumer<T> task) {
-    T workspace = Objects.requireNonNullElseGet(idle.poll(), maker);
+    T workspace = borrow();
     task.accept(workspace);
     idle.add(workspace);
+  }
+
+  /** The same for a task with a result. */
+  public <R> R lendFor(Function<T, R> task) {
+    T workspace = borrow();
+    R result = task.apply(workspace);
+    idle.add(workspace);
+    return result;
+  }
+
+  private T borrow() {
+    return Objects.requireNonNullElseGet(idle.poll(), maker);
   }
 }

@@ -3,6 +3,7 @@ package dev.thresh.solve.convex;
 import dev.thresh.Pool;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.LaneBuffers;
 import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.Proximal;
 import dev.thresh.solve.Run;
@@ -189,11 +190,9 @@ record ConvexProblem(
   }
 
   private double[] runLane(LaneTask task, long from, long to) {
-    double[][] sums = new double[1][];
-    pool.lend(room -> {
-      sums[0] = task.run(from, to, room);
+    return pool.lendFor(room -> {
       room.freeAll();
+      return task.run(from, to, room);
     });
-    return sums[0];
   }
 }

@@ -1,6 +1,7 @@
 package dev.thresh.solve.convex;
 
 import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.LaneBuffers;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.Box;

@@ -154,12 +154,7 @@ record CpVerdict(CpProblem problem, CpFit fit, CpFactors factors) {
   }
 
   private static double mostLeverage(Matrix factor) {
-    Matrix basis = Lapack.qr(factor).q();
-    double most = 0;
-    for (int row = 0; row < basis.rows(); row++) {
-      most = Math.max(most, basis.rows(row, row + 1).norm());
-    }
-    return most * most;
+    return Arrays.stream(Lapack.qr(factor).q().squaredRowNorms()).max().orElseThrow();
   }
 
   /** The largest cosine between two columns of the first factor. */
