@@ -1,7 +1,7 @@
 package dev.thresh.bench;
 
 import dev.thresh.BadInputException;
-import dev.thresh.io.CsvWriter;
+import dev.thresh.io.table.CsvWriter;
 import dev.thresh.solve.convex.Snn;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.synthetic.PlantedCp;

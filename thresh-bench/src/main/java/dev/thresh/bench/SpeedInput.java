@@ -1,7 +1,7 @@
 package dev.thresh.bench;
 
-import dev.thresh.io.NpyHeader;
 import dev.thresh.io.Tensors;
+import dev.thresh.io.numpy.NpyHeader;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.synthetic.PlantedCp;
 import dev.thresh.tensor.Shape;

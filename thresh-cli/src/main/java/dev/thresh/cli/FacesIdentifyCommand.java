@@ -4,7 +4,7 @@ import dev.thresh.apps.faces.FaceList;
 import dev.thresh.apps.faces.FaceModel;
 import dev.thresh.apps.faces.Identity;
 import dev.thresh.cli.output.Outputs;
-import dev.thresh.io.CsvWriter;
+import dev.thresh.io.table.CsvWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

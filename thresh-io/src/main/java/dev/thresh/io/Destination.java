@@ -1,6 +1,9 @@
 package dev.thresh.io;
 
 import dev.thresh.BadInputException;
+import dev.thresh.io.format.Draft;
+import dev.thresh.io.format.Extension;
+import dev.thresh.io.format.Format;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -20,7 +23,7 @@ final class Destination {
     this.file = file;
     this.options = options;
     try {
-      format = Formats.of(Formats.extension(file));
+      format = Formats.of(Extension.of(file));
     } catch (BadInputException unknown) {
       throw refusal(String.valueOf(unknown.getMessage()));
     }

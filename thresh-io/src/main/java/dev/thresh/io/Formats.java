@@ -1,33 +1,32 @@
 package dev.thresh.io;
 
+import dev.thresh.io.format.Extension;
+import dev.thresh.io.format.Format;
+import dev.thresh.io.format.Unsupported;
+import dev.thresh.io.hdf5.Hdf5Format;
+import dev.thresh.io.matlab.MatFormat;
+import dev.thresh.io.nifti.NiftiFormat;
+import dev.thresh.io.numpy.NpyFormat;
+import dev.thresh.io.numpy.NpzFormat;
+import dev.thresh.io.picture.FolderFormat;
+import dev.thresh.io.picture.PictureFormat;
+import dev.thresh.io.table.CsvFormat;
+import dev.thresh.io.tiff.TiffFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a format by extension, and loads no class or library of any other. */
 final class Formats {
   private Formats() {}
 
-  /** In lower case with its dot, taking in the one before ".gz"; empty if there is none. */
-  static String extension(Path file) {
-    return extension(String.valueOf(file.getFileName()));
-  }
-
-  static String extension(String fileName) {
-    String name = fileName.toLowerCase(Locale.ROOT);
-    int dot = name.lastIndexOf('.');
-    int before = name.endsWith(".gz") ? name.lastIndexOf('.', dot - 1) : -1;
-    return dot < 0 ? "" : name.substring(before < 0 ? dot : before);
-  }
-
   /** The format of a file or folder that exists. */
   static Format toRead(Path file) throws IOException {
     if (Files.isDirectory(file)) {
       return of("");
     }
-    Format format = extension(file).isEmpty() ? null : find(extension(file));
+    Format format = Extension.of(file).isEmpty() ? null : find(Extension.of(file));
     if (format == null) {
       throw Unsupported.file(file);
     }

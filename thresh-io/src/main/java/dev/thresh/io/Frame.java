@@ -1,5 +1,6 @@
 package dev.thresh.io;
 
+import dev.thresh.io.format.PictureShapes;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -24,7 +25,7 @@ public record Frame(int width, int height, int channels, byte[] pixels) {
 
   /** A view as rows, columns and, unless it is grey, channels. */
   public Tensor tensor() {
-    Shape shape = Pictures.shape(height, width, channels);
+    Shape shape = PictureShapes.shape(height, width, channels);
     return Tensor.wrap(
         MemorySegment.ofArray(pixels), ElementType.UINT8, ByteOrder.nativeOrder(), shape);
   }

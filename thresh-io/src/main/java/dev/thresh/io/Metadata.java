@@ -91,7 +91,8 @@ public record Metadata(
     return new Metadata(extension, layout, variable, axes, frameRate, geometry, attributes);
   }
 
-  Metadata withAttribute(String name, String value) {
+  /** This with one more attribute. */
+  public Metadata withAttribute(String name, String value) {
     var more = new HashMap<>(attributes);
     more.put(name, value);
     return new Metadata(extension, layout, variable, axes, frameRate, geometry, more);

@@ -1,6 +1,13 @@
 package dev.thresh.io;
 
 import dev.thresh.BadInputException;
+import dev.thresh.io.format.Draft;
+import dev.thresh.io.format.Reading;
+import dev.thresh.io.model.Cropping;
+import dev.thresh.io.model.ModelArrays;
+import dev.thresh.io.model.ModelMetadata;
+import dev.thresh.io.numpy.NpzReader;
+import dev.thresh.io.numpy.NpzWriter;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Model;
 import dev.thresh.tensor.Box;

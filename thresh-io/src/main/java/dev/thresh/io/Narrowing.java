@@ -1,5 +1,6 @@
 package dev.thresh.io;
 
+import dev.thresh.io.format.Rescaled;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.ElementType;

@@ -3,6 +3,11 @@ package dev.thresh.io;
 import dev.thresh.BadInputException;
 import dev.thresh.Memory;
 import dev.thresh.Workers;
+import dev.thresh.io.format.PictureShapes;
+import dev.thresh.io.format.Reading;
+import dev.thresh.io.picture.ImageDecoder;
+import dev.thresh.io.picture.Netpbm;
+import dev.thresh.io.picture.Rasters;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
@@ -98,7 +103,7 @@ public final class PictureReader {
       throw new BadInputException(
           "frames must have 8 or 16 unsigned bits, not " + type + "; convert them to PNG");
     }
-    int channelMode = Pictures.channels(shape) >= 3 ? 2 : -1;
+    int channelMode = PictureShapes.channels(shape) >= 3 ? 2 : -1;
     return Preview.frame(picture, 0, 1, channelMode, new int[shape.order()], 0, type.max());
   }
 }

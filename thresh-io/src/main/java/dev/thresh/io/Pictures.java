@@ -1,7 +1,10 @@
 package dev.thresh.io;
 
 import dev.thresh.BadInputException;
-import dev.thresh.tensor.Shape;
+import dev.thresh.io.format.Extension;
+import dev.thresh.io.format.NaturalOrder;
+import dev.thresh.io.format.Unsupported;
+import dev.thresh.io.picture.Png;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -32,9 +35,9 @@ public final class Pictures {
         if (name.startsWith(".") || Files.isDirectory(file)) {
           continue;
         }
-        if (EXTENSIONS.contains(Formats.extension(file))) {
+        if (EXTENSIONS.contains(Extension.of(file))) {
           names.add(name);
-        } else if (Unsupported.converter(Formats.extension(example)).isEmpty()) {
+        } else if (Unsupported.converter(Extension.of(example)).isEmpty()) {
           example = name;
         }
       }
@@ -58,32 +61,5 @@ public final class Pictures {
   /** Writes a PNG file straight to its name, replacing any that is there. */
   public static void writePng(Path file, Frame frame) throws IOException {
     Files.write(file, png(frame));
-  }
-
-  static Shape shape(int rows, int columns, int channels) {
-    return channels == 1 ? Shape.of(rows, columns) : Shape.of(rows, columns, channels);
-  }
-
-  static int channels(Shape picture) {
-    return picture.order() > 2 ? picture.length(2) : 1;
-  }
-
-  /** The shape of so many pictures, frames first. */
-  static Shape stack(long count, Shape picture) {
-    long[] lengths = new long[picture.order() + 1];
-    lengths[0] = count;
-    for (int mode = 0; mode < picture.order(); mode++) {
-      lengths[mode + 1] = picture.length(mode);
-    }
-    return Shape.of(lengths);
-  }
-
-  /** The shape of one picture of a stack. */
-  static Shape frameOf(Shape stack) {
-    if (stack.order() != 3 && stack.order() != 4) {
-      throw new BadInputException(
-          "a " + stack + " tensor is not frames x rows x columns [x channels]; write .npy instead");
-    }
-    return shape(stack.length(1), stack.length(2), stack.order() == 4 ? stack.length(3) : 1);
   }
 }

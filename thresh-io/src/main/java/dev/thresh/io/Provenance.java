@@ -1,5 +1,7 @@
 package dev.thresh.io;
 
+import dev.thresh.io.numpy.NpzReader;
+import dev.thresh.io.numpy.NpzWriter;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Diagnostics;
 import dev.thresh.tensor.ElementType;

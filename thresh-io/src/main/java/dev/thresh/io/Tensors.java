@@ -1,6 +1,9 @@
 package dev.thresh.io;
 
 import dev.thresh.BadInputException;
+import dev.thresh.io.format.Extension;
+import dev.thresh.io.format.Reading;
+import dev.thresh.io.numpy.NpyWriter;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -34,7 +37,7 @@ public final class Tensors {
 
   /** The same, with what the file says about its entries, and the frames left in a cut video. */
   public static TensorFile read(Path file, ReadOptions options) throws IOException {
-    String extension = Files.isDirectory(file) ? "" : Formats.extension(file);
+    String extension = Files.isDirectory(file) ? "" : Extension.of(file);
     TensorFile read = Reading.of(file, () -> Formats.toRead(file).read(file, options));
     return new TensorFile(
         read.tensor(), read.metadata().withExtension(extension), read.endedEarly());
@@ -67,7 +70,7 @@ public final class Tensors {
    */
   public static TensorWriter create(Path file, Shape shape, ElementType type, WriteOptions options)
       throws IOException {
-    if (Formats.extension(file).equals(".npy")) {
+    if (Extension.of(file).equals(".npy")) {
       return new NpyWriter(file, shape, type);
     }
     var destination = new Destination(file, options);
@@ -90,7 +93,7 @@ public final class Tensors {
     try {
       Path file = Path.of("any" + like.extension());
       checkWritable(file, shape, type, WriteOptions.like(like));
-      return Formats.extension(file).equalsIgnoreCase(like.extension());
+      return Extension.of(file).equalsIgnoreCase(like.extension());
     } catch (BadInputException refused) {
       return false;
     }

@@ -4,6 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
+import dev.thresh.io.format.Format;
+import dev.thresh.io.format.PictureShapes;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -22,7 +24,7 @@ record VideoFormat(String extension) implements Format {
   public TensorFile read(Path file, ReadOptions options) throws IOException {
     try (VideoReader video = Videos.open(file)) {
       Tensor frame = Objects.requireNonNull(video.nextTensor());
-      Shape shape = Pictures.stack(Videos.codec().countFrames(file), frame.shape());
+      Shape shape = PictureShapes.stack(Videos.codec().countFrames(file), frame.shape());
       options.allocator().require((double) shape.size() * frame.type().bytes(), "reading it");
       Tensor frames = options.allocator().zeros(shape, frame.type());
       int count = 0;
@@ -32,7 +34,7 @@ record VideoFormat(String extension) implements Format {
       }
       frames = frames.slices(0, count);
       if (count == 1 && extension.equals(".gif") && video.endedEarly().isEmpty()) {
-        Tensor still = frames.reshape(Pictures.frameOf(shape));
+        Tensor still = frames.reshape(PictureShapes.frameOf(shape));
         return new TensorFile(still, Metadata.NONE.withLayout(Layout.PICTURE));
       }
       Metadata metadata =
@@ -57,7 +59,7 @@ record VideoFormat(String extension) implements Format {
   @Override
   public void checkRoom(Shape shape, ElementType type, Metadata metadata) {
 
-    int channels = Pictures.channels(Pictures.frameOf(asFrames(shape, metadata)));
+    int channels = PictureShapes.channels(PictureShapes.frameOf(asFrames(shape, metadata)));
     if (channels != 1 && channels != 3) {
       throw new BadInputException(
           "a video has 1 or 3 channels, not " + channels + "; write .npy or .tif instead");
@@ -69,7 +71,7 @@ record VideoFormat(String extension) implements Format {
     Tensor frames = tensor.reshape(asFrames(tensor.shape(), options.metadata()));
     int height = frames.shape().length(1);
     int width = frames.shape().length(2);
-    int channels = Pictures.channels(Pictures.frameOf(frames.shape()));
+    int channels = PictureShapes.channels(PictureShapes.frameOf(frames.shape()));
     Metadata like = options.metadata();
     double aspect = Double.parseDouble(like.attributes().getOrDefault(PIXEL_ASPECT, "1"));
     try (VideoWriter video =
@@ -85,6 +87,6 @@ record VideoFormat(String extension) implements Format {
   /** A picture is a video of one frame. */
   private static Shape asFrames(Shape shape, Metadata metadata) {
     boolean still = metadata.layout() == Layout.PICTURE || shape.order() == 2;
-    return still ? Pictures.stack(1, shape) : shape;
+    return still ? PictureShapes.stack(1, shape) : shape;
   }
 }

@@ -1,6 +1,8 @@
 package dev.thresh.io;
 
 import dev.thresh.BadInputException;
+import dev.thresh.io.format.Extension;
+import dev.thresh.io.format.Reading;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -26,7 +28,7 @@ public final class Videos {
 
   /** Whether a file's extension is that of a video. */
   public static boolean isVideo(Path file) {
-    return EXTENSIONS.contains(Formats.extension(file)) && !Files.isDirectory(file);
+    return EXTENSIONS.contains(Extension.of(file)) && !Files.isDirectory(file);
   }
 
   /**

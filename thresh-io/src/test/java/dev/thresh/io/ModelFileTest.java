@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.thresh.BadInputException;
+import dev.thresh.io.numpy.NpzReader;
+import dev.thresh.io.numpy.NpzWriter;
 import dev.thresh.solve.tucker.RobustTucker;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Box;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
+import dev.thresh.io.tiff.TiffPieces;
 import dev.thresh.tensor.Allocator;
 import dev.thresh.tensor.Statistics;
 import dev.thresh.tensor.Tensor;

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
+import dev.thresh.io.format.RawArray;
+import dev.thresh.io.nifti.NiftiHeader;
+import dev.thresh.io.numpy.NpyDictionary;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
+import dev.thresh.io.numpy.NpzReader;
+import dev.thresh.io.numpy.NpzWriter;
+import dev.thresh.io.tiff.TiffWriter;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;

@@ -5,8 +5,8 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.thresh.BadInputException;
-import dev.thresh.io.NpyHeader;
 import dev.thresh.io.TensorWriter;
+import dev.thresh.io.numpy.NpyHeader;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;

@@ -1,7 +1,7 @@
 package dev.thresh.spark;
 
 import dev.thresh.BadInputException;
-import dev.thresh.io.NpyHeader;
+import dev.thresh.io.numpy.NpyHeader;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;

@@ -4,7 +4,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.io.PictureReader;
-import dev.thresh.io.Table;
+import dev.thresh.io.table.Table;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;

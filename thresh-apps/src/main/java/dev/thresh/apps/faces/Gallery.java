@@ -2,8 +2,8 @@ package dev.thresh.apps.faces;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
-import dev.thresh.io.NpzReader;
-import dev.thresh.io.NpzWriter;
+import dev.thresh.io.numpy.NpzReader;
+import dev.thresh.io.numpy.NpzWriter;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;

@@ -1,8 +1,8 @@
 package dev.thresh.cli.demo;
 
-import dev.thresh.io.CsvWriter;
 import dev.thresh.io.Pictures;
 import dev.thresh.io.Tensors;
+import dev.thresh.io.table.CsvWriter;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;

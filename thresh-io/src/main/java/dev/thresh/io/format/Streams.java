@@ -1,0 +1,59 @@
+package dev.thresh.io.format;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.thresh.Workers;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+
+/** Moves bytes between streams and memory of any size. */
+public final class Streams {
+  /** Large enough to hide the cost of a call, small enough for the second-level cache. */
+  public static final int CHUNK = 1 << 17;
+
+  private Streams() {}
+
+  /** A read-only view of a whole file, which the garbage collector unmaps. */
+  public static MemorySegment map(Path file) throws IOException {
+    try (FileChannel channel = FileChannel.open(file)) {
+      return channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), Arena.ofAuto());
+    }
+  }
+
+  /** The next bytes, all of which must be there. */
+  public static byte[] take(InputStream in, int count) throws IOException {
+    byte[] bytes = in.readNBytes(count);
+    if (bytes.length < count) {
+      throw new EOFException();
+    }
+    return bytes;
+  }
+
+  static void fill(MemorySegment memory, InputStream in) throws IOException {
+    byte[] chunk = new byte[(int) Math.min(CHUNK, memory.byteSize())];
+    for (long at = 0; at < memory.byteSize(); at += CHUNK) {
+      Workers.checkCancelled();
+      int count = (int) Math.min(CHUNK, memory.byteSize() - at);
+      if (in.readNBytes(chunk, 0, count) < count) {
+        throw new EOFException();
+      }
+      MemorySegment.copy(chunk, 0, memory, JAVA_BYTE, at, count);
+    }
+  }
+
+  public static void drain(MemorySegment memory, OutputStream out) throws IOException {
+    byte[] chunk = new byte[(int) Math.min(CHUNK, memory.byteSize())];
+    for (long at = 0; at < memory.byteSize(); at += CHUNK) {
+      Workers.checkCancelled();
+      int count = (int) Math.min(CHUNK, memory.byteSize() - at);
+      MemorySegment.copy(memory, JAVA_BYTE, at, chunk, 0, count);
+      out.write(chunk, 0, count);
+    }
+  }
+}
