@@ -45,21 +45,29 @@ record ClusterSite(
     Path workplace = files.workplace();
     Metadata metadata = Metadata.NONE;
     URI tensor = files.in.uri();
-    if (!isReadInBlocks(files.in)) {
+    boolean marked = files.input.missing.values.length > 0;
+    if (marked && files.in.local() == null) {
+      throw new BadInputException(
+          "--missing needs a local input; give a --mask, or NaN in the file");
+    }
+    if (marked || !isReadInBlocks(files.in)) {
       TensorFile file = files.readInput(settings, console);
       metadata = file.metadata().withExtension(".npy");
       tensor = share(file.tensor(), outputs.temporary(workplace, "input.npy"));
-    }
-    URI mask = files.mask == null ? null : files.mask.uri();
-    if (files.mask != null && !isReadInBlocks(files.mask)) {
-      Tensor observed = DecomposeFiles.readMask(files.mask, settings);
-      mask = share(observed, outputs.temporary(workplace, "mask.npy"));
     }
     boolean remote = files.out.local() == null;
     Path folder = remote ? outputs.temporary(workplace, "results") : workplace;
     outputs.folder(folder);
     Cluster cluster = connector.connect(master, console::warn);
     try {
+      URI mask = files.mask == null ? null : files.mask.uri();
+      if (files.mask != null && files.mask.local() != null) {
+        Shape shape = cluster.shape(tensor);
+        TensorSource observed = DecomposeFiles.readMask(files.mask, shape, metadata, settings);
+        if (!(observed instanceof Tensor) || !isReadInBlocks(files.mask)) {
+          mask = share(observed, outputs.temporary(workplace, "mask.npy"));
+        }
+      }
       Sweeper data = cluster.open(tensor, mask);
       Cluster.Folder delivery = remote ? cluster.createFolder(files.out.uri()) : null;
       return new ClusterSite(cluster, data, metadata, folder, outputs, delivery);
@@ -96,7 +104,7 @@ record ClusterSite(
   }
 
   /** Lays out a tensor of another format on the output's disk, which the executors share. */
-  private static URI share(Tensor tensor, Path copy) throws IOException {
+  private static URI share(TensorSource tensor, Path copy) throws IOException {
     Tensors.write(copy, tensor);
     return copy.toUri();
   }

@@ -1,10 +1,12 @@
 package dev.thresh.cli;
 
+import dev.thresh.io.Masks;
+import dev.thresh.io.Metadata;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
-import dev.thresh.io.Tensors;
 import dev.thresh.solve.Settings;
-import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.TensorSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,7 +36,7 @@ final class DecomposeFiles {
       names = "--mask",
       paramLabel = "FILE",
       converter = Location.Converter.class,
-      description = "Non-zero where an entry is observed. NaN is always missing.")
+      description = "Non-zero where an entry is observed; may lack modes. NaN is always missing.")
   @Nullable Location mask;
 
   @Mixin InputOptions input;
@@ -62,8 +64,9 @@ final class DecomposeFiles {
     return input.read(in.path(), reading(settings), console);
   }
 
-  static Tensor readMask(Location mask, Settings settings) throws IOException {
-    return Tensors.read(mask.path(), reading(settings)).tensor();
+  static TensorSource readMask(Location mask, Shape data, Metadata like, Settings settings)
+      throws IOException {
+    return Masks.read(mask.path(), data, like, reading(settings));
   }
 
   private static ReadOptions reading(Settings settings) {

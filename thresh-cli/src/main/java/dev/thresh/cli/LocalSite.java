@@ -33,7 +33,10 @@ record LocalSite(
     TensorSource tensor =
         files.mask == null
             ? file.tensor()
-            : file.tensor().masked(DecomposeFiles.readMask(files.mask, settings));
+            : file.tensor()
+                .masked(
+                    DecomposeFiles.readMask(
+                        files.mask, file.tensor().shape(), file.metadata(), settings));
     return new LocalSite(tensor, file.metadata(), folder, outputs, settings);
   }
 

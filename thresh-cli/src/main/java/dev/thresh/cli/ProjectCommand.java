@@ -4,6 +4,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.cli.output.Outputs;
 import dev.thresh.cli.output.ResultFolder;
 import dev.thresh.io.LabelledSamples;
+import dev.thresh.io.Masks;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.ModelFile;
 import dev.thresh.io.ReadOptions;
@@ -113,7 +114,8 @@ final class ProjectCommand implements Callable<Integer> {
     TensorFile file = input.read(in, options, console);
     Tensor data = file.tensor();
     return new LabelledSamples(
-        mask == null ? data : data.masked(Tensors.read(mask, options).tensor()), file.metadata());
+        mask == null ? data : data.masked(Masks.read(mask, data.shape(), file.metadata(), options)),
+        file.metadata());
   }
 
   private int likelyMode(ModelFile saved, LabelledSamples samples) {

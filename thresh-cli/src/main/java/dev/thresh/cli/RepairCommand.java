@@ -5,12 +5,14 @@ import dev.thresh.apps.repair.Repair;
 import dev.thresh.apps.repair.Repaired;
 import dev.thresh.cli.output.Outputs;
 import dev.thresh.cli.report.RepairReport;
+import dev.thresh.io.Masks;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.Tensors;
 import dev.thresh.io.WriteOptions;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.TensorSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -83,7 +85,7 @@ final class RepairCommand implements Callable<Integer> {
       WriteOptions exact = WriteOptions.like(read.metadata()).withWorkers(common.workers());
       Tensors.checkWritable(target, data.shape(), data.type(), exact.withLossy(lossy));
       boolean asMask = outliers != null && holdsOnlyMask(outliers, data, exact);
-      Repaired repaired = repair(data, console);
+      Repaired repaired = repair(read, console);
       Tensors.write(repairedFile, repaired.tensor(), exact.withLossy(lossy));
       if (changesFile != null) {
         Tensors.write(changesFile, asMask ? repaired.changed() : repaired.outliers(), exact);
@@ -117,13 +119,17 @@ final class RepairCommand implements Callable<Integer> {
     }
   }
 
-  private Repaired repair(Tensor data, Console console) throws IOException {
+  private Repaired repair(TensorFile read, Console console) throws IOException {
+    Tensor data = read.tensor();
     Repair repair =
         Repair.defaults()
             .withThreads(common.threads)
             .withListener(share -> console.progress(share, "repairing " + source));
-    Tensor marks = damage == null ? null : Tensors.read(damage);
     try {
+      TensorSource marks =
+          damage == null
+              ? null
+              : Masks.read(damage, data.shape(), read.metadata(), ReadOptions.defaults());
       return marks == null ? repair.repair(data) : repair.repair(data, marks);
     } catch (BadInputException refused) {
       String files = source + (damage == null ? "" : " with --damage " + damage);

@@ -25,6 +25,9 @@ public interface Cluster extends Closeable {
   /** Opens a row-major {@code .npy}, with entries missing where the mask, another, is zero. */
   Sweeper open(URI tensor, @Nullable URI mask) throws IOException;
 
+  /** The shape of a {@code .npy}. */
+  Shape shape(URI tensor) throws IOException;
+
   /** Text that changes whenever a file does. */
   String stamp(URI file) throws IOException;
 

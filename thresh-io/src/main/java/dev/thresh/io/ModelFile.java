@@ -93,14 +93,17 @@ public record ModelFile(Model model, Provenance provenance, Metadata metadata) {
         file,
         () -> {
           try (var npz = open(file)) {
-            checkVersion(npz);
-            Model model = ModelArrays.read(npz);
-            var saved =
-                new ModelFile(
-                    model, Provenance.readFrom(npz), ModelMetadata.read(npz, model.shape()));
-            return appendix.readFrom(saved, npz);
+            return Reading.byLibrary(() -> read(npz, appendix));
           }
         });
+  }
+
+  private static <T> T read(NpzReader npz, AppendixReader<T> appendix) throws IOException {
+    checkVersion(npz);
+    Model model = ModelArrays.read(npz);
+    var saved =
+        new ModelFile(model, Provenance.readFrom(npz), ModelMetadata.read(npz, model.shape()));
+    return appendix.readFrom(saved, npz);
   }
 
   /** The file that {@link #read} would open. */

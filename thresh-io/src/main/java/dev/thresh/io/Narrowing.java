@@ -1,6 +1,6 @@
 package dev.thresh.io;
 
-import dev.thresh.io.format.Rescaled;
+import dev.thresh.io.format.Coding;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.ElementType;
@@ -60,7 +60,10 @@ final class Narrowing {
     ElementType type = choices.getFirst();
     boolean unit = isOnScale(values, 1);
     double slope = type.max() / (unit ? 1 : values.max() - values.min());
-    return copy(new Rescaled(tensor, slope, unit ? 0 : -values.min() * slope), type, options);
+    Coding stretch =
+        Coding.missing(List.of())
+            .scaled(slope, unit ? 0 : -values.min() * slope, tensor.type().precision());
+    return copy(stretch.decode(tensor, options.allocator(), options.workers()), type, options);
   }
 
   private static boolean isOnScale(Statistics values, double white) {

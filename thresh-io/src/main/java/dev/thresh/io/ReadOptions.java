@@ -2,6 +2,8 @@ package dev.thresh.io;
 
 import dev.thresh.Workers;
 import dev.thresh.tensor.Allocator;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * How to read a file.
@@ -10,8 +12,20 @@ import dev.thresh.tensor.Allocator;
  *     values; empty to take the only candidate
  * @param allocator where entries go that must be unpacked or reordered
  * @param workers the threads that do it
+ * @param missing values that stand for "not measured", beyond those that the file declares
  */
-public record ReadOptions(String variable, Allocator allocator, Workers workers) {
+public record ReadOptions(
+    String variable, Allocator allocator, Workers workers, List<Double> missing) {
+  /** Copies the list. */
+  public ReadOptions {
+    missing = List.copyOf(missing);
+  }
+
+  /** With only the missing values that the file declares. */
+  public ReadOptions(String variable, Allocator allocator, Workers workers) {
+    this(variable, allocator, workers, List.of());
+  }
+
   /** The only array, in memory, on all processors. */
   public static ReadOptions defaults() {
     return new ReadOptions("", Allocator.memory(), Workers.all());
@@ -19,16 +33,21 @@ public record ReadOptions(String variable, Allocator allocator, Workers workers)
 
   /** This, choosing an array by name. */
   public ReadOptions withVariable(String variable) {
-    return new ReadOptions(variable, allocator, workers);
+    return new ReadOptions(variable, allocator, workers, missing);
   }
 
   /** This with another allocator. */
   public ReadOptions withAllocator(Allocator allocator) {
-    return new ReadOptions(variable, allocator, workers);
+    return new ReadOptions(variable, allocator, workers, missing);
   }
 
   /** This on other threads. */
   public ReadOptions withWorkers(Workers workers) {
-    return new ReadOptions(variable, allocator, workers);
+    return new ReadOptions(variable, allocator, workers, missing);
+  }
+
+  /** This, reading entries of these values, after any scaling, as NaN. */
+  public ReadOptions withMissing(double... values) {
+    return new ReadOptions(variable, allocator, workers, Arrays.stream(values).boxed().toList());
   }
 }

@@ -1,6 +1,7 @@
 package dev.thresh.io;
 
 import dev.thresh.BadInputException;
+import dev.thresh.io.format.Coding;
 import dev.thresh.io.format.Extension;
 import dev.thresh.io.format.Reading;
 import dev.thresh.io.numpy.NpyWriter;
@@ -38,9 +39,16 @@ public final class Tensors {
   /** The same, with what the file says about its entries, and the frames left in a cut video. */
   public static TensorFile read(Path file, ReadOptions options) throws IOException {
     String extension = Files.isDirectory(file) ? "" : Extension.of(file);
-    TensorFile read = Reading.of(file, () -> Formats.toRead(file).read(file, options));
-    return new TensorFile(
-        read.tensor(), read.metadata().withExtension(extension), read.endedEarly());
+    return Reading.of(
+        file,
+        () -> {
+          TensorFile read = Formats.toRead(file).read(file, options);
+          Tensor values =
+              Coding.missing(options.missing())
+                  .decode(read.tensor(), options.allocator(), options.workers());
+          return new TensorFile(
+              values, read.metadata().withExtension(extension), read.endedEarly());
+        });
   }
 
   /** Writes a tensor exactly. */

@@ -233,4 +233,28 @@ class ReadingTest {
         .hasMessageStartingWith(file.toString())
         .hasMessageContaining(message);
   }
+
+  @ParameterizedTest
+  @CsvSource({"INT16, -9999, FLOAT32", "INT32, 0, FLOAT64", "FLOAT32, -999.9, FLOAT32"})
+  void aValueGivenAsMissingIsNaN(ElementType type, double value, ElementType read)
+      throws IOException {
+    Path file = folder.resolve("a.npy");
+    Tensors.write(file, Tensor.copyOf(Tensor.wrap(new double[] {1, value, 2}, 1, 3), type));
+    Tensor holed = Tensors.read(file, ReadOptions.defaults().withMissing(7, value)).tensor();
+    assertThat(holed.toArray()).containsExactly(1, Double.NaN, 2);
+    assertThat(holed.type()).isEqualTo(read);
+    assertThat(Tensors.read(file, ReadOptions.defaults().withMissing(7)).tensor().type())
+        .isEqualTo(type);
+  }
+
+  @Test
+  void aFaultOfThreshIsNotBlamedOnTheFile() {
+    var options =
+        ReadOptions.defaults()
+            .withAllocator((_, _) -> {
+              throw new IllegalStateException("a fault");
+            });
+    assertThatThrownBy(() -> Tensors.read(Samples.file("two.nii.gz"), options))
+        .isInstanceOf(IllegalStateException.class);
+  }
 }

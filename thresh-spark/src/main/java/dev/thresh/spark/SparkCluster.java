@@ -34,6 +34,11 @@ final class SparkCluster implements Cluster {
   }
 
   @Override
+  public Shape shape(URI tensor) throws IOException {
+    return NpyBlocks.of(SharedPath.of(context, tensor)).shape();
+  }
+
+  @Override
   public String stamp(URI file) throws IOException {
     FileStatus status = SharedPath.of(context, file).status();
     return file + " " + status.getLen() + " " + status.getModificationTime();

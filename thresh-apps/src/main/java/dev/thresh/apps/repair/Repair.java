@@ -61,7 +61,7 @@ public final class Repair {
 
   /**
    * The same, also replacing every entry at which {@code damage} is not zero. The marks may lack
-   * modes at either end, such as the colours or the frames, and then hold for all of those.
+   * modes, such as the colours or the frames, and then hold for all of those.
    *
    * @throws BadInputException also if the marks fit the data in no way, or in several
    */

@@ -11,7 +11,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.concurrent.CancellationException;
 
-/** A step that parses a file, whose every failure becomes a refusal that names the file. */
+/**
+ * A step that parses a file, whose refusals come to name the file. Any other unchecked exception is
+ * a fault of Thresh's and passes through, unless it is raised within {@link #byLibrary}.
+ */
 @FunctionalInterface
 public interface Reading<T> {
   T run() throws IOException;
@@ -35,11 +38,21 @@ public interface Reading<T> {
       String message = String.valueOf(e.getMessage()).replaceAll("\\R", " ");
       boolean named = message.startsWith(file.toString());
       throw new BadInputException(named ? message : file + ": " + message, e);
-    } catch (FileSystemException | UncheckedIOException | CancellationException notTheContent) {
+    } catch (FileSystemException notTheContent) {
       throw notTheContent;
-    } catch (IOException | RuntimeException e) {
-      // Libraries report damage with whatever exception it happens to cause.
+    } catch (IOException e) {
       throw new BadInputException(file + ": " + damaged(cause(e)).getMessage(), e);
+    }
+  }
+
+  /** Runs a call into a library that reports damage with whatever exception it happens to cause. */
+  static <T> T byLibrary(Reading<T> call) throws IOException {
+    try {
+      return call.run();
+    } catch (BadInputException | UncheckedIOException | CancellationException notDamage) {
+      throw notDamage;
+    } catch (RuntimeException e) {
+      throw new IOException("it cannot be parsed", e);
     }
   }
 
@@ -48,12 +61,12 @@ public interface Reading<T> {
     return new BadInputException("damaged file (" + cause + "); copy or export it again");
   }
 
-  private static String cause(Exception e) {
+  private static String cause(IOException e) {
     String message = e.getMessage();
     if (e instanceof EOFException) {
       return "it is truncated";
     }
-    boolean plain = e instanceof IOException && message != null && !message.contains("Exception");
+    boolean plain = message != null && !message.contains("Exception");
     return plain ? String.valueOf(message).lines().findFirst().orElse("") : "it cannot be parsed";
   }
 }

@@ -124,6 +124,15 @@ final class Mat5Input implements Closeable {
     return bytes;
   }
 
+  /** The first integer of such an element. */
+  int number() throws IOException {
+    ByteBuffer bytes = element();
+    if (bytes.limit() < Integer.BYTES) {
+      throw Reading.damaged("the header of an array is too short");
+    }
+    return bytes.getInt();
+  }
+
   @Override
   public void close() throws IOException {
     inflater.end();

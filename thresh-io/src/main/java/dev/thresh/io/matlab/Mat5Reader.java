@@ -89,7 +89,7 @@ final class Mat5Reader {
   }
 
   private void list(Mat5Input in, long offset, String path, int depth) throws IOException {
-    int flags = in.element().getInt();
+    int flags = in.number();
     int kind = Byte.toUnsignedInt((byte) flags);
     long[] lengths = kind == OPAQUE ? new long[0] : lengths(in.element().asIntBuffer());
     String own = text(in.element());
@@ -105,9 +105,9 @@ final class Mat5Reader {
   }
 
   private void listFields(Mat5Input in, long offset, String name, int depth) throws IOException {
-    int width = in.element().getInt();
+    int width = in.number();
     ByteBuffer names = in.element();
-    for (int at = 0; width > 0 && at < names.limit(); at += width) {
+    for (int at = 0; width > 0 && width <= names.limit() - at; at += width) {
       long size = in.tag().size();
       long end = in.position() + size;
       if (size > 0) {

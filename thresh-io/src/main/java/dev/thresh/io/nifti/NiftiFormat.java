@@ -5,12 +5,13 @@ import dev.thresh.io.Metadata;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.WriteOptions;
+import dev.thresh.io.format.Coding;
 import dev.thresh.io.format.Extension;
 import dev.thresh.io.format.Format;
 import dev.thresh.io.format.Gzip;
 import dev.thresh.io.format.RawArray;
-import dev.thresh.io.format.Rescaled;
 import dev.thresh.io.format.Streams;
+import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -141,11 +142,8 @@ public record NiftiFormat(boolean pair) implements Format {
       double value = raw * slope + intercept;
       single = (float) value == value;
     }
-    Tensor values =
-        options
-            .allocator()
-            .zeros(stored.shape(), single ? ElementType.FLOAT32 : ElementType.FLOAT64);
-    Tensor.copy(new Rescaled(stored, slope, intercept), values, options.workers());
-    return values;
+    return Coding.missing(List.of())
+        .scaled(slope, intercept, single ? Precision.SINGLE : Precision.DOUBLE)
+        .decode(stored, options.allocator(), options.workers());
   }
 }

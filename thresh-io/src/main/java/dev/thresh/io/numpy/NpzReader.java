@@ -36,7 +36,7 @@ public final class NpzReader implements Closeable {
   /** Opens a file. */
   public NpzReader(Path file) throws IOException {
     this.file = file;
-    zip = Reading.of(file, () -> new ZipFile(file.toFile()));
+    zip = Reading.of(file, () -> Reading.byLibrary(() -> new ZipFile(file.toFile())));
   }
 
   /** The names of the arrays, in the file's order. */

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import javax.imageio.IIOException;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
@@ -72,8 +73,8 @@ public final class ImageDecoder {
 
   private BufferedImage read(ImageReader reader, byte[] bytes, boolean reuse) throws IOException {
     reader.setInput(new ByteArrayImageInputStream(bytes), true, true);
-    int width = reader.getWidth(0);
-    int height = reader.getHeight(0);
+    int width = Reading.byLibrary(() -> reader.getWidth(0));
+    int height = Reading.byLibrary(() -> reader.getHeight(0));
     double pixels = (double) width * height;
     if (pixels > (double) bytes.length * MAX_PIXELS_PER_BYTE) {
       throw Reading.damaged("it is too short for its " + height + "x" + width + " pixels");
@@ -81,10 +82,12 @@ public final class ImageDecoder {
     Memory.require(pixels * MAX_BYTES_PER_PIXEL, "reading it");
     ImageReadParam parameters = reader.getDefaultReadParam();
     if (reuse) {
-      parameters.setDestination(destination(reader, width, height));
+      parameters.setDestination(
+          Reading.byLibrary(() -> Optional.ofNullable(destination(reader, width, height)))
+              .orElse(null));
     }
     incomplete = false;
-    BufferedImage image = reader.read(0, parameters);
+    BufferedImage image = Reading.byLibrary(() -> reader.read(0, parameters));
     if (incomplete) {
       throw Reading.damaged("part of the picture is missing");
     }

@@ -145,7 +145,8 @@ public final class TiffFormat implements Format {
     try (var in = new FileImageInputStream(file.toFile())) {
       reader.setInput(in);
       for (int i = 0; i < pages.size(); i++) {
-        Tensor samples = Rasters.samples(reader.read(pages.get(i).number()).getRaster());
+        int number = pages.get(i).number();
+        Tensor samples = Reading.byLibrary(() -> Rasters.samples(reader.read(number).getRaster()));
         if (!samples.shape().equals(page)) {
           throw Unsupported.tiff("this arrangement of samples");
         }

@@ -54,7 +54,7 @@ record TiffStack(Shape shape, List<String> names) {
       }
       return Optional.of(of(modes, first.shape()));
     }
-    return find(text, "^\\{.{0,200}\"shape\": ?\\[([\\d, ]{1,400})]")
+    return find(text, "^\\{.{0,200}\"shape\": ?\\[(\\d{1,10}(, ?\\d{1,10}){0,31})]")
         .map(lengths -> shaped(lengths, first));
   }
 
