@@ -63,7 +63,7 @@ record ClusterSite(
       URI mask = files.mask == null ? null : files.mask.uri();
       if (files.mask != null && files.mask.local() != null) {
         Shape shape = cluster.shape(tensor);
-        TensorSource observed = DecomposeFiles.readMask(files.mask, shape, metadata, settings);
+        TensorSource observed = files.readMask(files.mask, shape, metadata, settings, console);
         if (!(observed instanceof Tensor) || !isReadInBlocks(files.mask)) {
           mask = share(observed, outputs.temporary(workplace, "mask.npy"));
         }

@@ -1,6 +1,5 @@
 package dev.thresh.cli;
 
-import dev.thresh.io.Masks;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
@@ -64,9 +63,10 @@ final class DecomposeFiles {
     return input.read(in.path(), reading(settings), console);
   }
 
-  static TensorSource readMask(Location mask, Shape data, Metadata like, Settings settings)
+  TensorSource readMask(
+      Location mask, Shape data, Metadata like, Settings settings, Console console)
       throws IOException {
-    return Masks.read(mask.path(), data, like, reading(settings));
+    return input.readMask(mask.path(), data, like, reading(settings), console);
   }
 
   private static ReadOptions reading(Settings settings) {

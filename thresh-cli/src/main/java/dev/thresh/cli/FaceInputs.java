@@ -6,6 +6,7 @@ import dev.thresh.apps.faces.FaceList;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** The arguments of the commands that apply a model to a list of faces. */
@@ -18,6 +19,15 @@ final class FaceInputs {
 
   @Parameters(index = "1", paramLabel = "LIST", description = "A CSV file with the column file.")
   Path list;
+
+  @Mixin EncodingOption text;
+
+  /** Reads a list, and says how. */
+  static FaceList read(Path file, EncodingOption text, Console console) throws IOException {
+    FaceList list = FaceList.read(file, text.encoding());
+    console.say(file + ": " + list.readAs());
+    return list;
+  }
 
   /** Receives the faces of consecutive rows. */
   interface Portion {

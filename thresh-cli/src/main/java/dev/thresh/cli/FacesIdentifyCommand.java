@@ -44,7 +44,7 @@ final class FacesIdentifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    FaceList list = FaceList.read(in.list);
+    FaceList list = FaceInputs.read(in.list, in.text, common.console());
     List<Path> inputs = new ArrayList<>(list.paths());
     inputs.addAll(List.of(in.list, in.model));
     try (Console console = common.console();

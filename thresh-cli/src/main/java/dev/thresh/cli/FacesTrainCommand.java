@@ -35,12 +35,13 @@ final class FacesTrainCommand implements Callable<Integer> {
       description = "The .npz file to write.")
   Path out;
 
+  @Mixin EncodingOption text;
   @Mixin SolverOptions solving;
   @Mixin CommonOptions common;
 
   @Override
   public Integer call() throws IOException {
-    FaceList list = FaceList.read(in);
+    FaceList list = FaceInputs.read(in, text, common.console());
     List<Path> inputs = new ArrayList<>(list.paths());
     inputs.add(in);
     try (Console console = common.console();

@@ -35,8 +35,8 @@ record LocalSite(
             ? file.tensor()
             : file.tensor()
                 .masked(
-                    DecomposeFiles.readMask(
-                        files.mask, file.tensor().shape(), file.metadata(), settings));
+                    files.readMask(
+                        files.mask, file.tensor().shape(), file.metadata(), settings, console));
     return new LocalSite(tensor, file.metadata(), folder, outputs, settings);
   }
 

@@ -4,7 +4,6 @@ import dev.thresh.BadInputException;
 import dev.thresh.cli.output.Outputs;
 import dev.thresh.cli.output.ResultFolder;
 import dev.thresh.io.LabelledSamples;
-import dev.thresh.io.Masks;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.ModelFile;
 import dev.thresh.io.ReadOptions;
@@ -114,7 +113,9 @@ final class ProjectCommand implements Callable<Integer> {
     TensorFile file = input.read(in, options, console);
     Tensor data = file.tensor();
     return new LabelledSamples(
-        mask == null ? data : data.masked(Masks.read(mask, data.shape(), file.metadata(), options)),
+        mask == null
+            ? data
+            : data.masked(input.readMask(mask, data.shape(), file.metadata(), options, console)),
         file.metadata());
   }
 

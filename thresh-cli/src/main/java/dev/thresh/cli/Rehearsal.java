@@ -28,6 +28,10 @@ final class Rehearsal {
           "decompose @scan.nii.gz -o @scan --max-iterations 5",
           "decompose @cloth.png -o @cloth --max-iterations 3 --no-report",
           "decompose @readings.csv -o @table --max-iterations 3 --no-report",
+          "repair @dated.csv -o @repaired.csv",
+          "convert @dated.csv @dated.xlsx",
+          "convert @dated.xlsx @dated.npy",
+          "convert @matrix.txt @matrix.npy",
           "repair @scan.nii.gz -o @repaired.nii.gz",
           "repair @hills.png -o @repaired.png",
           "foreground @jpegs -o @street --no-previews --no-report",
@@ -69,6 +73,10 @@ final class Rehearsal {
 
   private static void writeInputs(Path folder) throws IOException {
     Samples.write(folder);
+    Files.writeString(
+        folder.resolve("dated.csv"),
+        "day,a,b\n2024-01-31,1.5,2\n1 Feb 2024,,4\n2024-02-02,4.5,6\n");
+    Files.writeString(folder.resolve("matrix.txt"), "# 2 x 4\n1.5e+00 2 3 1\n4 nan 6 5\n");
     Tensor cube = Tensors.read(folder.resolve("cube.npy"));
     Tensors.write(folder.resolve("single.npy"), Tensor.copyOf(cube, ElementType.FLOAT32));
     var planted = new PlantedCp(0);

@@ -5,7 +5,6 @@ import dev.thresh.apps.repair.Repair;
 import dev.thresh.apps.repair.Repaired;
 import dev.thresh.cli.output.Outputs;
 import dev.thresh.cli.report.RepairReport;
-import dev.thresh.io.Masks;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.Tensors;
@@ -79,14 +78,21 @@ final class RepairCommand implements Callable<Integer> {
       Path repairedFile = outputs.file(target);
       Path changesFile = outliers == null ? null : outputs.file(outliers);
       Path page = report == null ? null : outputs.file(report);
-      TensorFile read =
-          input.read(source, ReadOptions.defaults().withWorkers(common.workers()), console);
+      ReadOptions reading = ReadOptions.defaults().withWorkers(common.workers());
+      TensorFile read = input.read(source, reading, console);
       Tensor data = read.tensor();
       WriteOptions exact = WriteOptions.like(read.metadata()).withWorkers(common.workers());
-      Tensors.checkWritable(target, data.shape(), data.type(), exact.withLossy(lossy));
+      boolean table = Tensors.canRevise(source, target);
+      if (!table) {
+        Tensors.checkWritable(target, data.shape(), data.type(), exact.withLossy(lossy));
+      }
       boolean asMask = outliers != null && holdsOnlyMask(outliers, data, exact);
       Repaired repaired = repair(read, console);
-      Tensors.write(repairedFile, repaired.tensor(), exact.withLossy(lossy));
+      if (table) {
+        Tensors.revise(source, input.applyTo(reading), repaired.tensor(), repairedFile);
+      } else {
+        Tensors.write(repairedFile, repaired.tensor(), exact.withLossy(lossy));
+      }
       if (changesFile != null) {
         Tensors.write(changesFile, asMask ? repaired.changed() : repaired.outliers(), exact);
       }
@@ -129,7 +135,8 @@ final class RepairCommand implements Callable<Integer> {
       TensorSource marks =
           damage == null
               ? null
-              : Masks.read(damage, data.shape(), read.metadata(), ReadOptions.defaults());
+              : input.readMask(
+                  damage, data.shape(), read.metadata(), ReadOptions.defaults(), console);
       return marks == null ? repair.repair(data) : repair.repair(data, marks);
     } catch (BadInputException refused) {
       String files = source + (damage == null ? "" : " with --damage " + damage);

@@ -103,7 +103,7 @@ class FacesCommandTest {
       })
   void badListIsRefusedWithItsCause(String rows, String cause) throws IOException {
     Files.writeString(folder.resolve("bad.csv"), rows.replaceAll("/(?=[a-z])", "\n"));
-    assertThat(thresh("faces train @bad.csv -o @bad.npz")).isEqualTo(2);
+    assertThat(thresh("faces train @bad.csv -o @bad.npz --quiet")).isEqualTo(2);
     assertThat(SAID.toString()).contains(cause).hasLineCount(1);
     assertThat(folder.resolve("bad.npz")).doesNotExist();
   }

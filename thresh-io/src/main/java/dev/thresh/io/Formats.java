@@ -10,7 +10,8 @@ import dev.thresh.io.numpy.NpyFormat;
 import dev.thresh.io.numpy.NpzFormat;
 import dev.thresh.io.picture.FolderFormat;
 import dev.thresh.io.picture.PictureFormat;
-import dev.thresh.io.table.CsvFormat;
+import dev.thresh.io.table.TableFolder;
+import dev.thresh.io.table.TableFormat;
 import dev.thresh.io.tiff.TiffFormat;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +25,8 @@ final class Formats {
   /** The format of a file or folder that exists. */
   static Format toRead(Path file) throws IOException {
     if (Files.isDirectory(file)) {
-      return of("");
+      TableFolder tables = TableFolder.of(file, Pictures.EXTENSIONS);
+      return tables.files().isEmpty() ? of("") : tables;
     }
     Format format = Extension.of(file).isEmpty() ? null : find(Extension.of(file));
     if (format == null) {
@@ -43,6 +45,9 @@ final class Formats {
   }
 
   private static @Nullable Format find(String extension) {
+    if (TableFormat.EXTENSIONS.contains(extension)) {
+      return new TableFormat(extension);
+    }
     return switch (extension) {
       case ".npy" -> new NpyFormat();
       case ".npz" -> new NpzFormat();
@@ -51,8 +56,6 @@ final class Formats {
       case ".mat" -> new MatFormat();
       case ".h5", ".hdf5", ".hdf", ".he5" -> new Hdf5Format(false);
       case ".tif", ".tiff", ".btf" -> new TiffFormat();
-      case ".csv" -> new CsvFormat(',');
-      case ".tsv", ".txt" -> new CsvFormat('\t');
       case ".png" -> PictureFormat.PNG;
       case ".jpg", ".jpeg" -> PictureFormat.JPEG;
       case ".bmp" -> PictureFormat.BMP;

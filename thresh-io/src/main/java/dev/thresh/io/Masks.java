@@ -40,7 +40,12 @@ public final class Masks {
    */
   public static TensorSource read(Path file, Shape data, Metadata like, ReadOptions options)
       throws IOException {
-    TensorFile read = Tensors.read(file, options);
+    return fit(file, Tensors.read(file, options), data, like);
+  }
+
+  /** The same for a file that has been read. */
+  public static TensorSource fit(Path file, TensorFile read, Shape data, Metadata like)
+      throws IOException {
     if (read.endedEarly().isPresent()) {
       throw new BadInputException(read.endedEarly().get());
     }

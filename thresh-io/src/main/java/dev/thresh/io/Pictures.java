@@ -15,7 +15,7 @@ import java.util.Set;
 
 /** Lists and writes single pictures; a {@link PictureReader} reads them. Thread-safe. */
 public final class Pictures {
-  private static final Set<String> EXTENSIONS =
+  static final Set<String> EXTENSIONS =
       Set.of(".png", ".jpg", ".jpeg", ".bmp", ".gif", ".pgm", ".ppm", ".pnm", ".tif", ".tiff");
 
   private Pictures() {}

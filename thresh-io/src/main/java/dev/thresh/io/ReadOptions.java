@@ -13,9 +13,14 @@ import java.util.List;
  * @param allocator where entries go that must be unpacked or reordered
  * @param workers the threads that do it
  * @param missing values that stand for "not measured", beyond those that the file declares
+ * @param table what overrules the way that a table is read
  */
 public record ReadOptions(
-    String variable, Allocator allocator, Workers workers, List<Double> missing) {
+    String variable,
+    Allocator allocator,
+    Workers workers,
+    List<Double> missing,
+    TableOptions table) {
   /** Copies the list. */
   public ReadOptions {
     missing = List.copyOf(missing);
@@ -23,7 +28,7 @@ public record ReadOptions(
 
   /** With only the missing values that the file declares. */
   public ReadOptions(String variable, Allocator allocator, Workers workers) {
-    this(variable, allocator, workers, List.of());
+    this(variable, allocator, workers, List.of(), TableOptions.defaults());
   }
 
   /** The only array, in memory, on all processors. */
@@ -33,21 +38,27 @@ public record ReadOptions(
 
   /** This, choosing an array by name. */
   public ReadOptions withVariable(String variable) {
-    return new ReadOptions(variable, allocator, workers, missing);
+    return new ReadOptions(variable, allocator, workers, missing, table);
   }
 
   /** This with another allocator. */
   public ReadOptions withAllocator(Allocator allocator) {
-    return new ReadOptions(variable, allocator, workers, missing);
+    return new ReadOptions(variable, allocator, workers, missing, table);
   }
 
   /** This on other threads. */
   public ReadOptions withWorkers(Workers workers) {
-    return new ReadOptions(variable, allocator, workers, missing);
+    return new ReadOptions(variable, allocator, workers, missing, table);
   }
 
   /** This, reading entries of these values, after any scaling, as NaN. */
   public ReadOptions withMissing(double... values) {
-    return new ReadOptions(variable, allocator, workers, Arrays.stream(values).boxed().toList());
+    return new ReadOptions(
+        variable, allocator, workers, Arrays.stream(values).boxed().toList(), table);
+  }
+
+  /** This, reading tables in another way. */
+  public ReadOptions withTable(TableOptions table) {
+    return new ReadOptions(variable, allocator, workers, missing, table);
   }
 }

@@ -10,8 +10,16 @@ import java.util.Optional;
  * @param endedEarly for a damaged video, why only its first frames are here
  */
 public record TensorFile(Tensor tensor, Metadata metadata, Optional<String> endedEarly) {
+  /** The attribute of the metadata that holds {@link #readAs()}. */
+  public static final String READ_AS = "read_as";
+
   /** A file that was read to its end. */
   public TensorFile(Tensor tensor, Metadata metadata) {
     this(tensor, metadata, Optional.empty());
+  }
+
+  /** For a table, a line that says where its header, labels and values were found. */
+  public Optional<String> readAs() {
+    return Optional.ofNullable(metadata.attributes().get(READ_AS));
   }
 }

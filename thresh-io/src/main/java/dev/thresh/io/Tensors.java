@@ -2,9 +2,13 @@ package dev.thresh.io;
 
 import dev.thresh.BadInputException;
 import dev.thresh.io.format.Coding;
+import dev.thresh.io.format.Draft;
 import dev.thresh.io.format.Extension;
 import dev.thresh.io.format.Reading;
 import dev.thresh.io.numpy.NpyWriter;
+import dev.thresh.io.table.Revision;
+import dev.thresh.io.table.TableFolder;
+import dev.thresh.io.table.TableFormat;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -12,6 +16,7 @@ import dev.thresh.tensor.TensorSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * Reads and writes tensors; the extension chooses the format. Modes come in the order of the
@@ -25,8 +30,8 @@ public final class Tensors {
   private Tensors() {}
 
   /**
-   * Reads a file, or a folder of images. A row-major {@code .npy} is mapped, not copied: its tensor
-   * is read-only, and may be larger than memory.
+   * Reads a file, or a folder of images or tables. A row-major {@code .npy} is mapped, not copied:
+   * its tensor is read-only, and may be larger than memory.
    */
   public static Tensor read(Path file) throws IOException {
     TensorFile read = read(file, ReadOptions.defaults());
@@ -69,6 +74,32 @@ public final class Tensors {
     try (TensorWriter writer = create(file, source.shape(), source.type(), options)) {
       Tensor.copy(source, writer, options.workers());
       writer.finish();
+    }
+  }
+
+  /** Whether both are tables, or a folder of tables and a new folder, as {@link #revise} needs. */
+  public static boolean canRevise(Path source, Path target) throws IOException {
+    return Files.isDirectory(source)
+        ? Extension.of(target).isEmpty() && Formats.toRead(source) instanceof TableFolder
+        : TableFormat.EXTENSIONS.containsAll(List.of(Extension.of(source), Extension.of(target)));
+  }
+
+  /**
+   * Copies a table, with the values of a tensor in place of those that these options read from it.
+   * Every other cell keeps its text and its place.
+   */
+  public static void revise(Path source, ReadOptions options, Tensor tensor, Path target)
+      throws IOException {
+    if (!canRevise(source, target)) {
+      throw new BadInputException(source + " and " + target + " are not both tables");
+    }
+    try (var draft = new Draft(target)) {
+      if (Formats.toRead(source) instanceof TableFolder tables) {
+        Revision.write(tables, options, tensor, draft.path());
+      } else {
+        Revision.write(source, options, tensor, draft.path());
+      }
+      draft.publish();
     }
   }
 

@@ -117,7 +117,7 @@ class ReadingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"scan.dcm, dcm2niix", "a.xlsx, CSV", "a.czi, bfconvert", "a.xyz, .npy", "a, .npy"})
+  @CsvSource({"scan.dcm, dcm2niix", "a.ods, CSV", "a.czi, bfconvert", "a.xyz, .npy", "a, .npy"})
   void otherFormatsSayWhatConvertsThem(String name, String advice) throws IOException {
     assertRefused(Files.write(folder.resolve(name), new byte[200]), advice);
   }

@@ -9,6 +9,8 @@ import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -52,7 +54,17 @@ public final class FaceList {
    * @throws BadInputException if it has no column {@code file}, or a file does not exist
    */
   public static FaceList read(Path list) throws IOException {
-    return new FaceList(list, Table.read(list, FILE));
+    return read(list, StandardCharsets.UTF_8);
+  }
+
+  /** The same for a list in another encoding than UTF-8. */
+  public static FaceList read(Path list, Charset encoding) throws IOException {
+    return new FaceList(list, Table.read(list, encoding, FILE));
+  }
+
+  /** A line that says where the header was found, and how many faces are below it. */
+  public String readAs() {
+    return "header on line %d; faces listed: %d".formatted(table.headerLine(), paths.size());
   }
 
   private Path locate(Table.Row row) {

@@ -13,7 +13,7 @@ import java.util.Optional;
 public final class Unsupported {
   private static final String SUPPORTED =
       ".npy, .npz, .mat, .h5, .nii, .nii.gz, .tif, .png, .jpg, .bmp, .pgm, .ppm, .mp4, .avi, .gif,"
-          + " .csv or a folder of images";
+          + " .csv, .xlsx or a folder of images or tables";
 
   /** DICOM files often have no extension, but always have "DICM" here. */
   private static final int DICOM_MAGIC_AT = 128;
@@ -61,7 +61,8 @@ public final class Unsupported {
           case ".nrrd", ".nhdr", ".mha", ".mhd" -> with("SimpleITK or 3D Slicer", "NIfTI");
           case ".czi", ".nd2", ".lif", ".oib" -> with("Fiji or bfconvert", "TIFF");
           case ".webp", ".heic", ".avif", ".jp2", ".psd", ".pbm" -> with("ImageMagick", "PNG");
-          case ".xlsx", ".xls", ".ods", ".numbers" -> with("your spreadsheet's Save As", "CSV");
+          case ".xls", ".xlsb", ".xlsm", ".ods", ".numbers" ->
+              with("your spreadsheet's Save As", ".xlsx or CSV");
           case ".parquet", ".feather", ".json" -> with("pandas", "CSV");
           case ".nc", ".nc4", ".grib" -> with("xarray and numpy.save", ".npy");
           case ".pt", ".pth", ".pkl", ".pickle", ".fits", ".zarr" -> with("numpy.save", ".npy");

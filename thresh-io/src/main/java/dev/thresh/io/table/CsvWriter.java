@@ -3,9 +3,12 @@ package dev.thresh.io.table;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Writes comma-separated UTF-8. Text that a spreadsheet would run as a formula gets a leading
@@ -18,12 +21,12 @@ public final class CsvWriter implements Closeable {
 
   /** Starts a file, replacing any of that name. */
   public CsvWriter(Path file) throws IOException {
-    this(file, ',');
+    this(Files.newBufferedWriter(file), ',');
   }
 
-  CsvWriter(Path file, char separator) throws IOException {
+  CsvWriter(Writer text, char separator) {
     var builder = de.siegmar.fastcsv.writer.CsvWriter.builder();
-    csv = builder.fieldSeparator(separator).lineDelimiter(LineDelimiter.LF).build(file);
+    csv = builder.fieldSeparator(separator).lineDelimiter(LineDelimiter.LF).build(text);
   }
 
   /** Writes a row. A {@link Number} is written in full, NaN as an empty cell, the rest as text. */
@@ -33,9 +36,13 @@ public final class CsvWriter implements Closeable {
 
   /** The same for a list. */
   public void row(List<?> cells) {
+    record(cells, CsvWriter::number);
+  }
+
+  void record(List<?> cells, Function<Number, String> spelling) {
     List<String> fields = new ArrayList<>(cells.size());
     for (Object cell : cells) {
-      fields.add(cell instanceof Number number ? number(number) : guard(cell.toString()));
+      fields.add(cell instanceof Number number ? spelling.apply(number) : guard(cell.toString()));
     }
     csv.writeRecord(fields);
   }
@@ -50,7 +57,7 @@ public final class CsvWriter implements Closeable {
     return cell.startsWith("'") && needsGuard(cell.substring(1)) ? cell.substring(1) : cell;
   }
 
-  private static String guard(String text) {
+  static String guard(String text) {
     return needsGuard(text) ? "'".concat(text) : text;
   }
 
@@ -61,7 +68,7 @@ public final class CsvWriter implements Closeable {
     }
     return at < text.length()
         && FORMULA_STARTS.indexOf(text.charAt(at)) >= 0
-        && !text.matches("-\\d+(\\.\\d+)?");
+        && !Numbers.isNumber(text);
   }
 
   private static String number(Number number) {

@@ -1,8 +1,10 @@
 package dev.thresh.io.table;
 
 import dev.thresh.BadInputException;
+import dev.thresh.io.format.Extension;
 import dev.thresh.io.format.Reading;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,10 +13,11 @@ import java.util.List;
  * A CSV file of text under a header, as people save it: with commas, semicolons, tabs or bars, a
  * byte-order mark, titles above the header, and empty rows.
  *
+ * @param headerLine counting from 1
  * @param columns the header's cells
  * @param rows those below the header
  */
-public record Table(List<String> columns, List<Row> rows) {
+public record Table(long headerLine, List<String> columns, List<Row> rows) {
   /**
    * One row, with its cells trimmed.
    *
@@ -47,23 +50,25 @@ public record Table(List<String> columns, List<Row> rows) {
    *
    * @throws BadInputException if there is none, a name is repeated or a row has too many cells
    */
-  public static Table read(Path file, String... required) throws IOException {
+  public static Table read(Path file, Charset encoding, String... required) throws IOException {
     return Reading.of(
         file,
         () -> {
-          try (CsvRows csv = CsvRows.open(file)) {
-            List<String> columns = header(csv, List.of(required));
-            List<Row> rows = new ArrayList<>();
-            for (Row row; (row = csv.next()) != null; ) {
-              if (row.extent() > columns.size()) {
-                throw new BadInputException(
-                    "line %d has %d cells under %d columns; quote any cell that holds a '%c'"
-                        .formatted(row.line(), row.extent(), columns.size(), csv.separator()));
-              }
-              rows.add(row);
+          List<Row> rows = new ArrayList<>();
+          boolean workbook = Extension.of(file).equals(TableFormat.WORKBOOK);
+          Rows source = workbook ? SheetRows.of(file, "") : TextRows.of(file, encoding, ',');
+          source.scan(cells -> rows.add(cells.toRow()));
+          int header = header(rows, List.of(required));
+          List<String> columns = rows.get(header).cells().subList(0, rows.get(header).extent());
+          List<Row> below = rows.subList(header + 1, rows.size());
+          for (Row row : below) {
+            if (row.extent() > columns.size()) {
+              throw new BadInputException(
+                  "line %d has %d cells under %d columns; quote any cell that holds a separator"
+                      .formatted(row.line(), row.extent(), columns.size()));
             }
-            return new Table(columns, rows);
           }
+          return new Table(rows.get(header).line(), columns, below);
         });
   }
 
@@ -72,17 +77,22 @@ public record Table(List<String> columns, List<Row> rows) {
     return indexOf(columns, name);
   }
 
-  static int indexOf(List<String> names, String name) {
+  static boolean isSameName(String one, String other) {
+    return one.replace(" ", "").equalsIgnoreCase(other.replace(" ", ""));
+  }
+
+  private static int indexOf(List<String> names, String name) {
     for (int i = 0; i < names.size(); i++) {
-      if (names.get(i).replace(" ", "").equalsIgnoreCase(name.replace(" ", ""))) {
+      if (isSameName(names.get(i), name)) {
         return i;
       }
     }
     return -1;
   }
 
-  private static List<String> header(CsvRows csv, List<String> required) {
-    for (Row row; (row = csv.next()) != null; ) {
+  private static int header(List<Row> rows, List<String> required) {
+    for (int at = 0; at < rows.size(); at++) {
+      Row row = rows.get(at);
       List<String> names = row.cells().subList(0, row.extent());
       if (required.stream().allMatch(name -> indexOf(names, name) >= 0)) {
         for (int i = 0; i < names.size(); i++) {
@@ -91,7 +101,7 @@ public record Table(List<String> columns, List<Row> rows) {
                 "line " + row.line() + " has two columns '" + names.get(i) + "'; rename one");
           }
         }
-        return names;
+        return at;
       }
     }
     throw new BadInputException(

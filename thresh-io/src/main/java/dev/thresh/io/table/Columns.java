@@ -1,0 +1,168 @@
+package dev.thresh.io.table;
+
+import dev.thresh.BadInputException;
+import dev.thresh.io.table.Series.Evidence;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the first rows, or the user, say of each column.
+ *
+ * @param all those of the table, without its empty margins
+ * @param labels those of words or dates, and those of numbers that identify a row
+ * @param numbers the rest that are read
+ * @param chosen those of the numbers that the user named as values; empty if none was
+ * @param fixed whether the user named the labels
+ */
+record Columns(
+    List<Integer> all,
+    List<Integer> labels,
+    List<Integer> numbers,
+    List<Integer> chosen,
+    boolean fixed) {
+
+  private static final String IDS = "(.*[ _.])?id|mode_\\d+|unnamed: 0";
+  private static final Pattern ID = Pattern.compile(IDS, Pattern.CASE_INSENSITIVE);
+
+  /** The name of an axis, with any unit. */
+  private static final Pattern KEY =
+      Pattern.compile(
+          IDS
+              + "|(index|sample|subject|patient|station|zip|date|time|timestamp|year|month|week|day"
+              + "|hour|minute|frame|step|wavelength|wavenumber)(\\s*[(\\[/].*|_(s|ms|nm))?",
+          Pattern.CASE_INSENSITIVE);
+
+  /** Digits that a number would not keep: leading zeros, or more than a double holds. */
+  private static final Pattern CODE = Pattern.compile("0\\d+|\\d{17,}");
+
+  static Columns of(Head head, @Nullable List<String> index, String variable) {
+    List<Integer> all = filled(head);
+    List<Integer> chosen = variable.isEmpty() ? List.of() : values(head, all, variable);
+    List<Integer> labels = new ArrayList<>();
+    List<Integer> numbers = new ArrayList<>();
+    for (int column : all) {
+      boolean words =
+          !Head.holdsNumbers(head.body(), column)
+              && head.cells(column).stream().anyMatch(Numbers::isWord);
+      (words && !chosen.contains(column) ? labels : numbers).add(column);
+    }
+    if (index != null) {
+      labels = index.stream().map(name -> index(head, all, name)).distinct().toList();
+      numbers = new ArrayList<>(chosen.isEmpty() ? numbers : chosen);
+      numbers.removeAll(labels);
+    } else if (head.header() != null) {
+      for (int column : List.copyOf(numbers)) {
+        boolean alone = labels.isEmpty() && chosen.isEmpty();
+        if (!chosen.contains(column)
+            && identifies(head, column, column == all.getFirst(), numbers, alone)) {
+          labels.add(column);
+          numbers.remove(Integer.valueOf(column));
+        }
+      }
+      labels.sort(null);
+    }
+    if (numbers.size() < Math.max(1, chosen.size())) {
+      throw new BadInputException("no column is left for the values; check --index and --variable");
+    }
+    return new Columns(all, labels, numbers, chosen, index != null);
+  }
+
+  static boolean isKeyName(String name) {
+    return KEY.matcher(name).matches();
+  }
+
+  /** Whether one of the columns of numbers is labels, by its name or by what it holds. */
+  private static boolean identifies(
+      Head head, int column, boolean first, List<Integer> numbers, boolean alone) {
+    String name = head.name(column);
+    boolean keyed = isKeyName(name);
+    boolean leading = column == numbers.getFirst();
+    if (numbers.size() == 1 || !(leading || keyed)) {
+      return false;
+    }
+    List<String> cells = head.cells(column);
+    if (ID.matcher(name).matches()
+        || (first && (keyed || isCorner(name, head.name(numbers.getLast()))))) {
+      return true;
+    }
+    boolean coded = hasCodes(cells) && !hasCodes(head.cells(numbers.getLast()));
+    if (leading && (coded || (keyed && 2 * Set.copyOf(cells).size() <= cells.size()))) {
+      return true;
+    }
+    return standsOut(head, column, first || keyed ? numbers : List.of(), alone);
+  }
+
+  private static boolean isCorner(String first, String last) {
+    return first.isEmpty() || (!Numbers.isNumber(first) && Numbers.isNumber(last));
+  }
+
+  private static boolean hasCodes(List<String> cells) {
+    return cells.stream()
+        .anyMatch(
+            cell -> (cell.startsWith("0") || cell.length() > 16) && CODE.matcher(cell).matches());
+  }
+
+  private static boolean standsOut(Head head, int column, List<Integer> numbers, boolean alone) {
+    List<Series> others =
+        numbers.stream().filter(c -> c != column).map(c -> new Series(head.cells(c))).toList();
+    Evidence evidence = new Series(head.cells(column)).beside(others);
+    if (evidence == Evidence.AMBIGUOUS && alone) {
+      throw new BadInputException(
+          "%s could be labels or values; give --index %d or --index none"
+              .formatted(head.title(column), column + 1));
+    }
+    return evidence == Evidence.CLEAR;
+  }
+
+  /** All but the blank margins. */
+  private static List<Integer> filled(Head head) {
+    List<Table.Row> rows = new ArrayList<>(head.body());
+    Table.Row header = head.header();
+    int to = 0;
+    if (header != null) {
+      rows.add(header);
+      to = header.extent();
+    }
+    // A longer row does not widen the table, but is refused.
+    int written = (header == null ? rows.getFirst() : header).cells().size();
+    int from = written;
+    for (Table.Row row : rows) {
+      to = Math.max(to, Math.min(written, row.extent()));
+      from = IntStream.range(0, from).filter(c -> !row.get(c).isEmpty()).findFirst().orElse(from);
+    }
+    return IntStream.range(from, to).boxed().toList();
+  }
+
+  /** The columns of that name, or of a list of names or numbers. */
+  private static List<Integer> values(Head head, List<Integer> all, String variable) {
+    List<Integer> whole = named(head, all, variable);
+    Set<Integer> columns = new LinkedHashSet<>(whole);
+    for (String name : whole.isEmpty() ? variable.split(",", -1) : new String[0]) {
+      List<Integer> named = named(head, all, name);
+      columns.addAll(named.isEmpty() ? List.of(index(head, all, name)) : named);
+    }
+    return List.copyOf(columns);
+  }
+
+  /** The column of that number, or else the first of that name. */
+  private static int index(Head head, List<Integer> all, String name) {
+    if (name.matches("\\d{1,9}") && all.contains(Integer.parseInt(name) - 1)) {
+      return Integer.parseInt(name) - 1;
+    }
+    return named(head, all, name).stream()
+        .findFirst()
+        .orElseThrow(() ->
+            new BadInputException(
+                "it has no column %s; give --index and --variable numbers from 1, or names: %s"
+                    .formatted(Head.quote(name), head.titles(all))));
+  }
+
+  private static List<Integer> named(Head head, List<Integer> all, String name) {
+    return all.stream().filter(column -> Table.isSameName(head.name(column), name)).toList();
+  }
+}
