@@ -31,12 +31,6 @@
       <artifactId>xchart</artifactId>
       <version>4.0.3</version>
     </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>2.0.20</version>
-      <scope>runtime</scope>
-    </dependency>
   </dependencies>
 
   <build>

@@ -41,6 +41,12 @@
       <groupId>io.jhdf</groupId>
       <artifactId>jhdf</artifactId>
       <version>0.13.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>

@@ -21,6 +21,7 @@ final class FaceInputs {
   Path list;
 
   @Mixin EncodingOption text;
+  @Mixin MissingOption missing;
 
   /** Reads a list, and says how. */
   static FaceList read(Path file, EncodingOption text, Console console) throws IOException {

@@ -35,7 +35,8 @@ final class FacesCleanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    FaceList list = FaceInputs.read(in.list, in.text, common.console());
+    FaceList list =
+        FaceInputs.read(in.list, in.text, common.console()).withMissing(in.missing.values);
     List<Path> pictures = list.paths().stream().map(p -> p.toAbsolutePath().normalize()).toList();
     // Guarding the pictures' folders guards the pictures, with far fewer comparisons.
     List<Path> inputs = new ArrayList<>(pictures.stream().map(Path::getParent).distinct().toList());

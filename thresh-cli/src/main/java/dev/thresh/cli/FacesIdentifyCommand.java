@@ -44,7 +44,8 @@ final class FacesIdentifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    FaceList list = FaceInputs.read(in.list, in.text, common.console());
+    FaceList list =
+        FaceInputs.read(in.list, in.text, common.console()).withMissing(in.missing.values);
     List<Path> inputs = new ArrayList<>(list.paths());
     inputs.addAll(List.of(in.list, in.model));
     try (Console console = common.console();

@@ -36,12 +36,13 @@ final class FacesTrainCommand implements Callable<Integer> {
   Path out;
 
   @Mixin EncodingOption text;
+  @Mixin MissingOption missing;
   @Mixin SolverOptions solving;
   @Mixin CommonOptions common;
 
   @Override
   public Integer call() throws IOException {
-    FaceList list = FaceInputs.read(in, text, common.console());
+    FaceList list = FaceInputs.read(in, text, common.console()).withMissing(missing.values);
     List<Path> inputs = new ArrayList<>(list.paths());
     inputs.add(in);
     try (Console console = common.console();

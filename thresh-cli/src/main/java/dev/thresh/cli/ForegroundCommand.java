@@ -7,6 +7,7 @@ import dev.thresh.apps.foreground.ForegroundStream;
 import dev.thresh.cli.output.ForegroundResults;
 import dev.thresh.cli.output.Outputs;
 import dev.thresh.io.Frame;
+import dev.thresh.io.format.Unmeasured;
 import dev.thresh.model.Diagnostics;
 import dev.thresh.solve.Solver;
 import dev.thresh.tensor.Allocator;
@@ -54,6 +55,7 @@ final class ForegroundCommand implements Callable<Integer> {
       description = "How many frames to learn from at a time. Default: ${DEFAULT-VALUE}.")
   int window = Foreground.DEFAULT_WINDOW;
 
+  @Mixin MissingOption missing;
   @Mixin ReportOptions pictures;
   @Mixin MethodOptions method;
   @Mixin SolverOptions solving;
@@ -89,9 +91,10 @@ final class ForegroundCommand implements Callable<Integer> {
   }
 
   private void separate(Footage footage, ForegroundStream stream) throws IOException {
+    var unmeasured = new Unmeasured(missing.values);
     try (stream) {
       for (Frame frame; (frame = footage.next()) != null; ) {
-        stream.push(frame);
+        stream.push(unmeasured.hold(frame));
       }
     }
     footage.endedEarly().ifPresent(warnings::add);

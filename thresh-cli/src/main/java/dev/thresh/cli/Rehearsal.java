@@ -45,7 +45,10 @@ final class Rehearsal {
           "faces identify @faces.npz @unknown.csv -o @names.csv",
           "convert @symmetric.npy @copy.mat",
           "convert @copy.mat @copy.tif",
-          "convert @copy.tif @copy.npz",
+          "convert @copy.tif @copy.h5",
+          "convert @copy.h5 @copy.npz --missing 0",
+          "convert @readings.csv @copy.nc",
+          "convert @copy.nc @again.nc",
           "info @copy.npz",
           "--help");
 

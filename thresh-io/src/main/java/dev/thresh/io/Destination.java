@@ -60,8 +60,7 @@ final class Destination {
   void write(Tensor tensor) throws IOException {
     checkRoom(tensor.shape(), tensor.type());
     Tensor stored =
-        Narrowing.convert(tensor, format.types(), options)
-            .orElseThrow(() -> wouldAlter(tensor.type()));
+        Narrowing.convert(tensor, format, options).orElseThrow(() -> wouldAlter(tensor.type()));
     try (var draft = new Draft(file)) {
       format.write(draft.path(), stored, options);
       draft.publish();

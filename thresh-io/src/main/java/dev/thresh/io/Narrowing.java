@@ -1,6 +1,7 @@
 package dev.thresh.io;
 
 import dev.thresh.io.format.Coding;
+import dev.thresh.io.format.Format;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.ElementType;
@@ -31,7 +32,8 @@ final class Narrowing {
   }
 
   /** The tensor in one of the types; empty if that alters it and the options do not allow it. */
-  static Optional<Tensor> convert(Tensor tensor, List<ElementType> choices, WriteOptions options) {
+  static Optional<Tensor> convert(Tensor tensor, Format format, WriteOptions options) {
+    List<ElementType> choices = format.types();
     if (choices.contains(tensor.type())) {
       return Optional.of(tensor);
     }
@@ -43,17 +45,22 @@ final class Narrowing {
     }
     ElementType type = exact.orElse(choices.getLast());
     boolean asItIs = exact.isPresent() || type.isFloating();
-    return Optional.of(asItIs ? copy(tensor, type, options) : toPixels(tensor, choices, options));
+    return Optional.of(
+        asItIs
+            ? copy(tensor, type, options)
+            : toPixels(tensor, choices, format.white(options.metadata()), options));
   }
 
   /**
    * Rounds and clamps values that are pixels already, scales those from 0 to 1, and stretches any
    * others over the whole range, so that the picture shows something.
    */
-  private static Tensor toPixels(Tensor tensor, List<ElementType> choices, WriteOptions options) {
+  private static Tensor toPixels(
+      Tensor tensor, List<ElementType> choices, double white, WriteOptions options) {
     Statistics values = Statistics.of(tensor, options.workers());
+
     for (ElementType type : choices) {
-      if (isOnScale(values, type.max())) {
+      if (isOnScale(values, type.max()) || (white <= type.max() && isOnScale(values, white))) {
         return copy(tensor, type, options);
       }
     }

@@ -5,6 +5,8 @@ import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.io.format.PictureShapes;
 import dev.thresh.io.format.Reading;
+import dev.thresh.io.format.WhiteLevel;
+import dev.thresh.io.picture.Exif;
 import dev.thresh.io.picture.ImageDecoder;
 import dev.thresh.io.picture.Netpbm;
 import dev.thresh.io.picture.Rasters;
@@ -31,19 +33,14 @@ public final class PictureReader {
 
   /**
    * A new tensor of rows, columns and, unless it is grey, channels, in the file's own type. A
-   * palette is expanded, and alpha is the last channel.
+   * palette is expanded, alpha is the last channel, and a photograph is turned upright.
    */
   public Tensor tensor(Path file) throws IOException {
-    return Reading.of(
-        file,
-        () -> {
-          byte[] bytes = load(file);
-          return isPlain(bytes) ? plain(file, bytes) : Rasters.tensor(decode(bytes));
-        });
+    return read(file).tensor();
   }
 
   /**
-   * The picture in 8-bit grey or RGB, without alpha; 16-bit samples are scaled to that. Its pixels
+   * The picture in 8-bit grey or RGB, without alpha; other depths are scaled to that. Its pixels
    * are valid until the next call.
    */
   public Frame frame(Path file) throws IOException {
@@ -51,12 +48,13 @@ public final class PictureReader {
         file,
         () -> {
           byte[] bytes = load(file);
-          if (isPlain(bytes)) {
-            return narrow(plain(file, bytes));
+          if (isPlain(bytes) || !Exif.orientation(bytes).isUpright()) {
+            TensorFile picture = read(file, bytes);
+            return narrow(picture.tensor(), picture.metadata());
           }
           BufferedImage image = decode(bytes);
           Frame view = Rasters.view(image);
-          return view != null ? view : narrow(Rasters.tensor(image));
+          return view != null ? view : narrow(Rasters.tensor(image), Metadata.NONE);
         });
   }
 
@@ -77,7 +75,16 @@ public final class PictureReader {
     return bytes[0] == 'P' || bytes[0] == 'I' || bytes[0] == 'M';
   }
 
-  private static Tensor plain(Path file, byte[] bytes) throws IOException {
+  /** The same as {@link #tensor}, with what the file says about its samples. */
+  public TensorFile read(Path file) throws IOException {
+    return Reading.of(file, () -> read(file, load(file)));
+  }
+
+  private TensorFile read(Path file, byte[] bytes) throws IOException {
+    if (!isPlain(bytes)) {
+      Tensor upright = Exif.orientation(bytes).apply(Rasters.tensor(decode(bytes)));
+      return new TensorFile(upright, Metadata.NONE.withLayout(Layout.PICTURE));
+    }
     if (bytes[0] == 'P') {
       return Netpbm.decode(bytes);
     }
@@ -86,7 +93,7 @@ public final class PictureReader {
     if (tiff.metadata().layout() != Layout.PICTURE) {
       throw new BadInputException("it is a stack, not one picture; read it on its own");
     }
-    return tiff.tensor();
+    return tiff;
   }
 
   private BufferedImage decode(byte[] bytes) throws IOException {
@@ -96,14 +103,22 @@ public final class PictureReader {
     return decoder.decode(bytes);
   }
 
-  private static Frame narrow(Tensor picture) {
+  private static Frame narrow(Tensor picture, Metadata metadata) {
     Shape shape = picture.shape();
     ElementType type = picture.type();
-    if (type.min() != 0 || type.bytes() > Short.BYTES) {
+    double white = WhiteLevel.of(metadata);
+    if (Double.isNaN(white) && (type.min() != 0 || type.bytes() > Short.BYTES)) {
       throw new BadInputException(
           "frames must have 8 or 16 unsigned bits, not " + type + "; convert them to PNG");
     }
     int channelMode = PictureShapes.channels(shape) >= 3 ? 2 : -1;
-    return Preview.frame(picture, 0, 1, channelMode, new int[shape.order()], 0, type.max());
+    return Preview.frame(
+        picture,
+        0,
+        1,
+        channelMode,
+        new int[shape.order()],
+        0,
+        Double.isNaN(white) ? type.max() : white);
   }
 }

@@ -6,6 +6,8 @@ import dev.thresh.BadInputException;
 import dev.thresh.Workers;
 import dev.thresh.io.tiff.TiffPieces;
 import dev.thresh.tensor.Allocator;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Statistics;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
@@ -29,19 +31,45 @@ class MutationTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "fortran.npy", "packed.npz", "scaled.nii", "two.nii.gz", "plain.mat", "nested.mat",
-        "tiles.tif", "planes.tif", "imagej.tif", "ome.tif", "lzw.tif", "packbits.tif",
-        "colour.ppm", "plain.pgm", "long.csv", "colour.bmp", "noted.nii"
+        "fortran.npy",
+        "packed.npz",
+        "scaled.nii",
+        "two.nii.gz",
+        "plain.mat:x",
+        "nested.mat",
+        "tiles.tif",
+        "planes.tif",
+        "imagej.tif",
+        "ome.tif",
+        "lzw.tif",
+        "packbits.tif",
+        "colour.ppm",
+        "plain.pgm",
+        "long.csv",
+        "colour.bmp",
+        "noted.nii",
+        "earliest.h5:gzip",
+        "earliest.h5:bitshuffle",
+        "earliest.h5:scaleoffset",
+        "latest.h5:first-lzf",
+        "classic.nc",
+        "wide.nc",
+        "four.nc",
+        "objects.mat:D",
+        "objects73.mat:D",
+        "four.mat",
+        "sparse.tif",
+        "series.tif:stopped",
+        "palette.tif",
+        "exif6.png",
+        "exif8.jpg"
       })
-  void onlyCleanRefusals(String name, @TempDir Path folder) throws IOException {
+  void onlyCleanRefusals(String sample, @TempDir Path folder) throws IOException {
+    String name = sample.replaceFirst(":.*", "");
     byte[] original = Files.readAllBytes(Samples.file(name));
-    Allocator watched =
-        (shape, type) -> {
-          assertThat(shape.size() * type.bytes()).isLessThan((long) original.length * MAX_GROWTH);
-          return Tensor.zeros(shape, type);
-        };
-    var options = new ReadOptions(name.equals("plain.mat") ? "x" : "", watched, new Workers(1));
-    var random = new Random(name.hashCode());
+    String variable = sample.replaceFirst("[^:]*:?", "");
+    var options = new ReadOptions(variable, new Watched(name, original.length), new Workers(1));
+    var random = new Random(sample.hashCode());
     int refused = 0;
     for (int i = 0; i < MUTATIONS; i++) {
       Path file = Files.write(folder.resolve(i + name), mutate(original, random));
@@ -54,6 +82,22 @@ class MutationTest {
       }
     }
     assertThat(refused).isPositive();
+  }
+
+  /** Chunks and tiles may be absent from a sound file, so that only memory limits its array. */
+  private record Watched(String name, long fileBytes) implements Allocator {
+    @Override
+    public Tensor zeros(Shape shape, ElementType type) {
+      assertThat(shape.size() * type.bytes()).isLessThan(fileBytes * MAX_GROWTH);
+      return Tensor.zeros(shape, type);
+    }
+
+    @Override
+    public void require(double bytes, String job) {
+      if (bytes > 1e7 && name.matches(".*\\.(h5|tif)|four.nc|objects73.mat")) {
+        throw new BadInputException("too large for memory");
+      }
+    }
   }
 
   private static byte[] mutate(byte[] original, Random random) {

@@ -4,6 +4,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.Memory;
 import dev.thresh.io.Frame;
 import dev.thresh.io.VideoReader;
+import dev.thresh.io.format.Orientation;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -31,8 +32,6 @@ final class Decoder implements VideoReader {
   /** Four times 8K. A header that claims more is refused before FFmpeg allocates for it. */
   private static final long MAX_PIXELS = 1L << 27;
 
-  private static final double QUARTER_TURN_DEGREES = 90;
-
   private final Path file;
   private final Demuxer demuxer;
   private final AVCodecContext codec = avcodec.avcodec_alloc_context3(null);
@@ -42,7 +41,7 @@ final class Decoder implements VideoReader {
   private int height;
   private int channels;
   private boolean deep;
-  private int quarterTurns;
+  private Orientation orientation = Orientation.UPRIGHT;
   private byte[] samples = {};
   private long delivered;
   private boolean waiting;
@@ -74,7 +73,7 @@ final class Decoder implements VideoReader {
     boolean palette = (pixel.flags() & avutil.AV_PIX_FMT_FLAG_PAL) != 0;
     channels = pixel.nb_components() < 3 && !palette ? 1 : 3;
     deep = pixel.comp(0).depth() > Byte.SIZE;
-    quarterTurns = quarterTurns(parameters);
+    orientation = orientation(parameters);
   }
 
   @Override
@@ -110,7 +109,7 @@ final class Decoder implements VideoReader {
 
   @Override
   public double pixelAspect() {
-    return quarterTurns % 2 == 0 ? demuxer.pixelAspect() : 1 / demuxer.pixelAspect();
+    return orientation.transposed() ? 1 / demuxer.pixelAspect() : demuxer.pixelAspect();
   }
 
   @Override
@@ -182,45 +181,35 @@ final class Decoder implements VideoReader {
     }
     int stride = frame.linesize(0);
     ByteBuffer rows = frame.data(0).capacity((long) stride * height).asByteBuffer();
-    for (int y = 0; y < height; y++) {
-      if (quarterTurns == 0) {
-        rows.get(y * stride, samples, y * row, row);
-        continue;
-      }
-      for (int x = 0; x < width; x++) {
-        rows.get(y * stride + x * pixelBytes, samples, turned(x, y) * pixelBytes, pixelBytes);
-      }
-    }
-  }
-
-  /** Where a pixel lies once the frame is turned anticlockwise. */
-  private int turned(int x, int y) {
-    return switch (quarterTurns) {
-      case 1 -> (width - 1 - x) * height + y;
-      case 2 -> (height - 1 - y) * width + width - 1 - x;
-      default -> x * height + height - 1 - y;
-    };
+    orientation.copy(rows, stride, width, height, pixelBytes, samples);
   }
 
   private int uprightWidth() {
-    return quarterTurns % 2 == 0 ? width : height;
+    return orientation.transposed() ? height : width;
   }
 
   private int uprightHeight() {
-    return quarterTurns % 2 == 0 ? height : width;
+    return orientation.transposed() ? width : height;
   }
 
-  /** Phones store frames as the sensor lay, and say how to turn them. */
-  private static int quarterTurns(AVCodecParameters parameters) {
+  /**
+   * Phones store frames as the sensor lay, with a matrix that shows (x, y) at (ax + cy, bx + dy).
+   */
+  private static Orientation orientation(AVCodecParameters parameters) {
     AVPacketSideData matrix =
         avcodec.av_packet_side_data_get(
             parameters.coded_side_data(),
             parameters.nb_coded_side_data(),
             avcodec.AV_PKT_DATA_DISPLAYMATRIX);
     if (matrix == null) {
-      return 0;
+      return Orientation.UPRIGHT;
     }
-    double degrees = avutil.av_display_rotation_get(new IntPointer(matrix.data()));
-    return Math.floorMod(Math.round(degrees / QUARTER_TURN_DEGREES), 4);
+    var terms = new IntPointer(matrix.data());
+    long a = terms.get(0);
+    long b = terms.get(1);
+    long c = terms.get(3);
+    long d = terms.get(4);
+    boolean transposed = Math.abs(b) > Math.abs(a);
+    return new Orientation(transposed, (transposed ? c : a) < 0, (transposed ? b : d) < 0);
   }
 }

@@ -66,7 +66,7 @@ final class Encoder implements VideoWriter {
     if ((container.oformat().flags() & avformat.AVFMT_GLOBALHEADER) != 0) {
       codec.flags(codec.flags() | avcodec.AV_CODEC_FLAG_GLOBAL_HEADER);
     }
-    AVRational rate = avutil.av_d2q(frameRate, MAX_RATE_TERM);
+    AVRational rate = avutil.av_d2q(Math.min(frameRate, fastestRate()), MAX_RATE_TERM);
     codec.framerate(rate).time_base(avutil.av_inv_q(rate));
     if (pixelAspect != 1) {
       codec.sample_aspect_ratio(avutil.av_d2q(pixelAspect, MAX_ASPECT_TERM));
@@ -89,6 +89,16 @@ final class Encoder implements VideoWriter {
             : isIndexed() ? avutil.AV_PIX_FMT_PAL8 : avutil.AV_PIX_FMT_RGB24);
     source.width(width).height(height).color_range(avutil.AVCOL_RANGE_JPEG);
     Ffmpeg.check(avutil.av_frame_get_buffer(source, 0));
+  }
+
+  /** Frames that come faster than a container's clock can tell apart are all kept, and slowed. */
+  private double fastestRate() {
+    return switch (container.oformat().name().getString()) {
+      // Delays are in hundredths of a second, and players take a delay of one for ten.
+      case "gif" -> 50;
+      case "matroska" -> 1000;
+      default -> MAX_RATE_TERM;
+    };
   }
 
   /** Sets the size and pixel format, and returns the codec's name. */

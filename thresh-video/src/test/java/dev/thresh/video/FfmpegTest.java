@@ -92,17 +92,42 @@ class FfmpegTest {
         .hasMessageContaining("not a video");
   }
 
-  @Test
-  void aPhonesVideoIsTurnedUpright() throws IOException {
+  @ParameterizedTest
+  @CsvSource({
+    "0, 1, -1, 0",
+    "0, -1, 1, 0",
+    "-1, 0, 0, -1",
+    "-1, 0, 0, 1",
+    "1, 0, 0, -1",
+    "0, 1, 1, 0",
+    "0, -1, -1, 0"
+  })
+  void aPhonesVideoIsTurnedUpright(int a, int b, int c, int d) throws IOException {
     Path file = write("a.mp4", clip(32, 3));
     Tensor stored = Tensors.read(file);
     byte[] bytes = Files.readAllBytes(file);
-    // The track header's matrix, in 16.16 fixed point, for a quarter turn clockwise.
+    // The track header's matrix, in 16.16 fixed point, shows (x, y) at (ax + cy, bx + dy).
     int matrix = new String(bytes, StandardCharsets.ISO_8859_1).lastIndexOf("tkhd") + 44;
-    ByteBuffer.wrap(bytes, matrix, 20).asIntBuffer().put(new int[] {0, 1 << 16, 0, -1 << 16, 0});
+    ByteBuffer.wrap(bytes, matrix, 20)
+        .asIntBuffer()
+        .put(new int[] {a << 16, b << 16, 0, c << 16, d << 16});
     Tensor upright = Tensors.read(Files.write(file, bytes));
-    assertThat(upright.shape()).hasToString("20x48x32x3");
-    assertThat(upright.get(3, 5, 31 - 7, 1)).isEqualTo(stored.get(3, 7, 5, 1));
+    assertThat(upright.shape()).hasToString(a == 0 ? "20x48x32x3" : "20x32x48x3");
+    for (int x = 0; x < 48; x += 5) {
+      int column = a * x + c * 7 + (a + c < 0 ? upright.shape().length(2) - 1 : 0);
+      int row = b * x + d * 7 + (b + d < 0 ? upright.shape().length(1) - 1 : 0);
+      assertThat(upright.get(3, row, column, 1)).isEqualTo(stored.get(3, 7, x, 1));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a.gif, 120, 50", "a.mkv, 4000, 1000", "a.mp4, 120, 120"})
+  void aFastVideoKeepsEveryFrame(String name, double rate, double kept) throws IOException {
+    var options = WriteOptions.like(Metadata.NONE.withFrameRate(rate)).withLossy(true);
+    Tensors.write(folder.resolve(name), clip(32, 3), options);
+    TensorFile back = read(folder.resolve(name));
+    assertThat(back.tensor().shape().length(0)).isEqualTo(FRAMES);
+    assertThat(back.metadata().frameRate()).isCloseTo(kept, within(0.01));
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.io.PictureReader;
+import dev.thresh.io.format.Unmeasured;
 import dev.thresh.io.table.Table;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -37,7 +38,10 @@ public final class FaceList {
   private final Table table;
   private final List<Path> paths = new ArrayList<>();
 
-  private FaceList(Path list, Table table) {
+  private final Unmeasured unmeasured;
+
+  private FaceList(Path list, Table table, Unmeasured unmeasured) {
+    this.unmeasured = unmeasured;
     this.list = list;
     this.table = table;
     if (table.rows().isEmpty()) {
@@ -59,7 +63,12 @@ public final class FaceList {
 
   /** The same for a list in another encoding than UTF-8. */
   public static FaceList read(Path list, Charset encoding) throws IOException {
-    return new FaceList(list, Table.read(list, encoding, FILE));
+    return new FaceList(list, Table.read(list, encoding, FILE), new Unmeasured());
+  }
+
+  /** This, interpolating the pixels that have one of these values in every colour. */
+  public FaceList withMissing(double... values) {
+    return values.length == 0 ? this : new FaceList(list, table, new Unmeasured(values));
   }
 
   /** A line that says where the header was found, and how many faces are below it. */
@@ -132,7 +141,7 @@ public final class FaceList {
     return runs.stream().flatMap(List::stream).toList();
   }
 
-  private static FaceImage read(PictureReader reader, Path path) {
+  private FaceImage read(PictureReader reader, Path path) {
     Tensor picture;
     try {
       picture = reader.tensor(path);
@@ -140,7 +149,7 @@ public final class FaceList {
       throw new UncheckedIOException(e);
     }
     try {
-      return FaceImage.of(picture);
+      return FaceImage.of(unmeasured.interpolate(picture));
     } catch (BadInputException e) {
       throw new BadInputException(path + ": " + e.getMessage(), e);
     }

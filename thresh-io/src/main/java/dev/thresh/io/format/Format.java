@@ -31,6 +31,11 @@ public interface Format {
     return false;
   }
 
+  /** The value that it will show as white if it keeps an input's own; otherwise NaN. */
+  default double white(Metadata like) {
+    return Double.NaN;
+  }
+
   /** Throws {@link BadInputException} if it has no room for a tensor, whatever the values. */
   default void checkRoom(Shape shape, ElementType type, Metadata metadata) {}
 

@@ -3,9 +3,11 @@ package dev.thresh.io.format;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Tensor;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 
 /** Numbers as the labels of a mode. */
@@ -37,5 +39,16 @@ public final class Labels {
   /** Whether there is a label for each index, and no two are the same. */
   public static boolean identify(List<String> labels, int length) {
     return labels.size() == length && new HashSet<>(labels).size() == length;
+  }
+
+  /** The number that a text spells, if it is one. */
+  public static OptionalDouble number(String text) {
+    try {
+      return text.isEmpty()
+          ? OptionalDouble.empty()
+          : OptionalDouble.of(new BigDecimal(text).doubleValue());
+    } catch (NumberFormatException _) {
+      return OptionalDouble.empty();
+    }
   }
 }

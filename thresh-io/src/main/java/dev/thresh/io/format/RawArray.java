@@ -41,7 +41,7 @@ public record RawArray(Shape shape, ElementType type, ByteOrder byteOrder, boole
   /** The same for a file that is mapped already. */
   public Tensor view(MemorySegment file, long offset, ReadOptions options) {
     checkWithin((double) (file.byteSize() - offset));
-    return arrange(file.asSlice(offset, bytes()), options);
+    return arrange(Streams.within(file, offset, bytes()), options);
   }
 
   /** Room for the entries as they lie in the file, if there is room to arrange them too. */
@@ -78,15 +78,19 @@ public record RawArray(Shape shape, ElementType type, ByteOrder byteOrder, boole
 
   /** Copies a tensor, bit for bit, into a box of one of the same type and byte order. */
   public static void paste(Tensor part, Box box, Tensor whole) {
-    long size = whole.type().bytes();
-    box.forEachRun(
-        whole.shape(),
-        (offset, at, count) ->
-            MemorySegment.copy(
-                part.memory(), at * size, whole.memory(), offset * size, count * size));
+    paste(part.memory(), box, whole.memory(), whole.shape(), whole.type().bytes());
   }
 
-  static Shape reversed(Shape shape) {
+  /** The same for entries of any size in bytes. */
+  public static void paste(
+      MemorySegment part, Box box, MemorySegment whole, Shape shape, long size) {
+    box.forEachRun(
+        shape,
+        (offset, at, count) ->
+            MemorySegment.copy(part, at * size, whole, offset * size, count * size));
+  }
+
+  public static Shape reversed(Shape shape) {
     return shape.permute(reversal(shape));
   }
 

@@ -67,6 +67,7 @@ public interface Reading<T> {
       return "it is truncated";
     }
     boolean plain = message != null && !message.contains("Exception");
-    return plain ? String.valueOf(message).lines().findFirst().orElse("") : "it cannot be parsed";
+    String line = plain ? String.valueOf(message).lines().findFirst().orElse("") : "";
+    return line.isEmpty() || line.length() > 200 ? "it cannot be parsed" : line;
   }
 }

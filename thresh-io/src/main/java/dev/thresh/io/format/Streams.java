@@ -9,6 +9,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 
@@ -24,6 +26,14 @@ public final class Streams {
     try (FileChannel channel = FileChannel.open(file)) {
       return channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), Arena.ofAuto());
     }
+  }
+
+  /** Part of a file, all of which must be there. */
+  public static MemorySegment within(MemorySegment file, long at, long count) {
+    if (at < 0 || count < 0 || count > file.byteSize() - at) {
+      throw Reading.damaged("it is truncated");
+    }
+    return file.asSlice(at, count);
   }
 
   /** The next bytes, all of which must be there. */
@@ -55,5 +65,19 @@ public final class Streams {
       MemorySegment.copy(memory, JAVA_BYTE, at, chunk, 0, count);
       out.write(chunk, 0, count);
     }
+  }
+
+  /** Copies entries of some size, bit for bit, from one byte order to another. */
+  public static void reorder(
+      MemorySegment from, ByteOrder stored, MemorySegment into, ByteOrder wanted, int size) {
+    ValueLayout entry =
+        switch (size) {
+          case Long.BYTES -> ValueLayout.JAVA_LONG_UNALIGNED;
+          case Integer.BYTES -> ValueLayout.JAVA_INT_UNALIGNED;
+          case Short.BYTES -> ValueLayout.JAVA_SHORT_UNALIGNED;
+          default -> JAVA_BYTE;
+        };
+    MemorySegment.copy(
+        from, entry.withOrder(stored), 0, into, entry.withOrder(wanted), 0, from.byteSize() / size);
   }
 }

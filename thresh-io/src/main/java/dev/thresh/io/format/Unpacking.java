@@ -27,6 +27,51 @@ public final class Unpacking {
     }
   }
 
+  /** A zlib stream of unknown size, to its end, so that its checksum is verified. */
+  public static ByteBuffer inflateAll(ByteBuffer packed, int room) {
+    byte[] bytes = new byte[room];
+    try (var inflater = new Inflater()) {
+      inflater.setInput(packed);
+      int made = inflater.inflate(bytes);
+      if (!inflater.finished()) {
+        throw corrupt();
+      }
+      return ByteBuffer.wrap(bytes, 0, made);
+    } catch (DataFormatException e) {
+      throw corrupt();
+    }
+  }
+
+  /** Marc Lehmann's LZF, in the first {@code length} bytes: literal runs and back references. */
+  public static ByteBuffer lzf(byte[] packed, int length, int room) {
+    byte[] bytes = new byte[room];
+    int made = 0;
+    for (int at = 0; at + 1 < length; ) {
+      int control = packed[at++] & 0xff;
+      int count = control >> 5;
+      if (count == 0) {
+        count = control + 1;
+        if (count > Math.min(length - at, room - made)) {
+          throw corrupt();
+        }
+        System.arraycopy(packed, at, bytes, made, count);
+        at += count;
+        made += count;
+        continue;
+      }
+      count += 2 + (count == 7 ? packed[at++] & 0xff : 0);
+      int from = at < length ? made - 1 - (control % 32 << Byte.SIZE | (packed[at++] & 0xff)) : -1;
+      if (from < 0 || count > room - made) {
+        throw corrupt();
+      }
+      // Byte by byte, since a reference may overlap what it puts out.
+      for (int end = made + count; made < end; ) {
+        bytes[made++] = bytes[from++];
+      }
+    }
+    return ByteBuffer.wrap(bytes, 0, made);
+  }
+
   /** Apple's run lengths. */
   public static byte[] packBits(byte[] packed, int size) {
     byte[] bytes = new byte[size];
@@ -87,14 +132,16 @@ public final class Unpacking {
     return whole(bytes, made);
   }
 
-  private static byte[] whole(byte[] bytes, int made) {
+  /** The bytes, if all of them were made. */
+  static byte[] whole(byte[] bytes, int made) {
     if (made < bytes.length) {
       throw corrupt();
     }
     return bytes;
   }
 
-  private static BadInputException corrupt() {
+  /** The refusal of data that does not decompress as it should. */
+  public static BadInputException corrupt() {
     return Reading.damaged("its compressed data is corrupt");
   }
 }

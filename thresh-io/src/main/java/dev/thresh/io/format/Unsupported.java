@@ -1,10 +1,12 @@
 package dev.thresh.io.format;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.thresh.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -12,11 +14,13 @@ import java.util.Optional;
 /** Refusals of data that Thresh does not read, each saying what to convert it with. */
 public final class Unsupported {
   private static final String SUPPORTED =
-      ".npy, .npz, .mat, .h5, .nii, .nii.gz, .tif, .png, .jpg, .bmp, .pgm, .ppm, .mp4, .avi, .gif,"
-          + " .csv, .xlsx or a folder of images or tables";
+      ".npy, .npz, .mat, .h5, .nc, .nii, .nii.gz, .tif, .png, .jpg, .bmp, .pgm, .ppm, .mp4, .avi,"
+          + " .gif, .csv, .xlsx or a folder of images or tables";
 
   /** DICOM files often have no extension, but always have "DICM" here. */
   private static final int DICOM_MAGIC_AT = 128;
+
+  private static final byte HDF4_FIRST_BYTE = 0x0e;
 
   private Unsupported() {}
 
@@ -30,6 +34,19 @@ public final class Unsupported {
   public static BadInputException tiff(String feature) {
     return new BadInputException(
         "TIFF with " + feature + " is not supported; save it again with tifffile or Fiji");
+  }
+
+  public static BadInputException hdf5(String feature) {
+    return new BadInputException(
+        "HDF5 with " + feature + " is not supported; copy the array to a new file with h5py");
+  }
+
+  public static BadInputException notHdf5(MemorySegment file) {
+    boolean older = file.get(JAVA_BYTE, 0) == HDF4_FIRST_BYTE;
+    return new BadInputException(
+        older
+            ? "HDF4 is not supported; convert it with h4toh5 or gdal_translate"
+            : "neither HDF5 nor netCDF; check that its extension matches its content");
   }
 
   public static BadInputException extension(String extension) {
@@ -64,7 +81,7 @@ public final class Unsupported {
           case ".xls", ".xlsb", ".xlsm", ".ods", ".numbers" ->
               with("your spreadsheet's Save As", ".xlsx or CSV");
           case ".parquet", ".feather", ".json" -> with("pandas", "CSV");
-          case ".nc", ".nc4", ".grib" -> with("xarray and numpy.save", ".npy");
+          case ".grib", ".grb", ".grib2", ".grb2" -> with("cdo or xarray", "netCDF");
           case ".pt", ".pth", ".pkl", ".pickle", ".fits", ".zarr" -> with("numpy.save", ".npy");
           case ".zip", ".tar", ".7z", ".bz2", ".xz", ".zst" -> "unpack the archive first";
           default -> extension.endsWith(".gz") ? "unpack it with gunzip first" : null;

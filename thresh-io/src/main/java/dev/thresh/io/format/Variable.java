@@ -3,6 +3,7 @@ package dev.thresh.io.format;
 import dev.thresh.BadInputException;
 import dev.thresh.io.Metadata;
 import dev.thresh.tensor.Shape;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -11,8 +12,9 @@ import java.util.stream.Collectors;
  * One of the named things in a file that may hold several.
  *
  * @param numeric whether it is an array of numbers, rather than text, a cell or the like
+ * @param kind what it is, if it may hold the data but in a form that is not read; otherwise empty
  */
-public record Variable(String name, List<Long> lengths, boolean numeric) {
+public record Variable(String name, List<Long> lengths, boolean numeric, String kind) {
   /** The longest name that MATLAB takes. */
   public static final int MAX_NAME = 63;
 
@@ -24,31 +26,43 @@ public record Variable(String name, List<Long> lengths, boolean numeric) {
   /** More would not make a short message. */
   private static final int MOST_LISTED = 12;
 
+  public Variable(String name, List<Long> lengths, boolean numeric) {
+    this(name, lengths, numeric, "");
+  }
+
   public Variable(String name, long[] lengths, boolean numeric) {
     this(name, Arrays.stream(lengths).boxed().toList(), numeric);
   }
 
   /**
-   * The one asked for or, if the name is empty, the only candidate. Numbers and vectors, which
-   * usually describe a tensor beside them, are candidates only if there is nothing else.
+   * The one asked for, or else the only candidate within what is asked for or in the file. Numbers
+   * and vectors, which usually describe a tensor beside them, are candidates only if there is
+   * nothing else.
    */
   public static Variable choose(List<Variable> variables, String asked) {
     List<Variable> arrays = variables.stream().filter(Variable::numeric).toList();
     if (arrays.isEmpty()) {
       throw new BadInputException(
-          "it holds no dense array of numbers; save the data as one, not as text, cells or sparse");
+          "it holds no dense array of numbers; save the data as one, not as text or records");
     }
-    if (!asked.isEmpty()) {
-      return arrays.stream()
-          .filter(array -> array.name.equals(asked))
-          .findFirst()
-          .orElseThrow(() ->
-              new BadInputException(
-                  "it has no array of numbers '%s'; give --variable one of: %s"
-                      .formatted(asked, list(arrays))));
+    List<Variable> within = new ArrayList<>();
+    for (Variable array : arrays) {
+      if (!asked.isEmpty() && array.name.equals(asked)) {
+        return array;
+      }
+      if (asked.isEmpty()
+          || (array.name.startsWith(asked)
+              && "./{(".indexOf(array.name.charAt(asked.length())) >= 0)) {
+        within.add(array);
+      }
     }
-    List<Variable> tensors = arrays.stream().filter(Variable::isTensor).toList();
-    List<Variable> candidates = tensors.isEmpty() ? arrays : tensors;
+    if (within.isEmpty()) {
+      throw new BadInputException(
+          "it has no array of numbers '%s'; give --variable one of: %s"
+              .formatted(asked, list(arrays)));
+    }
+    List<Variable> tensors = within.stream().filter(Variable::isTensor).toList();
+    List<Variable> candidates = tensors.isEmpty() ? within : tensors;
     if (candidates.size() > 1) {
       throw new BadInputException(
           "it holds several arrays; choose one with --variable: " + list(candidates));
@@ -77,8 +91,10 @@ public record Variable(String name, List<Long> lengths, boolean numeric) {
     return last.length() <= MAX_NAME && last.matches("[A-Za-z]\\w*") ? last : DEFAULT_NAME;
   }
 
-  private boolean isTensor() {
-    return !lengths.contains(0L) && lengths.stream().filter(length -> length > 1).count() > 1;
+  /** Whether it is, or may be, more than a vector. */
+  public boolean isTensor() {
+    return !kind.isEmpty()
+        || (!lengths.contains(0L) && lengths.stream().filter(length -> length > 1).count() > 1);
   }
 
   private static String list(List<Variable> variables) {
@@ -93,6 +109,6 @@ public record Variable(String name, List<Long> lengths, boolean numeric) {
 
   private String describe() {
     String shape = lengths.stream().map(String::valueOf).collect(Collectors.joining("x"));
-    return name + " (" + (shape.isEmpty() ? "1" : shape) + ")";
+    return name + " (" + (!kind.isEmpty() ? kind : shape.isEmpty() ? "1" : shape) + ")";
   }
 }

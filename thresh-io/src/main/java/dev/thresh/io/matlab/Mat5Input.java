@@ -1,5 +1,8 @@
 package dev.thresh.io.matlab;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.thresh.io.format.Format;
 import dev.thresh.io.format.Reading;
 import dev.thresh.io.format.Streams;
@@ -10,6 +13,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -21,6 +26,10 @@ final class Mat5Input implements Closeable {
   static final int MATRIX = 14;
 
   private static final int COMPRESSED = 15;
+  private static final int UINT16 = 4;
+  private static final int UTF8 = 16;
+  private static final int UTF16 = 17;
+  private static final int UTF32 = 18;
   private static final int ALIGNMENT = 8;
 
   private static final Map<ElementType, Integer> TYPE_CODES =
@@ -44,6 +53,17 @@ final class Mat5Input implements Closeable {
     ElementType type() {
       return Format.typeOf(TYPE_CODES, code)
           .orElseThrow(() -> Reading.damaged("its entries have the unknown type " + code));
+    }
+
+    /** That of an array of characters. */
+    Charset charset(ByteOrder order) {
+      boolean big = order == ByteOrder.BIG_ENDIAN;
+      return switch (code) {
+        case UTF8 -> UTF_8;
+        case UTF32 -> big ? StandardCharsets.UTF_32BE : StandardCharsets.UTF_32LE;
+        case UTF16, UINT16 -> big ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE;
+        default -> ISO_8859_1;
+      };
     }
   }
 
@@ -139,7 +159,7 @@ final class Mat5Input implements Closeable {
     in.close();
   }
 
-  private ByteBuffer take(int count) throws IOException {
+  ByteBuffer take(int count) throws IOException {
     position += count;
     return ByteBuffer.wrap(Streams.take(in, count)).order(order);
   }

@@ -1,5 +1,6 @@
 package dev.thresh.io.matlab;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.thresh.BadInputException;
@@ -12,13 +13,12 @@ import dev.thresh.io.format.PictureShapes;
 import dev.thresh.io.format.RawArray;
 import dev.thresh.io.format.Streams;
 import dev.thresh.io.format.Variable;
-import dev.thresh.io.hdf5.Hdf5Format;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 
-/** MATLAB's files, in MATLAB's order of modes. It reads versions 5 to 7.3 and writes version 5. */
+/** MATLAB's files, in MATLAB's order of modes. It reads versions 4 to 7.3 and writes version 5. */
 public final class MatFormat implements Format {
   /** Text, then the version and the letters "MI" as a number, which tell the byte order. */
   static final int HEADER_BYTES = 128;
@@ -41,22 +41,27 @@ public final class MatFormat implements Format {
 
   @Override
   public TensorFile read(Path file, ReadOptions options) throws IOException {
-    ByteBuffer header;
-    try (InputStream in = Files.newInputStream(file)) {
-      header = ByteBuffer.wrap(Streams.take(in, HEADER_BYTES));
+    MemorySegment bytes = Streams.map(file);
+    if (Mat4Reader.recognises(bytes)) {
+      return Mat4Reader.read(bytes, options);
     }
+    ByteBuffer header = ByteBuffer.wrap(Streams.within(bytes, 0, HEADER_BYTES).toArray(JAVA_BYTE));
     if (header.getShort(VERSION_AT + Short.BYTES) != MARK) {
       header.order(ByteOrder.LITTLE_ENDIAN);
     }
     boolean marked = header.getShort(VERSION_AT + Short.BYTES) == MARK;
     if (marked && header.getShort(VERSION_AT) == VERSION_7_3) {
-      return new Hdf5Format(true).read(file, options);
+      return new Mat73Reader(bytes, options).read();
     }
     if (!marked || header.getShort(VERSION_AT) != VERSION_5) {
-      throw new BadInputException(
-          "not a MATLAB file of version 5 to 7.3; save it with -v7 in MATLAB or Octave");
+      throw unknown();
     }
-    return new Mat5Reader(file, header.order()).read(options);
+    return new Mat5Reader(file, header.order(), options).read();
+  }
+
+  static BadInputException unknown() {
+    return new BadInputException(
+        "not a MATLAB file of version 4 to 7.3; save it with -v7 in MATLAB or Octave");
   }
 
   @Override

@@ -39,6 +39,11 @@ public record NiftiFormat(boolean pair) implements Format {
       header = NiftiHeader.read(in);
       metadata = NiftiNotes.read(header, in, pair);
     }
+    if (pair && header.isAnalyze()) {
+      String name = String.valueOf(file.getFileName());
+      String stem = name.substring(0, name.length() - Extension.of(file).length());
+      metadata = metadata.withGeometry(SpmPlacement.of(header, file.resolveSibling(stem + ".mat")));
+    }
     Path data = pair ? existing(file, ".img") : file;
     Tensor stored = entries(data, header.array(), header.dataOffset(pair), options);
     return new TensorFile(scale(stored, header, options), metadata);

@@ -15,6 +15,7 @@ import dev.thresh.io.format.Format;
 import dev.thresh.io.format.NaturalOrder;
 import dev.thresh.io.format.PictureShapes;
 import dev.thresh.io.format.Task;
+import dev.thresh.io.tiff.TiffNotes;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -33,7 +34,10 @@ public final class FolderFormat implements Format {
   @Override
   public TensorFile read(Path folder, ReadOptions options) throws IOException {
     List<Path> files = Pictures.list(folder);
-    Tensor first = new PictureReader().tensor(files.getFirst());
+    TensorFile head = new PictureReader().read(files.getFirst());
+    // With a no-data value, only the pictures in which it occurs come as floats.
+    boolean holed = TiffNotes.hasNoData(head.metadata());
+    Tensor first = holed ? floating(head.tensor()) : head.tensor();
     Shape shape = PictureShapes.stack(files.size(), first.shape());
     options.allocator().require((double) shape.size() * first.type().bytes(), "reading it");
     Tensor stack = options.allocator().zeros(shape, first.type());
@@ -44,7 +48,7 @@ public final class FolderFormat implements Format {
         failures.length,
         batch -> {
           try {
-            readBatch(files, batch * BATCH, first, stack);
+            readBatch(files, batch * BATCH, first, holed, stack);
           } catch (BadInputException e) {
             failures[batch] = e;
           }
@@ -55,14 +59,19 @@ public final class FolderFormat implements Format {
       }
     }
     var names = new Axis("file", files.stream().map(f -> String.valueOf(f.getFileName())).toList());
-    return new TensorFile(stack, Metadata.NONE.withLayout(Layout.FRAMES).withAxis(0, names));
+    return new TensorFile(stack, head.metadata().withLayout(Layout.FRAMES).withAxis(0, names));
   }
 
-  private static void readBatch(List<Path> files, int from, Tensor first, Tensor stack)
-      throws IOException {
+  private static Tensor floating(Tensor picture) {
+    return Tensor.copyOf(picture, ElementType.of(picture.type().precision()));
+  }
+
+  private static void readBatch(
+      List<Path> files, int from, Tensor first, boolean holed, Tensor stack) throws IOException {
     var reader = new PictureReader();
     for (int i = from; i < Math.min(files.size(), from + BATCH); i++) {
       Tensor picture = i == 0 ? first : reader.tensor(files.get(i));
+      picture = holed ? floating(picture) : picture;
       if (!picture.shape().equals(first.shape()) || picture.type() != first.type()) {
         throw new BadInputException(
             "%s: it is %s %s, but %s is %s %s; make all the images alike or move this one out"

@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
 import dev.thresh.io.Frame;
-import dev.thresh.io.Layout;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.PictureReader;
 import dev.thresh.io.ReadOptions;
@@ -13,6 +12,7 @@ import dev.thresh.io.TensorFile;
 import dev.thresh.io.WriteOptions;
 import dev.thresh.io.format.Format;
 import dev.thresh.io.format.PictureShapes;
+import dev.thresh.io.format.WhiteLevel;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -48,8 +48,7 @@ public enum PictureFormat implements Format {
 
   @Override
   public TensorFile read(Path file, ReadOptions options) throws IOException {
-    Tensor picture = new PictureReader().tensor(file);
-    return new TensorFile(picture, Metadata.NONE.withLayout(Layout.PICTURE));
+    return new PictureReader().read(file);
   }
 
   @Override
@@ -62,6 +61,11 @@ public enum PictureFormat implements Format {
   @Override
   public boolean isLossy() {
     return this == JPEG;
+  }
+
+  @Override
+  public double white(Metadata like) {
+    return this == NETPBM ? WhiteLevel.of(like) : Double.NaN;
   }
 
   @Override
@@ -91,10 +95,7 @@ public enum PictureFormat implements Format {
         case PNG ->
             out.write(
                 Png.encode(samples, width, height, channels, picture.type().bytes() * Byte.SIZE));
-        case NETPBM -> {
-          out.write(Netpbm.header(shape, picture.type()));
-          out.write(samples);
-        }
+        case NETPBM -> Netpbm.write(picture, samples, options.metadata(), out);
         case BMP, JPEG -> encode(new Frame(width, height, channels, samples)).writeTo(out);
       }
     }
@@ -121,7 +122,7 @@ public enum PictureFormat implements Format {
     return bytes;
   }
 
-  private static byte[] bigEndian(Tensor picture) {
+  static byte[] bigEndian(Tensor picture) {
     if (picture.type() == ElementType.UINT8) {
       return picture.memory().toArray(JAVA_BYTE);
     }

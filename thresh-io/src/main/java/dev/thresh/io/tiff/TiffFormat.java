@@ -7,13 +7,17 @@ import dev.thresh.Memory;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.WriteOptions;
+import dev.thresh.io.format.Coding;
 import dev.thresh.io.format.Format;
 import dev.thresh.io.format.PictureShapes;
 import dev.thresh.io.format.RawArray;
 import dev.thresh.io.format.Reading;
 import dev.thresh.io.format.Streams;
 import dev.thresh.io.format.Unsupported;
+import dev.thresh.io.format.Variable;
 import dev.thresh.io.picture.Rasters;
+import dev.thresh.linalg.Precision;
+import dev.thresh.tensor.Allocator;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -29,18 +33,26 @@ import javax.imageio.stream.FileImageInputStream;
  * mapped or decoded here in parallel; TwelveMonkeys reads JPEG, fax and packed bits.
  */
 public final class TiffFormat implements Format {
-  /** None, the fax codes, LZW, both JPEGs, both deflates and PackBits. */
+  /** What TwelveMonkeys reads: none, the fax codes, LZW, both JPEGs, both deflates and PackBits. */
   private static final List<Integer> KNOWN_COMPRESSIONS =
       List.of(1, 2, 3, 4, 5, 6, 7, 8, 32946, 32773);
 
   @Override
   public TensorFile read(Path file, ReadOptions options) throws IOException {
     MemorySegment bytes = Streams.map(file);
-    List<TiffPage> pages = TiffPage.all(bytes);
+    List<TiffStack> stacks = TiffStack.all(TiffPage.all(bytes));
+    List<Variable> variables = stacks.stream().map(TiffStack::variable).toList();
+    TiffStack stack =
+        stacks.get(
+            stacks.size() == 1
+                ? 0
+                : variables.indexOf(Variable.choose(variables, options.variable())));
+    List<TiffPage> pages = stack.pages();
     TiffPage first = pages.getFirst();
     checkAlike(pages);
-    TiffStack stack = stack(pages);
-    var array = new RawArray(stack.shape(), first.type(), first.order(), false);
+    Shape shape =
+        stack.places().isEmpty() ? stack.shape() : PictureShapes.stack(pages.size(), first.shape());
+    var array = new RawArray(shape, first.type(), first.order(), false);
     Tensor tensor;
     if (pages.stream().allMatch(TiffPieces::canDecode)) {
       tensor = decode(pages, array, bytes, options);
@@ -48,7 +60,25 @@ public final class TiffFormat implements Format {
       array.checkWithin((double) bytes.byteSize() * TiffPieces.MAX_SHRINKING * Byte.SIZE);
       tensor = decodeWithImageIo(file, pages, array, options);
     }
-    return new TensorFile(tensor, stack.metadata(first.shape()));
+    tensor = Coding.missing(first.noData()).decode(tensor, options.allocator(), options.workers());
+    return new TensorFile(
+        stack.places().isEmpty() ? tensor : withGaps(tensor, stack, options), stack.metadata());
+  }
+
+  /** Puts pages in their places, with the planes between them missing. */
+  private static Tensor withGaps(Tensor pages, TiffStack stack, ReadOptions options) {
+    ElementType type = ElementType.of(pages.type().precision());
+    Shape page = stack.pages().getFirst().shape();
+    Shape shape = PictureShapes.stack(stack.shape().size() / page.size(), page);
+    options.allocator().require((double) shape.size() * type.bytes(), "reading it");
+    Tensor all = options.allocator().zeros(shape, type);
+    // A float with every bit set is NaN.
+    all.memory().fill((byte) -1);
+    for (int i = 0; i < stack.places().size(); i++) {
+      int place = stack.places().get(i).intValue();
+      Tensor.copy(pages.slices(i, i + 1), all.slices(place, place + 1), options.workers());
+    }
+    return all.reshape(stack.shape());
   }
 
   @Override
@@ -73,29 +103,6 @@ public final class TiffFormat implements Format {
     }
   }
 
-  /** The described shape if the pages fill it. Past 4 GB, ImageJ lists only the first page. */
-  private static TiffStack stack(List<TiffPage> pages) {
-    TiffPage first = pages.getFirst();
-    long pageSize = first.shape().size();
-    TiffStack plain = TiffStack.plain(first.shape(), pages.size());
-    TiffStack described = TiffStack.described(first).orElse(plain);
-    long size = described.shape().size();
-    if (size == plain.shape().size()) {
-      return described;
-    }
-    String text = first.description();
-    boolean promised =
-        size > plain.shape().size()
-            && size % pageSize == 0
-            && (text.startsWith("ImageJ=") || text.contains("\"truncated\": true"));
-    boolean unlisted =
-        pages.size() == 1 && TiffPieces.canDecode(first) && new TiffPieces(first).plainOffset() > 0;
-    if (promised && !unlisted) {
-      throw Reading.damaged("it has " + pages.size() + " of its " + size / pageSize + " pages");
-    }
-    return promised ? described : plain;
-  }
-
   private static Tensor decode(
       List<TiffPage> pages, RawArray array, MemorySegment file, ReadOptions options) {
     List<TiffPieces> pieces = pages.stream().map(TiffPieces::new).toList();
@@ -108,8 +115,10 @@ public final class TiffFormat implements Format {
     if (plain) {
       return array.view(file, start, options);
     }
-    boolean compressed = pieces.stream().anyMatch(TiffPieces::isCompressed);
-    array.checkWithin((double) file.byteSize() * (compressed ? TiffPieces.MAX_SHRINKING : 1));
+    double stored = pieces.stream().mapToDouble(TiffPieces::leastStoredBytes).sum();
+    if (stored > (double) file.byteSize()) {
+      array.checkWithin(0);
+    }
     MemorySegment memory = array.allocate(options);
     // Threads share each page's pieces only when there are too few pages to go round.
     int shares = Math.ceilDiv(4 * options.workers().threads(), pages.size());
@@ -130,6 +139,9 @@ public final class TiffFormat implements Format {
   private static Tensor decodeWithImageIo(
       Path file, List<TiffPage> pages, RawArray array, ReadOptions options) throws IOException {
     for (TiffPage page : pages) {
+      if (new TiffPieces(page).lacksAny()) {
+        throw Unsupported.tiff("absent tiles of this compression");
+      }
       int compression = page.value(TIFF.TAG_COMPRESSION, 1);
       if (!KNOWN_COMPRESSIONS.contains(compression)) {
         throw Unsupported.tiff("compression " + compression);
@@ -149,6 +161,14 @@ public final class TiffFormat implements Format {
         Tensor samples = Reading.byLibrary(() -> Rasters.samples(reader.read(number).getRaster()));
         if (!samples.shape().equals(page)) {
           throw Unsupported.tiff("this arrangement of samples");
+        }
+        if (pages.get(i).isWhiteZero() && pages.get(i).bits() > 1) {
+          // TwelveMonkeys makes zero black, where the other pages are read as they are stored.
+          double white = (1 << pages.get(i).bits()) - 1;
+          samples =
+              Coding.missing(List.of())
+                  .scaled(-1, white, Precision.SINGLE)
+                  .decode(samples, Allocator.memory(), options.workers());
         }
         Tensor.copy(samples, stack.slices(i, i + 1), options.workers());
       }

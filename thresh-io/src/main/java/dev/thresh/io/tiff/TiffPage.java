@@ -1,12 +1,13 @@
 package dev.thresh.io.tiff;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.twelvemonkeys.imageio.metadata.tiff.TIFF;
 import dev.thresh.BadInputException;
+import dev.thresh.io.format.Labels;
 import dev.thresh.io.format.PictureShapes;
 import dev.thresh.io.format.Reading;
+import dev.thresh.io.format.Streams;
 import dev.thresh.io.format.Unsupported;
 import dev.thresh.io.numpy.NpyDictionary;
 import dev.thresh.tensor.ElementType;
@@ -16,17 +17,24 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 
 /** One directory of a TIFF or BigTIFF. Its tags are read where they lie, so none is allocated. */
-final class TiffPage {
+public final class TiffPage {
   /** The sample formats, in the order of their codes from 1, by NumPy's letters. */
   static final String SAMPLE_KINDS = "uif";
 
   private static final int MAX_TAGS = 4096;
 
-  /** Enough for the start of any OME description, which is all that is needed of it. */
-  private static final int MAX_DESCRIPTION = 1 << 20;
+  /** OME describes each plane in a few hundred bytes. */
+  private static final int MAX_TAG_BYTES = 1 << 27;
+
+  /** The sizes of the types of values, by their codes; a fraction is two numbers of four bytes. */
+  private static final int[] TYPE_BYTES = {0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8};
+
+  static final int GDAL_NO_DATA = 42113;
 
   /** The bits of a subfile's type that mark a thumbnail and a transparency mask. */
   private static final int AUXILIARY = 0b101;
@@ -61,28 +69,35 @@ final class TiffPage {
     }
   }
 
-  /** The pages of a file, without thumbnails and masks unless there is nothing else. */
-  static List<TiffPage> all(MemorySegment file) {
-    ByteOrder order =
-        file.get(JAVA_BYTE, 0) == 'M' ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+  /** The first directory, which in EXIF is the picture's own. */
+  public static TiffPage first(MemorySegment file) {
+    boolean big = Streams.within(file, 0, 1).get(JAVA_BYTE, 0) == 'M';
+    ByteOrder order = big ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
     long magic = unsigned(file, order, Short.BYTES, Short.BYTES);
     if (magic != TIFF.TIFF_MAGIC && magic != TIFF.BIGTIFF_MAGIC) {
       throw new BadInputException("not a TIFF file; check that its extension matches its content");
     }
     int word = magic == TIFF.TIFF_MAGIC ? Integer.BYTES : Long.BYTES;
-    List<TiffPage> pages = new ArrayList<>();
+    return new TiffPage(file, order, word, unsigned(file, order, word, word), 0);
+  }
+
+  /** The pages of a file, without thumbnails and masks unless there is nothing else. */
+  static List<TiffPage> all(MemorySegment file) {
+    List<TiffPage> pages = new ArrayList<>(List.of(first(file)));
     Set<Long> seen = new HashSet<>();
-    for (long at = unsigned(file, order, word, word); at != 0 || pages.isEmpty(); ) {
+    for (long at; (at = pages.getLast().next()) != 0; ) {
       if (!seen.add(at)) {
         throw Reading.damaged("its pages form a loop");
       }
-      var page = new TiffPage(file, order, word, at, pages.size());
-      pages.add(page);
-      at = page.unsigned(page.entry(page.tags.length), word);
+      pages.add(new TiffPage(file, pages.getLast().order, pages.getLast().word, at, pages.size()));
     }
     List<TiffPage> main = new ArrayList<>(pages);
     main.removeIf(page -> (page.value(TIFF.TAG_SUBFILE_TYPE, 0) & AUXILIARY) != 0);
     return main.isEmpty() ? pages : main;
+  }
+
+  private long next() {
+    return unsigned(entry(tags.length), word);
   }
 
   /** Its place among all the file's directories, from 0. */
@@ -108,6 +123,10 @@ final class TiffPage {
     return value(TIFF.TAG_BITS_PER_SAMPLE, 1);
   }
 
+  boolean isWhiteZero() {
+    return value(TIFF.TAG_PHOTOMETRIC_INTERPRETATION, 1) == 0;
+  }
+
   /** Whether each sample has a plane of its own. */
   boolean isPlanar() {
     return samples() > 1 && value(TIFF.TAG_PLANAR_CONFIGURATION, 1) == 2;
@@ -126,12 +145,34 @@ final class TiffPage {
   }
 
   String description() {
-    int entry = find(TIFF.TAG_IMAGE_DESCRIPTION);
-    if (entry < 0) {
-      return "";
+    return text(TIFF.TAG_IMAGE_DESCRIPTION);
+  }
+
+  /** The value that GDAL says is missing. */
+  List<Double> noData() {
+    String text = text(GDAL_NO_DATA).strip().toLowerCase(Locale.ROOT);
+    return switch (text) {
+      case "" -> List.of();
+      case "inf", "+inf" -> List.of(Double.POSITIVE_INFINITY);
+      case "-inf" -> List.of(Double.NEGATIVE_INFINITY);
+      default -> List.of(Labels.number(text).orElse(Double.NaN));
+    };
+  }
+
+  private String text(int id) {
+    return tag(id).map(TiffTag::text).orElse("");
+  }
+
+  /** A copy of a tag, if it is there. */
+  Optional<TiffTag> tag(int id) {
+    int entry = find(id);
+    int type = entry < 0 ? 0 : (int) unsigned(entry(entry) + Short.BYTES, Short.BYTES);
+    int size = type < TYPE_BYTES.length ? TYPE_BYTES[type] : 0;
+    if (size == 0 || count(entry) < 0 || count(entry) > MAX_TAG_BYTES / size) {
+      return Optional.empty();
     }
-    long length = Math.clamp(count(entry), 0, MAX_DESCRIPTION);
-    return new String(bytes(values(entry, 1), length).toArray(JAVA_BYTE), ISO_8859_1);
+    byte[] values = bytes(values(entry, size), count(entry) * size).toArray(JAVA_BYTE);
+    return Optional.of(new TiffTag(id, type, (int) count(entry), values, order));
   }
 
   boolean has(int tag) {
@@ -139,7 +180,7 @@ final class TiffPage {
   }
 
   /** A tag's first value, at most 2^31 - 1. */
-  int value(int tag, int absent) {
+  public int value(int tag, int absent) {
     return has(tag) ? Math.clamp(element(tag, 0), 0, Integer.MAX_VALUE) : absent;
   }
 
@@ -162,7 +203,7 @@ final class TiffPage {
 
   /** Part of the file. */
   MemorySegment bytes(long at, long count) {
-    return within(file, at, count);
+    return Streams.within(file, at, count);
   }
 
   private int find(int tag) {
@@ -193,19 +234,12 @@ final class TiffPage {
   }
 
   private static long unsigned(MemorySegment file, ByteOrder order, long at, int size) {
-    MemorySegment bytes = within(file, at, size);
+    MemorySegment bytes = Streams.within(file, at, size);
     long value = 0;
     for (int i = 0; i < size; i++) {
       int next = order == ByteOrder.BIG_ENDIAN ? i : size - 1 - i;
       value = value << Byte.SIZE | Byte.toUnsignedLong(bytes.get(JAVA_BYTE, next));
     }
     return value;
-  }
-
-  private static MemorySegment within(MemorySegment file, long at, long count) {
-    if (at < 0 || count < 0 || count > file.byteSize() - at) {
-      throw Reading.damaged("it is truncated");
-    }
-    return file.asSlice(at, count);
   }
 }

@@ -4,15 +4,19 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import com.twelvemonkeys.imageio.metadata.tiff.TIFF;
 import dev.thresh.Memory;
+import dev.thresh.io.format.Codecs;
 import dev.thresh.io.format.Reading;
 import dev.thresh.io.format.Unpacking;
 import dev.thresh.io.format.Unsupported;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The strips or tiles of a TIFF page whose samples are whole bytes, each decoded on its own. */
 public final class TiffPieces {
@@ -24,6 +28,11 @@ public final class TiffPieces {
   private static final int DEFLATE = 8;
   private static final int OLD_DEFLATE = 32946;
   private static final int PACK_BITS = 32773;
+  private static final int ZSTANDARD = 50000;
+
+  /** Zstandard's best: four bytes for a block of 128 kB. */
+  private static final int ZSTANDARD_SHRINKING = 1 << 15;
+
   private static final int Y_CB_CR = 6;
   private static final int DIFFERENCES = 2;
   private static final int FLOAT_DIFFERENCES = 3;
@@ -61,10 +70,13 @@ public final class TiffPieces {
     }
     down = Math.ceilDiv(shape.length(0), height);
     across = Math.ceilDiv(shape.length(1), width);
+    if ((double) planes * down * across > Integer.MAX_VALUE) {
+      throw Reading.damaged("page " + page.number() + " has too many tiles");
+    }
   }
 
   static boolean canDecode(TiffPage page) {
-    return List.of(RAW, LZW, DEFLATE, OLD_DEFLATE, PACK_BITS)
+    return List.of(RAW, LZW, DEFLATE, OLD_DEFLATE, PACK_BITS, ZSTANDARD)
             .contains(page.value(TIFF.TAG_COMPRESSION, RAW))
         && page.bits() == page.type().bytes() * Byte.SIZE
         && page.value(TIFF.TAG_FILL_ORDER, 1) == 1
@@ -72,16 +84,42 @@ public final class TiffPieces {
   }
 
   int count() {
-    return Math.multiplyExact(planes, Math.multiplyExact(down, across));
+    return planes * down * across;
   }
 
-  boolean isCompressed() {
+  /** Whether a writer left a piece out, as GDAL and tifffile do with those that are empty. */
+  private boolean isAbsent(int piece) {
+    return offset(piece) == 0 || (page.has(countsTag()) && page.element(countsTag(), piece) == 0);
+  }
+
+  boolean lacksAny() {
+    return page.has(countsTag()) && IntStream.range(0, count()).anyMatch(this::isAbsent);
+  }
+
+  /** The fewest bytes that could hold the pieces which are there. */
+  double leastStoredBytes() {
+    double present = 0;
+    for (int piece = 0; piece < count(); piece++) {
+      present += isAbsent(piece) ? 0 : 1;
+    }
+    return present / count() * (double) shape.size() * sampleBytes / bestShrinking();
+  }
+
+  private int bestShrinking() {
+    return compression == ZSTANDARD ? ZSTANDARD_SHRINKING : isCompressed() ? MAX_SHRINKING : 1;
+  }
+
+  private int countsTag() {
+    return tiled ? TIFF.TAG_TILE_BYTE_COUNTS : TIFF.TAG_STRIP_BYTE_COUNTS;
+  }
+
+  private boolean isCompressed() {
     return compression != RAW;
   }
 
   /** Where the page starts if it lies in the file just as in a tensor; otherwise -1. */
   long plainOffset() {
-    if (isCompressed() || tiled || planes > 1 || predictor > 1) {
+    if (isCompressed() || tiled || planes > 1 || predictor > 1 || isAbsent(down - 1)) {
       return -1;
     }
     long strip = height * shape.stride(0) * sampleBytes;
@@ -99,8 +137,12 @@ public final class TiffPieces {
     int left = piece % across * width;
     int rows = Math.min(height, shape.length(0) - top);
     int columns = Math.min(width, shape.length(1) - left);
-    byte[] bytes = unpack(piece, (double) (tiled ? height : rows) * width * depth * sampleBytes);
-    int rowBytes = width * depth * sampleBytes;
+    boolean absent = isAbsent(piece);
+    byte[] bytes =
+        absent
+            ? emptyRow(columns)
+            : unpack(piece, (double) (tiled ? height : rows) * width * depth * sampleBytes);
+    int rowBytes = absent ? 0 : width * depth * sampleBytes;
     long pixelBytes = (long) page.samples() * sampleBytes;
     long plane = piece / across / down;
     for (int y = 0; y < rows; y++) {
@@ -118,15 +160,29 @@ public final class TiffPieces {
     }
   }
 
+  /** A row of an absent piece, which holds GDAL's no-data value or else zero. */
+  private byte[] emptyRow(int columns) {
+    long count = (long) columns * depth;
+    Memory.require(16.0 * (double) count, "reading it");
+    if (count * sampleBytes > Buffer.MAX_LENGTH) {
+      throw Unsupported.tiff("strips of more than 2 GB");
+    }
+    double[] values = new double[(int) count];
+    page.noData().forEach(value -> Arrays.fill(values, value));
+    byte[] row = new byte[values.length * sampleBytes];
+    Tensor.wrap(MemorySegment.ofArray(row), page.type(), page.order(), Shape.of(values.length))
+        .write(0, Buffer.wrap(values), 0, values.length);
+    return row;
+  }
+
   private long offset(int piece) {
     return page.element(tiled ? TIFF.TAG_TILE_OFFSETS : TIFF.TAG_STRIP_OFFSETS, piece);
   }
 
   private byte[] unpack(int piece, double size) {
-    int counts = tiled ? TIFF.TAG_TILE_BYTE_COUNTS : TIFF.TAG_STRIP_BYTE_COUNTS;
-    long stored = isCompressed() ? page.element(counts, piece) : (long) size;
+    long stored = isCompressed() ? page.element(countsTag(), piece) : (long) size;
     MemorySegment packed = page.bytes(offset(piece), stored);
-    if (size > (double) stored * MAX_SHRINKING) {
+    if (size > (double) stored * bestShrinking()) {
       throw Reading.damaged("page " + page.number() + " is too short for its pixels");
     }
     if (Math.max(size, (double) stored) > Buffer.MAX_LENGTH) {
@@ -137,6 +193,7 @@ public final class TiffPieces {
       case RAW -> packed.toArray(JAVA_BYTE);
       case LZW -> Unpacking.lzw(packed.toArray(JAVA_BYTE), (int) size);
       case PACK_BITS -> Unpacking.packBits(packed.toArray(JAVA_BYTE), (int) size);
+      case ZSTANDARD -> Codecs.zstandard(packed.toArray(JAVA_BYTE), (int) size);
       default -> Unpacking.inflate(packed.asByteBuffer(), (int) size);
     };
   }

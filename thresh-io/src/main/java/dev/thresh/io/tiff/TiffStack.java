@@ -3,117 +3,207 @@ package dev.thresh.io.tiff;
 import dev.thresh.io.Axis;
 import dev.thresh.io.Layout;
 import dev.thresh.io.Metadata;
+import dev.thresh.io.format.Labels;
 import dev.thresh.io.format.PictureShapes;
+import dev.thresh.io.format.Reading;
+import dev.thresh.io.format.Variable;
 import dev.thresh.tensor.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
- * How a TIFF's pages make a tensor, by the description that ImageJ, OME or tifffile leaves.
+ * Pages that make one tensor, by the description that ImageJ, OME or tifffile leaves.
  *
+ * @param name by which it is chosen among several
+ * @param places for each page, its place in the stack; none if they come in order
  * @param names those of the first modes, where the description has any
  */
-record TiffStack(Shape shape, List<String> names) {
+record TiffStack(
+    String name,
+    List<TiffPage> pages,
+    List<Long> places,
+    Shape shape,
+    List<String> names,
+    Calibration calibration) {
   /** ImageJ's words for time, depth and channel, from the slowest to the fastest. */
-  private static final List<String> IMAGEJ_MODES = List.of("frames", "slices", "channels");
+  static final List<String> MODES = List.of("frames", "slices", "channels");
 
-  /** OME's letters for the same. */
-  private static final String OME_MODES = "TZC";
+  private static final String IMAGEJ = "ImageJ=";
 
-  private static final String NUMBER = "(\\d{1,9})\\b";
+  /** The keys of ImageJ's description that hold for any values. */
+  private static final Set<String> CALIBRATING =
+      Set.of(
+          "unit",
+          "yunit",
+          "zunit",
+          "tunit",
+          "spacing",
+          "finterval",
+          "fps",
+          "xorigin",
+          "yorigin",
+          "zorigin",
+          "mode");
 
-  /** One mode for the pages, if there are several. */
-  static TiffStack plain(Shape page, int pages) {
-    return new TiffStack(pages == 1 ? page : PictureShapes.stack(pages, page), List.of());
+  /** The size of a voxel as ImageJ has it: lines of its description, and tags of resolution. */
+  record Calibration(String lines, List<TiffTag> tags) {
+    static final Calibration NONE = new Calibration("", List.of());
   }
 
-  /** What the first page's description says, which the pages may not bear out. */
-  static Optional<TiffStack> described(TiffPage first) {
+  /** The stacks of a file: OME's images, or else its pages of each shape and type. */
+  static List<TiffStack> all(List<TiffPage> pages) {
+    String description = pages.getFirst().description();
+    List<TiffStack> stacks = new ArrayList<>();
+    if (description.stripLeading().startsWith("<") && description.contains("OME>")) {
+      stacks.addAll(Ome.stacks(description, pages));
+    }
+    if (stacks.isEmpty()) {
+      Map<List<Object>, List<TiffPage>> kinds = new LinkedHashMap<>();
+      for (TiffPage page : pages) {
+        kinds.computeIfAbsent(List.of(page.shape(), page.type()), _ -> new ArrayList<>()).add(page);
+      }
+      kinds
+          .values()
+          .forEach(alike -> stacks.add(described(Integer.toString(stacks.size()), alike)));
+    }
+    return stacks;
+  }
+
+  /** The described shape if the pages fill it. Past 4 GB, ImageJ lists only the first page. */
+  private static TiffStack described(String name, List<TiffPage> pages) {
+    TiffPage first = pages.getFirst();
     String text = first.description();
-    Map<String, Long> modes = new LinkedHashMap<>();
-    if (text.startsWith("ImageJ=")) {
-      IMAGEJ_MODES.forEach(mode -> modes.put(mode, number(text, "\n" + mode + "=")));
-      if (modes.values().stream().allMatch(length -> length == 1)) {
-        modes.put("", number(text, "\nimages="));
-      }
-      return Optional.of(of(modes, first.shape()));
+    TiffStack plain =
+        of(
+            name,
+            pages,
+            List.of(),
+            new LinkedHashMap<>(Map.of("", (long) pages.size())),
+            Calibration.NONE);
+    TiffStack described = text.startsWith(IMAGEJ) ? imageJ(plain, text) : shaped(plain, text);
+    long size = described.shape.size();
+    long pageSize = first.shape().size();
+    if (size == plain.shape.size()) {
+      return described;
     }
-    Optional<String> fastestFirst = find(text, "DimensionOrder=[\"']XY([TZC]{3})");
-    if (fastestFirst.isPresent()) {
-      for (char letter : new StringBuilder(fastestFirst.get()).reverse().toString().toCharArray()) {
-        long length = number(text, "\\sSize" + letter + "=[\"']");
-        String name = IMAGEJ_MODES.get(OME_MODES.indexOf(letter));
-        modes.put(name, letter == 'C' ? length / first.samples() : length);
-      }
-      return Optional.of(of(modes, first.shape()));
+    boolean promised =
+        size > plain.shape.size()
+            && size % pageSize == 0
+            && (text.startsWith(IMAGEJ) || text.contains("\"truncated\": true"));
+    boolean unlisted =
+        pages.size() == 1 && TiffPieces.canDecode(first) && new TiffPieces(first).plainOffset() > 0;
+    if (promised && !unlisted) {
+      throw Reading.damaged("it has " + pages.size() + " of its " + size / pageSize + " pages");
     }
-    return find(text, "^\\{.{0,200}\"shape\": ?\\[(\\d{1,10}(, ?\\d{1,10}){0,31})]")
-        .map(lengths -> shaped(lengths, first));
+    return promised ? described : plain;
   }
 
-  /** The description of a tensor: ImageJ's if it came as a hyperstack, otherwise tifffile's. */
+  private static TiffStack imageJ(TiffStack plain, String text) {
+    Map<String, Long> counts = new HashMap<>();
+    var calibration = new StringBuilder();
+    for (String line : text.lines().toList()) {
+      String key = line.substring(0, Math.max(0, line.indexOf('=')));
+      if (CALIBRATING.contains(key)) {
+        calibration.append(line).append('\n');
+      } else if (MODES.contains(key) || key.equals("images")) {
+        counts.put(key, (long) Labels.number(line.substring(key.length() + 1).strip()).orElse(1));
+      }
+    }
+    Map<String, Long> modes = new LinkedHashMap<>();
+    MODES.forEach(mode -> modes.put(mode, counts.getOrDefault(mode, 1L)));
+    if (modes.values().stream().allMatch(length -> length == 1)) {
+      modes.put("", counts.getOrDefault("images", 1L));
+    }
+    return of(
+        plain.name,
+        plain.pages,
+        List.of(),
+        modes,
+        new Calibration(calibration.toString(), List.of()));
+  }
+
+  /** A stack with these modes before those of a page, less the ones of length 1. */
+  static TiffStack of(
+      String name,
+      List<TiffPage> pages,
+      List<Long> places,
+      Map<String, Long> modes,
+      Calibration calibration) {
+    modes.values().removeIf(length -> length <= 1);
+    Shape shape = pages.getFirst().shape();
+    for (long length : new ArrayList<>(modes.values()).reversed()) {
+      shape = PictureShapes.stack(length, shape);
+    }
+    return new TiffStack(name, pages, places, shape, List.copyOf(modes.keySet()), calibration);
+  }
+
+  private static TiffStack shaped(TiffStack plain, String text) {
+    if (!text.startsWith("{")) {
+      return plain;
+    }
+    Matcher list = Pattern.compile("\"shape\": ?\\[(\\d{1,10}(, ?\\d{1,10}){0,31})]").matcher(text);
+    if (!list.find()) {
+      return plain;
+    }
+    long[] lengths =
+        Arrays.stream(list.group(1).split("[, ]+")).mapToLong(Long::parseLong).toArray();
+    Shape page = plain.pages.getFirst().shape();
+    int leading = lengths.length - page.order();
+    if (plain.pages.getFirst().isPlanar() && leading >= 0) {
+      // The description has the samples before the rows; here they come last.
+      for (int mode = 0; mode < page.order(); mode++) {
+        lengths[leading + mode] = page.length(mode);
+      }
+    }
+    return new TiffStack(
+        plain.name, plain.pages, List.of(), Shape.of(lengths), List.of(), Calibration.NONE);
+  }
+
+  /**
+   * The description of a tensor: ImageJ's if it came as a hyperstack or with units, or tifffile's.
+   */
   static String describe(Shape shape, Shape page, Metadata like, boolean imageJType) {
     List<String> names = new ArrayList<>();
     var text = new StringBuilder("ImageJ=1.11a\nimages=" + shape.size() / page.size() + "\n");
-    for (int mode = 0; mode < shape.order() - page.order(); mode++) {
+    int leading = shape.order() - page.order();
+    for (int mode = 0; mode < leading; mode++) {
       names.add(shape.length(mode) > 1 ? like.axis(mode).map(Axis::name).orElse("") : "");
-      text.append(names.getLast()).append('=').append(shape.length(mode)).append('\n');
+      text.append(
+          names.getLast().isEmpty() ? "" : names.getLast() + "=" + shape.length(mode) + "\n");
     }
-    boolean hyperstack = names.equals(IMAGEJ_MODES.stream().filter(names::contains).toList());
-    return hyperstack && imageJType && !names.isEmpty()
-        ? text + "hyperstack=true\n"
+    String calibration = TiffNotes.of(like, shape).calibration();
+    boolean hyperstack =
+        leading > 0 && names.equals(MODES.stream().filter(names::contains).toList());
+    boolean calibrated =
+        !calibration.isEmpty() && (leading == 0 || (leading == 1 && shape.length(0) > 1));
+    return imageJType && (hyperstack || calibrated)
+        ? text + (hyperstack ? "hyperstack=true\n" : "") + calibration
         : "{\"shape\": " + Arrays.toString(shape.lengths()) + "}";
   }
 
-  Metadata metadata(Shape page) {
+  Variable variable() {
+    return new Variable(name, Arrays.stream(shape.lengths()).asLongStream().toArray(), true);
+  }
+
+  Metadata metadata() {
+    Shape page = pages.getFirst().shape();
     int leading = shape.order() - page.order();
     Layout layout =
         shape.equals(page) ? Layout.PICTURE : leading == 1 ? Layout.FRAMES : Layout.ARRAY;
     Metadata metadata = Metadata.NONE.withLayout(layout);
     for (int mode = 0; mode < names.size(); mode++) {
       if (!names.get(mode).isEmpty()) {
-        var labels = IntStream.range(0, shape.length(mode)).mapToObj(Integer::toString).toList();
-        metadata = metadata.withAxis(mode, new Axis(names.get(mode), labels));
+        metadata =
+            metadata.withAxis(mode, new Axis(names.get(mode), Labels.indices(shape.length(mode))));
       }
     }
-    return metadata;
-  }
-
-  private static TiffStack of(Map<String, Long> modes, Shape page) {
-    modes.values().removeIf(length -> length <= 1);
-    Shape shape = page;
-    for (long length : new ArrayList<>(modes.values()).reversed()) {
-      shape = PictureShapes.stack(length, shape);
-    }
-    return new TiffStack(shape, List.copyOf(modes.keySet()));
-  }
-
-  private static TiffStack shaped(String list, TiffPage first) {
-    long[] lengths = Arrays.stream(list.split("[, ]+")).mapToLong(Long::parseLong).toArray();
-    Shape page = first.shape();
-    int leading = lengths.length - page.order();
-    if (first.isPlanar() && leading >= 0) {
-      // The description has the samples before the rows; here they come last.
-      for (int mode = 0; mode < page.order(); mode++) {
-        lengths[leading + mode] = page.length(mode);
-      }
-    }
-    return new TiffStack(Shape.of(lengths), List.of());
-  }
-
-  private static long number(String text, String before) {
-    return find(text, before + NUMBER).map(Long::parseLong).orElse(1L);
-  }
-
-  private static Optional<String> find(String text, String pattern) {
-    Matcher matcher = Pattern.compile(pattern).matcher(text);
-    return matcher.find() ? Optional.of(matcher.group(1)) : Optional.empty();
+    return TiffNotes.addTo(metadata, pages.getFirst(), calibration);
   }
 }
