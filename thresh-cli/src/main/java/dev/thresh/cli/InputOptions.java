@@ -18,7 +18,7 @@ final class InputOptions {
       names = "--variable",
       paramLabel = "NAME",
       description =
-          "Which array of a .mat, .npz, HDF5, netCDF or TIFF file, or which column of a table holds the values.")
+          "Which array of a .mat, .npz, HDF5, netCDF or TIFF file, or which columns of a table hold the values.")
   String variable = "";
 
   @Mixin MissingOption missing;

@@ -29,8 +29,7 @@ final class Rehearsal {
           "decompose @cloth.png -o @cloth --max-iterations 3 --no-report",
           "decompose @readings.csv -o @table --max-iterations 3 --no-report",
           "repair @dated.csv -o @repaired.csv",
-          "convert @dated.csv @dated.xlsx",
-          "convert @dated.xlsx @dated.npy",
+          // No workbook: with its libraries in the cache, every command starts later.
           "convert @matrix.txt @matrix.npy",
           "repair @scan.nii.gz -o @repaired.nii.gz",
           "repair @hills.png -o @repaired.png",

@@ -41,7 +41,9 @@ final class Body {
     codes = new int[labelled.length][0];
     columns.labels().forEach(_ -> dictionaries.add(new HashMap<>()));
     for (int column : columns.chosen().isEmpty() ? columns.numbers() : columns.chosen()) {
-      head.cells(column).forEach(numbers::observe);
+      for (int row = 0; row < head.body().size() && !numbers.isDecided(); row++) {
+        numbers.observe(head.body().get(row).get(column));
+      }
     }
     scan(this::add);
   }

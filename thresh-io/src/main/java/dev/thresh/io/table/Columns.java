@@ -5,6 +5,7 @@ import dev.thresh.io.table.Series.Evidence;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -26,16 +27,14 @@ record Columns(
     List<Integer> chosen,
     boolean fixed) {
 
-  private static final String IDS = "(.*[ _.])?id|mode_\\d+|unnamed: 0";
-  private static final Pattern ID = Pattern.compile(IDS, Pattern.CASE_INSENSITIVE);
+  /** The names of axes, which a unit may follow. */
+  private static final Set<String> KEYS =
+      Set.of(
+          ("index sample subject patient station zip date time timestamp year month week day hour"
+                  + " minute frame step wavelength wavenumber")
+              .split(" "));
 
-  /** The name of an axis, with any unit. */
-  private static final Pattern KEY =
-      Pattern.compile(
-          IDS
-              + "|(index|sample|subject|patient|station|zip|date|time|timestamp|year|month|week|day"
-              + "|hour|minute|frame|step|wavelength|wavenumber)(\\s*[(\\[/].*|_(s|ms|nm))?",
-          Pattern.CASE_INSENSITIVE);
+  private static final Pattern UNIT = Pattern.compile("|\\s*[(\\[/].*|_(s|ms|nm)");
 
   /** Digits that a number would not keep: leading zeros, or more than a double holds. */
   private static final Pattern CODE = Pattern.compile("0\\d+|\\d{17,}");
@@ -55,7 +54,7 @@ record Columns(
       labels = index.stream().map(name -> index(head, all, name)).distinct().toList();
       numbers = new ArrayList<>(chosen.isEmpty() ? numbers : chosen);
       numbers.removeAll(labels);
-    } else if (head.header() != null) {
+    } else {
       for (int column : List.copyOf(numbers)) {
         boolean alone = labels.isEmpty() && chosen.isEmpty();
         if (!chosen.contains(column)
@@ -73,7 +72,24 @@ record Columns(
   }
 
   static boolean isKeyName(String name) {
-    return KEY.matcher(name).matches();
+    String lower = name.toLowerCase(Locale.ROOT);
+    int end = 0;
+    while (end < lower.length() && Character.isLetter(lower.charAt(end))) {
+      end++;
+    }
+    return isId(name)
+        || (KEYS.contains(lower.substring(0, end)) && UNIT.matcher(lower.substring(end)).matches());
+  }
+
+  /** An id, or the name that pandas or Thresh gives to labels that had none. */
+  private static boolean isId(String name) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    boolean suffix =
+        lower.endsWith("id")
+            && (lower.length() == 2 || !Character.isLetter(lower.charAt(lower.length() - 3)));
+    return suffix
+        || lower.equals("unnamed: 0")
+        || (lower.startsWith("mode_") && lower.matches("mode_\\d+"));
   }
 
   /** Whether one of the columns of numbers is labels, by its name or by what it holds. */
@@ -85,16 +101,23 @@ record Columns(
     if (numbers.size() == 1 || !(leading || keyed)) {
       return false;
     }
+    if (head.header() == null) {
+      return first && standsOut(head, column, numbers, alone);
+    }
+    return isKey(head, column, first, numbers)
+        || ((first || keyed) && standsOut(head, column, numbers, alone));
+  }
+
+  private static boolean isKey(Head head, int column, boolean first, List<Integer> numbers) {
+    String name = head.name(column);
+    boolean keyed = isKeyName(name);
     List<String> cells = head.cells(column);
-    if (ID.matcher(name).matches()
-        || (first && (keyed || isCorner(name, head.name(numbers.getLast()))))) {
+    if (isId(name) || (first && (keyed || isCorner(name, head.name(numbers.getLast()))))) {
       return true;
     }
     boolean coded = hasCodes(cells) && !hasCodes(head.cells(numbers.getLast()));
-    if (leading && (coded || (keyed && 2 * Set.copyOf(cells).size() <= cells.size()))) {
-      return true;
-    }
-    return standsOut(head, column, first || keyed ? numbers : List.of(), alone);
+    return column == numbers.getFirst()
+        && (coded || (keyed && 2 * Set.copyOf(cells).size() <= cells.size()));
   }
 
   private static boolean isCorner(String first, String last) {
@@ -111,12 +134,14 @@ record Columns(
     List<Series> others =
         numbers.stream().filter(c -> c != column).map(c -> new Series(head.cells(c))).toList();
     Evidence evidence = new Series(head.cells(column)).beside(others);
-    if (evidence == Evidence.AMBIGUOUS && alone) {
+    // Bare numbers are how any matrix is written, so no column is taken from them unasked.
+    boolean bare = head.body().getFirst().line() == 1;
+    if (evidence == (bare ? Evidence.CLEAR : Evidence.AMBIGUOUS) && alone) {
       throw new BadInputException(
           "%s could be labels or values; give --index %d or --index none"
               .formatted(head.title(column), column + 1));
     }
-    return evidence == Evidence.CLEAR;
+    return evidence == Evidence.CLEAR && !bare;
   }
 
   /** All but the blank margins. */

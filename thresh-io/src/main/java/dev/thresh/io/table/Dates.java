@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * Reads dates and times in their usual spellings, as microseconds since 1970. A time without an
  * offset counts as UTC, a time without a date as on the first day, and a month as its first day.
  */
-final class Dates {
+public final class Dates {
   /** The time of a label that is no date. */
-  static final long NONE = Long.MIN_VALUE;
+  public static final long NONE = Long.MIN_VALUE;
 
   private static final String FIELD = "(\\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?";
   private static final String GAP = "([-/.]|[.,]? +|(?<=[a-z])(?=\\d)|(?<=\\d)(?=[a-z]))";
@@ -76,7 +76,7 @@ final class Dates {
    *
    * @throws BadInputException if no order is given, and two fit but sort the labels differently
    */
-  static long @Nullable [] parse(List<String> labels, @Nullable DateOrder given) {
+  public static long @Nullable [] parse(List<String> labels, @Nullable DateOrder given) {
     var all = new @Nullable Fields[labels.size()];
     Matcher matcher = SPELLING.matcher("");
     String open = null;

@@ -1,6 +1,7 @@
 package dev.thresh.io.table;
 
 import dev.thresh.io.table.Table.Row;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -43,19 +44,17 @@ record Head(@Nullable Row header, List<Row> body) {
   /** Whether a column has numbers, and no more different words than different numbers. */
   static boolean holdsNumbers(List<Row> rows, int column) {
     Set<String> words = new HashSet<>();
-    for (Row row : rows) {
-      if (Numbers.isWord(row.get(column))) {
-        words.add(row.get(column));
-      }
-    }
-    Set<String> numbers = new HashSet<>();
+    List<String> numbers = new ArrayList<>();
     for (Row row : rows) {
       String cell = row.get(column);
-      if (Numbers.isNumber(cell) && numbers.add(cell) && numbers.size() >= words.size()) {
-        return true;
+      if (Numbers.isNumber(cell)) {
+        numbers.add(cell);
+      } else if (!Numbers.isMissing(cell)) {
+        words.add(cell);
       }
     }
-    return false;
+    return !numbers.isEmpty()
+        && (words.size() < 2 || new HashSet<>(numbers).size() >= words.size());
   }
 
   static String quote(String cell) {

@@ -21,14 +21,17 @@ import org.jspecify.annotations.Nullable;
  * @param spaced whether a title falls into as many cells as it has words
  */
 record HeaderRule(List<Row> rows, int width, List<Integer> numeric, boolean spaced) {
-  /** The most rows that a possible header is compared with. */
+  /** The most rows that a possible header is compared with, and numbers of a row that count. */
   private static final int COMPARED = 100;
 
   /** Applies the rule to the first rows of a table, unless the header's line is given. */
   static Head apply(List<Row> sample, @Nullable Integer line, boolean spaced) {
     Map<Integer, Long> counts = new HashMap<>(Map.of(0, 0L));
     for (Row row : sample) {
-      counts.merge(row.extent(), row.cells().stream().filter(Numbers::isNumber).count(), Long::sum);
+      counts.merge(
+          row.extent(),
+          row.cells().stream().filter(Numbers::isNumber).limit(COMPARED).count(),
+          Long::sum);
     }
     int width =
         counts.entrySet().stream()
@@ -125,7 +128,7 @@ record HeaderRule(List<Row> rows, int width, List<Integer> numeric, boolean spac
         "line " + line + " is empty or not above the data; give --header the line of the names");
   }
 
-  /** A row as a header. R and MATLAB leave out the corner above the labels of the rows. */
+  /** A row as a header. R leaves out the corner above the labels of the rows. */
   private Row named(int i) {
     Row row = rows.get(i);
     if (width < 3 || row.cells().size() != width - 1 || rows.get(i + 1).cells().size() < width) {
@@ -157,10 +160,7 @@ record HeaderRule(List<Row> rows, int width, List<Integer> numeric, boolean spac
       return false;
     }
     if (!numeric.contains(0)) {
-      return corner.isEmpty()
-          || Columns.isKeyName(corner)
-          || (Dates.isDate(below.getFirst().get(0)) && !Dates.isDate(corner))
-          || across(row, columns, below) != Evidence.NONE;
+      return isCorner(row, below.getFirst()) || across(row, columns, below) != Evidence.NONE;
     }
     if (!Numbers.isMissing(corner)) {
       return Numbers.isWord(corner) || standsOut(row, below);
@@ -169,6 +169,15 @@ record HeaderRule(List<Row> rows, int width, List<Integer> numeric, boolean spac
     Evidence least = corner.equalsIgnoreCase("nan") ? Evidence.CLEAR : Evidence.SLIGHT;
     return firstColumn(below).compareTo(least) >= 0
         || (across(row, columns, below).compareTo(least) >= 0 && column(below, 0).isDistinct());
+  }
+
+  /** Whether a row starts with what is no label like the words below it. */
+  private boolean isCorner(Row row, Row next) {
+    String corner = row.get(0);
+    return corner.isEmpty()
+        || Columns.isKeyName(corner)
+        || (numeric.size() > 2 && Numbers.isWord(row.get(numeric.getFirst())))
+        || (Dates.isDate(next.get(0)) && !Dates.isDate(corner));
   }
 
   /** Whether a row of nothing but numbers is an axis, with or without its first. */

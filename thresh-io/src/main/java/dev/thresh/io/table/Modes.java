@@ -61,14 +61,10 @@ record Modes(Body body, @Nullable DateOrder dateOrder) {
           "a number");
       if (Arrays.stream(numbers).noneMatch(Double::isNaN)) {
         // A double does not tell long ids apart.
+        Comparator<Integer> byValue = (a, b) -> Double.compare(numbers[a], numbers[b]);
         return new Sense(
             labels,
-            (a, b) ->
-                alone
-                    ? 0
-                    : numbers[a] == numbers[b]
-                        ? texts.get(a).compareTo(texts.get(b))
-                        : Double.compare(numbers[a], numbers[b]),
+            alone ? (_, _) -> 0 : byValue.thenComparing(texts::get),
             code -> Math.abs(numbers[code]) < 0x1p53 ? (Object) numbers[code] : texts.get(code));
       }
     }
@@ -100,12 +96,11 @@ record Modes(Body body, @Nullable DateOrder dateOrder) {
     long[] cells = new long[body.rows()];
     Arrays.setAll(cells, row -> Labels.cell(modes, row));
     Arrays.sort(cells);
-    long twice =
-        cells[
-            IntStream.range(1, cells.length)
-                .filter(i -> cells[i] == cells[i - 1])
-                .findFirst()
-                .orElseThrow()];
+    int at = 1;
+    while (cells[at] != cells[at - 1]) {
+      at++;
+    }
+    long twice = cells[at];
     int[] rows =
         IntStream.range(0, cells.length)
             .filter(r -> Labels.cell(modes, r) == twice)

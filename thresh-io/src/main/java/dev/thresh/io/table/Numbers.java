@@ -3,6 +3,7 @@ package dev.thresh.io.table;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import dev.thresh.BadInputException;
 import dev.thresh.io.TableOptions.DecimalMark;
+import dev.thresh.io.format.NaturalOrder;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -45,7 +46,7 @@ final class Numbers {
 
   /** Whether it is a number with either decimal mark. */
   static boolean isNumber(String cell) {
-    return !Double.isNaN(value(cell));
+    return isDecimal(cell) || !Double.isNaN(value(cell));
   }
 
   static boolean isWord(String cell) {
@@ -76,6 +77,10 @@ final class Numbers {
   double valueOf(String cell) {
     double value = mark == ',' ? value(cell, ',') : Double.NaN;
     return Double.isNaN(value) ? value(cell) : value;
+  }
+
+  boolean isDecided() {
+    return mark != UNDECIDED;
   }
 
   /** Takes note of a cell that may show which mark the table uses. */
@@ -129,6 +134,13 @@ final class Numbers {
       }
     }
     return Double.parseDouble(digits.toString());
+  }
+
+  /** Digits with at most a point among them, as most cells are. */
+  private static boolean isDecimal(String cell) {
+    int point = NaturalOrder.endOfDigits(cell, 0);
+    int end = cell.startsWith(".", point) ? NaturalOrder.endOfDigits(cell, point + 1) : point;
+    return point > 0 && end == cell.length();
   }
 
   /** Most labels are words, dates or times, which are seen to be no number without a pattern. */

@@ -41,8 +41,10 @@ record Strays(Body body, Roles roles) {
 
   /** Whether no row has anything in a column. */
   boolean isEmpty(int column) {
-    if (!body.head.body().stream().allMatch(row -> row.get(column).isEmpty())) {
-      return false;
+    for (Table.Row row : body.head.body()) {
+      if (!row.get(column).isEmpty()) {
+        return false;
+      }
     }
     int place = body.columns.numbers().indexOf(column);
     return place < 0
@@ -60,7 +62,7 @@ record Strays(Body body, Roles roles) {
         && head.name(column).equals(head.name(first))
         && isMode(first)) {
       problem = " comes again, as in tables side by side; choose the columns";
-    } else if (!isMode(column) && isAmounts(column)) {
+    } else if (isAmounts(column) && !isMode(column)) {
       problem = " has numbers with a sign or unit; remove those, or choose the columns";
     } else {
       return;

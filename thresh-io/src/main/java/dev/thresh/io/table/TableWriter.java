@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -100,7 +101,9 @@ final class TableWriter {
   private List<String> header() {
     List<String> names = new ArrayList<>();
     for (Axis axis : axes.subList(0, indices)) {
-      names.add(axis == null ? "mode_" + names.size() : axis.name());
+      // Only the first column may go without a name.
+      boolean named = axis != null && (names.isEmpty() || !axis.name().isEmpty());
+      names.add(named ? Objects.requireNonNull(axis).name() : "mode_" + names.size());
     }
     Axis across = wide ? axes.getLast() : null;
     String value = like.variable().isEmpty() ? "value" : like.variable();

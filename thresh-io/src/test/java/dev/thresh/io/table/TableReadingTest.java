@@ -12,6 +12,7 @@ import dev.thresh.io.TableOptions;
 import dev.thresh.io.TableOptions.DecimalMark;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.Tensors;
+import dev.thresh.io.WriteOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,6 +76,7 @@ class TableReadingTest {
         "Name,A1,,,,,¶Points,12,,,,,¶,250,255,260,265,270,275 | %.1f, | 300 | 0.5",
         "probe,400.5,410,425,470,480,533 | S%.0f, | 0 | 1",
         "a,b,c,d,e,f | %.0f, | 1 | 1",
+        "Begin spectral data | %.2f, | 339.12 | 0.374",
         "0,1,2,3,4,5 | '' | 0 | 0",
         "id,a,b,c,d,e,f | 12345678901234567%02.0f, | 99 | -7",
         "t,a,b,c,d,e,f | %.0f, | 1700000000 | 60",
@@ -150,6 +152,7 @@ class TableReadingTest {
         "n,a,b,c¶¶x,1,2,3¶y,5,9,4 | '' | 2x3",
         "n,a,b,c¶x,1,,¶y,,,7¶z,1,2,3¶u,5,9,4 | '' | 4x3",
         "Na,K,Ca¶1,5,2¶7,3,4 | '' | 2x3",
+        "s,em,250,255,260¶a,300,1,5,2¶a,302,7,3,4¶b,300,1,5,3¶b,302,8,3,4 | '' | 2x2x3",
         "0,1,3¶1.5,2.0,7.25¶2.5,1.0,3.5 | '' | 3x3"
       })
   void theColumnsShowTheShape(String text, String variable, String shape) throws IOException {
@@ -211,6 +214,9 @@ class TableReadingTest {
     assertThat(read.tensor().toArray()).containsExactly(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
     assertThat(read.metadata().axis(0)).contains(new Axis("file", List.of("s9.csv", "s10.csv")));
     assertThat(read.metadata().label(1, 1)).isEqualTo("302");
+    Path whole = typed.folder().resolve("whole.tsv");
+    Tensors.write(whole, read.tensor(), WriteOptions.like(read.metadata()));
+    assertThat(Tensors.read(whole).toArray()).containsExactly(read.tensor().toArray());
     typed.save("s11.csv", ",250,255,260¶300,7,8,9¶304,10,11,12");
     assertThatThrownBy(() -> Tensors.read(typed.folder()))
         .hasMessageContainingAll("s11.csv", "'304'", "'302'");

@@ -43,6 +43,7 @@ class TableRefusalTest {
         "s,d,v¶a,x,1¶,y,2¶b,x,3¶b,y,4 | line 3: its label in 's' is empty",
         "d,a¶1.1,5.5¶1.3,2.5¶2,7.5¶3.5,1.5¶4,8.5¶7,2.5¶7.5,1.5¶9,3.5 | --index 1 or --index none",
         "1,2,4.5,5,7,8,12,13,20¶5,1,4,2,8,3,9,1,2¶3,7,1,8,2,2,6,4,1 | --header 1 or --header none",
+        "300,5.5¶301,2.5¶302,7.5¶303,1.5¶304,8.5 | --index 1 or --index none",
         "d,a¶01/02/2024,1¶02/01/2024,2 | --date-order",
         "d,a¶2024-02-28,1¶2024-02-29,2¶2024-02-30,3 | line 4: '2024-02-30' is not a date",
         "a,b¶x,y | no column holds numbers",
