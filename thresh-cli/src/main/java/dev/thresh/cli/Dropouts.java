@@ -11,6 +11,9 @@ import java.util.SplittableRandom;
 final class Dropouts {
   private static final int SAMPLE = 2048;
 
+  /** Neighbours that are sampled together, since every read is slow in a young JVM. */
+  private static final int CLUSTER = 4;
+
   /** So many equal neighbours along a mode are a run, as is the whole of a mode half as long. */
   private static final int RUN = 8;
 
@@ -31,17 +34,23 @@ final class Dropouts {
     long[] offsets = new long[(int) Math.min(size, SAMPLE)];
     double[] sample = new double[offsets.length];
     var random = new SplittableRandom(0);
-    for (int i = 0; i < offsets.length; i++) {
-      offsets[i] = size <= SAMPLE ? i : random.nextLong(size);
-      tensor.read(offsets[i], Buffer.wrap(sample), i, 1);
+    for (int i = 0; i < offsets.length; i += CLUSTER) {
+      long first = size <= SAMPLE ? i : random.nextLong(size - CLUSTER + 1);
+      int count = Math.min(CLUSTER, offsets.length - i);
+      tensor.read(first, Buffer.wrap(sample), i, count);
+      for (int k = 0; k < count; k++) {
+        offsets[i + k] = first + k;
+      }
     }
-    double[] sorted = without(sample, Double.NaN);
-    Arrays.sort(sorted);
-    if (sorted.length > MIN_LEVELS) {
-      for (double value : new double[] {sorted[0], sorted[sorted.length - 1], 0}) {
-        if (standsApart(value, sorted) && liesInRuns(value, tensor, offsets, sample)) {
-          return OptionalDouble.of(value);
-        }
+    double least = Double.POSITIVE_INFINITY;
+    double greatest = Double.NEGATIVE_INFINITY;
+    for (double value : sample) {
+      least = value < least ? value : least;
+      greatest = value > greatest ? value : greatest;
+    }
+    for (double value : new double[] {least, greatest, 0}) {
+      if (liesInRuns(value, tensor, offsets, sample) && standsApart(value, sample)) {
+        return OptionalDouble.of(value);
       }
     }
     return OptionalDouble.empty();
@@ -58,13 +67,14 @@ final class Dropouts {
     return Arrays.copyOf(rest, count);
   }
 
-  private static boolean standsApart(double value, double[] sorted) {
-    double[] others = without(sorted, value);
-    int count = sorted.length - others.length;
+  private static boolean standsApart(double value, double[] sample) {
+    double[] others = without(sample, value);
+    int count = without(sample, Double.NaN).length - others.length;
     // A value that most entries have is the background of sparse data.
-    if (count < RUN / 2 || count > others.length) {
+    if (count < CLUSTER || count > others.length) {
       return false;
     }
+    Arrays.sort(others);
     int levels = 0;
     int commonest = 0;
     for (int i = 0, first = 0; i < others.length; i++) {
@@ -81,7 +91,8 @@ final class Dropouts {
 
   private static boolean liesInRuns(double value, Tensor tensor, long[] offsets, double[] sample) {
     int balance = 0;
-    for (int i = 0; i < sample.length && Math.abs(balance) < RUN; i++) {
+    // The first few settle it, unless they disagree.
+    for (int i = 0; i < sample.length && balance > -2 && balance < RUN; i++) {
       if (sample[i] == value) {
         balance += isInRun(value, tensor, offsets[i]) ? 1 : -1;
       }

@@ -1,11 +1,14 @@
 package dev.thresh.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.thresh.cli.demo.Samples;
 import dev.thresh.io.Pictures;
 import dev.thresh.io.Tensors;
 import dev.thresh.io.WriteOptions;
 import dev.thresh.synthetic.PlantedCp;
 import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -44,6 +47,7 @@ final class Rehearsal {
           "faces identify @faces.npz @unknown.csv -o @names.csv",
           "convert @symmetric.npy @copy.mat",
           "convert @copy.mat @copy.tif",
+          "convert @ome.tif @ome.npy",
           "convert @copy.tif @copy.h5",
           "convert @copy.h5 @copy.npz --missing 0",
           "convert @readings.csv @copy.nc",
@@ -84,6 +88,14 @@ final class Rehearsal {
     var planted = new PlantedCp(0);
     Tensor symmetric = planted.blocks(planted.orthogonal(30, 2, 1).toTensor(), 2, 6, 0.02);
     Tensors.write(folder.resolve("symmetric.npy"), symmetric);
+    // Thresh writes no OME, so its own description makes way for one of the same length.
+    Path ome = folder.resolve("ome.tif");
+    Tensors.write(ome, Tensor.zeros(Shape.of(10, 10, 10, 10, 10), ElementType.UINT8));
+    String tiff = Files.readString(ome, ISO_8859_1);
+    Files.writeString(
+        ome,
+        tiff.replace("{\"shape\": [10, 10, 10, 10, 10]}", "<OME><Pixels SizeZ='10'/></OME>"),
+        ISO_8859_1);
     Path jpegs = Files.createDirectory(folder.resolve("jpegs"));
     for (Path frame : Pictures.list(folder.resolve("street"))) {
       Path jpeg = jpegs.resolve(frame.getFileName() + ".jpg");

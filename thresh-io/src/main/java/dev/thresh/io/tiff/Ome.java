@@ -1,8 +1,10 @@
 package dev.thresh.io.tiff;
 
 import com.twelvemonkeys.imageio.metadata.tiff.TIFF;
+import dev.thresh.BadInputException;
 import dev.thresh.io.format.Labels;
 import dev.thresh.io.format.Reading;
+import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import java.io.IOException;
 import java.io.StringReader;
@@ -143,9 +145,10 @@ final class Ome {
       }
       modes.put(TiffStack.MODES.get(LETTERS.indexOf(fastestFirst.charAt(2 - mode))), kept);
     }
+    List<TiffPage> pages = List.copyOf(planes.values());
+    checkAlike(pages);
     boolean whole = modes.values().stream().reduce(1L, (a, b) -> a * b) == planes.size();
-    return TiffStack.of(
-        name, List.copyOf(planes.values()), whole ? List.of() : places, modes, calibration());
+    return TiffStack.of(name, pages, whole ? List.of() : places, modes, calibration());
   }
 
   private TiffStack.Calibration calibration() {
@@ -223,6 +226,18 @@ final class Ome {
       return root;
     } catch (XMLStreamException e) {
       throw new IOException(e);
+    }
+  }
+
+  private static void checkAlike(List<TiffPage> pages) {
+    Shape shape = pages.getFirst().shape();
+    ElementType type = pages.getFirst().type();
+    for (TiffPage page : pages) {
+      if (!page.shape().equals(shape) || page.type() != type) {
+        throw new BadInputException(
+            "page %d is %s %s, but the first is %s %s; save the pages of one kind on their own"
+                .formatted(page.number(), page.shape(), page.type(), shape, type));
+      }
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.thresh.io.tiff;
 
 import com.twelvemonkeys.imageio.metadata.tiff.TIFF;
 import com.twelvemonkeys.imageio.plugins.tiff.TIFFImageReaderSpi;
-import dev.thresh.BadInputException;
 import dev.thresh.Memory;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
@@ -49,7 +48,6 @@ public final class TiffFormat implements Format {
                 : variables.indexOf(Variable.choose(variables, options.variable())));
     List<TiffPage> pages = stack.pages();
     TiffPage first = pages.getFirst();
-    checkAlike(pages);
     Shape shape =
         stack.places().isEmpty() ? stack.shape() : PictureShapes.stack(pages.size(), first.shape());
     var array = new RawArray(shape, first.type(), first.order(), false);
@@ -89,18 +87,6 @@ public final class TiffFormat implements Format {
   @Override
   public void write(Path file, Tensor tensor, WriteOptions options) throws IOException {
     new TiffWriter(tensor, options.metadata(), false).write(file);
-  }
-
-  private static void checkAlike(List<TiffPage> pages) {
-    Shape shape = pages.getFirst().shape();
-    ElementType type = pages.getFirst().type();
-    for (TiffPage page : pages) {
-      if (!page.shape().equals(shape) || page.type() != type) {
-        throw new BadInputException(
-            "page %d is %s %s, but the first is %s %s; save the pages of one kind on their own"
-                .formatted(page.number(), page.shape(), page.type(), shape, type));
-      }
-    }
   }
 
   private static Tensor decode(

@@ -119,7 +119,7 @@ public final class TiffPieces {
 
   /** Where the page starts if it lies in the file just as in a tensor; otherwise -1. */
   long plainOffset() {
-    if (isCompressed() || tiled || planes > 1 || predictor > 1 || isAbsent(down - 1)) {
+    if (isCompressed() || tiled || planes > 1 || predictor > 1 || offset(down - 1) == 0) {
       return -1;
     }
     long strip = height * shape.stride(0) * sampleBytes;

@@ -7,6 +7,7 @@ import dev.thresh.io.format.Labels;
 import dev.thresh.io.format.PictureShapes;
 import dev.thresh.io.format.Reading;
 import dev.thresh.io.format.Variable;
+import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -65,9 +66,18 @@ record TiffStack(
       stacks.addAll(Ome.stacks(description, pages));
     }
     if (stacks.isEmpty()) {
-      Map<List<Object>, List<TiffPage>> kinds = new LinkedHashMap<>();
+      Map<String, List<TiffPage>> kinds = new LinkedHashMap<>();
+      List<TiffPage> current = new ArrayList<>();
+      Shape shape = null;
+      ElementType type = null;
       for (TiffPage page : pages) {
-        kinds.computeIfAbsent(List.of(page.shape(), page.type()), _ -> new ArrayList<>()).add(page);
+        if (!page.shape().equals(shape) || page.type() != type) {
+          shape = page.shape();
+          type = page.type();
+          current =
+              kinds.computeIfAbsent(shape.toString().concat(type.name()), _ -> new ArrayList<>());
+        }
+        current.add(page);
       }
       kinds
           .values()
