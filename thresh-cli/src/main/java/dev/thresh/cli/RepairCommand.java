@@ -84,14 +84,19 @@ final class RepairCommand implements Callable<Integer> {
       WriteOptions exact = WriteOptions.like(read.metadata()).withWorkers(common.workers());
       boolean table = Tensors.canRevise(source, target);
       if (!table) {
-        Tensors.checkWritable(target, data.shape(), data.type(), exact.withLossy(lossy));
+        Tensors.checkWritable(target, data.shape(), read.storedType(), exact.withLossy(lossy));
       }
       boolean asMask = outliers != null && holdsOnlyMask(outliers, data, exact);
       Repaired repaired = repair(read, console);
       if (table) {
         Tensors.revise(source, input.applyTo(reading), repaired.tensor(), repairedFile);
       } else {
-        Tensors.write(repairedFile, repaired.tensor(), exact.withLossy(lossy));
+        // With every gap filled, integers that --missing made floats can be integers again.
+        Tensor result =
+            read.storedType() == data.type()
+                ? repaired.tensor()
+                : Tensor.copyOf(repaired.tensor(), read.storedType());
+        Tensors.write(repairedFile, result, exact.withLossy(lossy));
       }
       if (changesFile != null) {
         Tensors.write(changesFile, asMask ? repaired.changed() : repaired.outliers(), exact);

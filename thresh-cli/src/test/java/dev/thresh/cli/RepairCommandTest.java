@@ -47,6 +47,13 @@ class RepairCommandTest {
   }
 
   @Test
+  void aValueGivenAsMissingIsFilledInTheInputsOwnType() throws IOException {
+    assertThat(repair("-o out.png --missing 255")).isZero();
+    assertThat(Tensors.read(folder.resolve("out.png")).get(10, 20)).isCloseTo(30, within(1.0));
+    assertThat(errors.toString()).contains("Replaced 0 corrupted and 1 missing");
+  }
+
+  @Test
   void aPictureOfTheChangesServesAsKnownDamage() throws IOException {
     assertThat(repair("-o first.npy --outliers mask.png")).isZero();
     Tensor mask = Tensors.read(folder.resolve("mask.png"));

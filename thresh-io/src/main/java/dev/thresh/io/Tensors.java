@@ -51,8 +51,11 @@ public final class Tensors {
           Tensor values =
               Coding.missing(options.missing())
                   .decode(read.tensor(), options.allocator(), options.workers());
-          return new TensorFile(
-              values, read.metadata().withExtension(extension), read.endedEarly());
+          Metadata metadata = read.metadata().withExtension(extension);
+          if (values.type() != read.tensor().type()) {
+            metadata = metadata.withAttribute(TensorFile.STORED_TYPE, read.tensor().type().name());
+          }
+          return new TensorFile(values, metadata, read.endedEarly());
         });
   }
 

@@ -25,7 +25,8 @@ import java.util.Optional;
  * netCDF and HDF5, either of which is read whatever the extension. No link is followed, so no other
  * file is ever opened.
  *
- * @param plain whether the extension is HDF5's, so that only what came as netCDF is written as it
+ * @param plain whether the extension is HDF5's, so that only what had named dimensions is written
+ *     as netCDF
  */
 public record NetcdfFormat(boolean plain) implements Format {
   @Override
