@@ -88,6 +88,7 @@ class ForegroundCommandTest {
     assertThat(err.toString()).isEmpty();
     assertThat(new PictureReader().frame(out.resolve("background.png")).pixels())
         .isEqualTo(frame(WIDTH, 3).pixels());
+    assertThat(new PictureReader().frame(out.resolve("unseen.png")).pixels()).containsOnly(0);
     assertThat(Tensors.read(out.resolve("background.mp4")).shape().lengths())
         .startsWith(FRAMES, HEIGHT, WIDTH);
     assertThat(Tensors.read(out.resolve("preview.mp4")).shape().lengths())

@@ -19,7 +19,7 @@ final class Analysis {
   /** The pictures that the first guess and two models take, and those that each thread takes. */
   private static final int MODEL_PICTURES = 72;
 
-  private static final int THREAD_PICTURES = 4;
+  private static final int THREAD_PICTURES = 16;
 
   final Scaler scaler;
   final int window;
@@ -78,9 +78,12 @@ final class Analysis {
         (residual, t) -> {
           Background.View view = background.explain(frames.get(t), t, residual);
           spare.add(frames.get(t));
-          Segmentation found =
-              raw ? Segmentation.raw(residual) : Segmentation.tidy(residual, view.pose());
-          ready.put(first + t, new Separation(first + t, scaler, view, found));
+          Region objects =
+              raw
+                  ? residual.outliers()
+                  : view.pose().withoutBorder(residual.objects(Outlines.PLAUSIBLE));
+          ready.put(
+              first + t, new Separation(first + t, scaler, view, objects, residual.changed()));
           deliver();
         });
     deliver();

@@ -44,23 +44,22 @@ final class Grid {
     return (above + below + (plane[left] + plane[pixel] + plane[right])) * (1f / 9);
   }
 
-  /** The largest of a plane's values among the 3 x 3 pixels around one. None may be negative. */
-  float peakAround(float[] plane, int pixel) {
-    int left = pixel - bit(withLeft, pixel);
-    int right = pixel + bit(withRight, pixel);
-    int up = pixel >= width ? -width : 0;
-    int down = pixel < pixels - width ? width : 0;
-    int above = peakBits(plane[left + up], plane[pixel + up], plane[right + up]);
-    int below = peakBits(plane[left + down], plane[pixel + down], plane[right + down]);
-    int beside = peakBits(plane[left], plane[pixel], plane[right]);
-    return Float.intBitsToFloat(Math.max(beside, Math.max(above, below)));
+  // A pixel's neighbours; at the border, the pixel itself.
+
+  int left(int pixel) {
+    return pixel - bit(withLeft, pixel);
   }
 
-  /** Such floats are ordered as their bits are, and an integer maximum is one instruction. */
-  private static int peakBits(float a, float b, float c) {
-    return Math.max(
-        Float.floatToRawIntBits(a),
-        Math.max(Float.floatToRawIntBits(b), Float.floatToRawIntBits(c)));
+  int right(int pixel) {
+    return pixel + bit(withRight, pixel);
+  }
+
+  int above(int pixel) {
+    return pixel >= width ? pixel - width : pixel;
+  }
+
+  int below(int pixel) {
+    return pixel < pixels - width ? pixel + width : pixel;
   }
 
   private static int bit(long[] words, int pixel) {

@@ -13,6 +13,15 @@ final class Noise {
   /** No typical noise level, in grey levels, is higher. */
   private static final float HIGHEST = 64;
 
+  /** No pixel is taken to be calmer than this share of them. Water may fill half of a picture. */
+  private static final float TYPICAL_SHARE = 0.25f;
+
+  /** What sways is now and then displaced by this part of a pixel. */
+  private static final float SWAY = 0.5f;
+
+  /** A pixel sways by at most this many times its noise above the typical. */
+  private static final float GUST = 1.5f;
+
   /** Noise is read off the nearest third of the frames, as objects may spoil half of them. */
   private static final double CALM_SHARE = 0.35;
 
@@ -21,40 +30,48 @@ final class Noise {
 
   private Noise() {}
 
-  /** Estimates the noise of a scene from how far pictures with objects in lie from a centre. */
-  static void estimate(
-      Picture[] pictures, int count, Picture centre, Picture scene, Picture into, Workers workers) {
-    Quantiles.distance(pictures, count, centre, CALM_SHARE, into, workers);
+  /** Estimates the noise of a scene from the sizes of errors, with objects among them. */
+  static void estimate(Picture[] errors, int count, Picture scene, Picture into, Workers workers) {
+    Quantiles.of(errors, count, CALM_SHARE, into, workers);
     steady(into, 1 / CALM_DISTANCE, scene);
   }
 
   /**
-   * Multiplies rough estimates by a factor and raises them, in place, to their neighbours' mean, to
-   * the picture's median and to the floors: an estimate too low by chance would flicker for ever.
+   * Multiplies rough estimates by a factor and raises them, in place, to their neighbours' mean and
+   * to the typical level: an estimate too low by chance would flicker for ever. Then adds the
+   * variances of the floors and of sway, whose tails a mean error understates.
    */
   static void steady(Picture noise, float factor, Picture scene) {
     Grid grid = noise.grid;
     for (int c = 0; c < grid.channels; c++) {
       float[] rough = noise.planes[c].clone();
-      float typical = Quantiles.median(rough, HIGHEST);
-      for (int y = 0; y < grid.height; y++) {
-        raiseRow(grid, y, rough, typical, noise.planes[c]);
+      float typical = Quantiles.of(rough, TYPICAL_SHARE, HIGHEST);
+      float floor = c == 0 ? RELATIVE_FLOOR : 0;
+      for (int pixel = 0; pixel < grid.pixels; pixel++) {
+        float raised = larger(larger(typical, rough[pixel]), grid.meanAround(rough, pixel));
+        float sway = sway(grid, scene.planes[c], pixel, raised - typical);
+        noise.planes[c][pixel] = total(factor * raised, sway, floor * scene.planes[c][pixel]);
       }
-      addFloors(noise.planes[c], factor, scene.planes[c], c == 0 ? RELATIVE_FLOOR : 0);
     }
   }
 
-  private static void raiseRow(Grid grid, int y, float[] rough, float typical, float[] noise) {
-    for (int pixel = y * grid.width; pixel < (y + 1) * grid.width; pixel++) {
-      noise[pixel] = Math.max(Math.max(typical, rough[pixel]), grid.meanAround(rough, pixel));
-    }
+  private static float sway(Grid grid, float[] scene, int pixel, float excess) {
+    float here = scene[pixel];
+    float across =
+        larger(Math.abs(here - scene[grid.left(pixel)]), Math.abs(here - scene[grid.right(pixel)]));
+    float along =
+        larger(
+            Math.abs(here - scene[grid.above(pixel)]), Math.abs(here - scene[grid.below(pixel)]));
+    return -larger(-SWAY * larger(across, along), -GUST * excess);
   }
 
-  private static void addFloors(float[] noise, float factor, float[] scene, float share) {
-    for (int i = 0; i < noise.length; i++) {
-      float measured = factor * noise[i];
-      float relative = share * scene[i];
-      noise[i] = (float) Math.sqrt(measured * measured + relative * relative + FLOOR * FLOOR);
-    }
+  private static float total(float measured, float sway, float relative) {
+    return (float)
+        Math.sqrt(measured * measured + sway * sway + relative * relative + FLOOR * FLOOR);
+  }
+
+  /** {@link Math#max} is a call with branches, until the optimising compiler has seen it. */
+  private static float larger(float one, float other) {
+    return 0.5f * (one + other + Math.abs(one - other));
   }
 }

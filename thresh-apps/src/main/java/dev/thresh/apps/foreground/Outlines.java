@@ -1,51 +1,45 @@
 package dev.thresh.apps.foreground;
 
 /**
- * Tells what a blob of change is from the contrast across its outline. An object brings an outline
- * that the background lacks. Where something has left, only the background has one. Light, and
- * things that sway, leave about as much contrast as there was.
+ * Tells objects from other blobs of change by the contrast across their outlines. An object brings
+ * an outline that the background lacks. Where something has left, or the picture is blurred, the
+ * background has the stronger one.
  */
 final class Outlines {
-  /** An object's outline has at least this many times the background's contrast. */
-  private static final float OBJECT = 1.3f;
+  // The least contrast of an outline in the frame, over that in the background, for a blob to be
+  // in the mask, to be kept out of the model, and to keep an old model from being replaced. The
+  // longer a mistake would last, the more is asked.
+  static final float PLAUSIBLE = 0.8f;
+  static final float OWN = 1;
+  static final float CLEARLY_OWN = 1.2f;
 
-  /** The place that something left has at most this share of it. */
-  private static final float VACATED = 0.6f;
-
-  /** What a blob is. */
-  enum Kind {
-    OBJECT,
-    VACATED,
-    SCENERY
-  }
-
-  private final Residual residual;
+  private final Picture frame;
+  private final Picture background;
   private final Region region;
   private final Region interior;
   private float inFrame;
   private float inBackground;
 
-  /** Judges the blobs of one region. */
-  Outlines(Residual residual, Region region) {
-    this.residual = residual;
+  private Outlines(Region region, Picture frame, Picture background) {
+    this.frame = frame;
+    this.background = background;
     this.region = region;
     interior = region.shrunk(1);
   }
 
-  /** The blobs of one kind, among all the changes in a measured residual. */
-  static Region find(Kind kind, Residual residual) {
-    var found = new Region(residual.grid);
-    Region changes = residual.coherent(residual.beyond(Residual.CHANGED), found);
-    var outlines = new Outlines(residual, changes);
+  /** The blobs whose outline has more than {@code least} times the background's contrast. */
+  static Region objectsAmong(Region changes, Picture frame, Picture background, float least) {
+    var found = new Region(changes.grid);
+    var outlines = new Outlines(changes, frame, background);
     for (Blob blob : Blob.of(changes)) {
-      if (outlines.kindOf(blob.pixels()) == kind) {
+      if (outlines.exceeds(blob.pixels(), least)) {
         blob.addTo(found);
       }
     }
     return found;
   }
 
-  Kind kindOf(int[] blob) {
+  private boolean exceeds(int[] blob, float least) {
     inFrame = 0;
     inBackground = 0;
     for (int pixel : blob) {
@@ -53,10 +47,7 @@ final class Outlines {
         crossOutline(pixel % region.grid.width, pixel / region.grid.width);
       }
     }
-    if (inFrame > OBJECT * inBackground) {
-      return Kind.OBJECT;
-    }
-    return inFrame < VACATED * inBackground ? Kind.VACATED : Kind.SCENERY;
+    return inFrame > least * inBackground;
   }
 
   /** Compares a pixel's depth inside with one outside, since the outline itself is blurred. */
@@ -68,17 +59,9 @@ final class Outlines {
       if (!region.has(grid.nearest(x + dx, y + dy))) {
         int inside = grid.nearest(x - dx, y - dy);
         int outside = grid.nearest(x + 2 * dx, y + 2 * dy);
-        inFrame += contrast(residual.frame, inside, outside);
-        inBackground += contrast(residual.background, inside, outside);
+        inFrame += frame.distance(inside, frame, outside);
+        inBackground += background.distance(inside, background, outside);
       }
     }
-  }
-
-  private static float contrast(Picture picture, int one, int other) {
-    float sum = 0;
-    for (float[] plane : picture.planes) {
-      sum += Math.abs(plane[one] - plane[other]);
-    }
-    return sum;
   }
 }

@@ -40,6 +40,15 @@ final class Picture {
     }
   }
 
+  /** How far a pixel is from one of another picture, or of this: the sum over the channels. */
+  float distance(int pixel, Picture other, int otherPixel) {
+    float sum = 0;
+    for (int c = 0; c < planes.length; c++) {
+      sum += Math.abs(planes[c][pixel] - other.planes[c][otherPixel]);
+    }
+    return sum;
+  }
+
   /** Becomes the magnitude of its difference from another. */
   void distanceFrom(Picture other) {
     for (int c = 0; c < planes.length; c++) {

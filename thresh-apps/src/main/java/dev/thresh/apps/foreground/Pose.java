@@ -24,9 +24,10 @@ record Pose(int right, int down, float gain) {
     int left = Math.max(0, -right);
     int length = grid.width - Math.abs(right);
     for (int c = 0; c < grid.channels; c++) {
+      float[] levels = levels(Scaler.zero(c));
       int source = c * grid.pixels + down * grid.width + right;
       for (int y = Math.max(0, -down); y < Math.min(grid.height, grid.height - down); y++) {
-        unpack(packed, source, Scaler.zero(c), into.planes[c], y * grid.width + left, length);
+        unpack(packed, source, levels, into.planes[c], y * grid.width + left, length);
       }
     }
   }
@@ -36,8 +37,21 @@ record Pose(int right, int down, float gain) {
     return grid.nearest(x - right, y - down);
   }
 
-  /** Whether pixels of the scene all lie where the shift has moved the frame's border. */
-  boolean isAtBorder(Grid grid, int[] pixels) {
+  /** Drops the blobs that lie wholly where the shift has moved the frame's border. */
+  Region withoutBorder(Region objects) {
+    if (right == 0 && down == 0) {
+      return objects;
+    }
+    var inside = new Region(objects.grid);
+    for (Blob blob : Blob.of(objects)) {
+      if (!isAtBorder(objects.grid, blob.pixels())) {
+        blob.addTo(inside);
+      }
+    }
+    return inside;
+  }
+
+  private boolean isAtBorder(Grid grid, int[] pixels) {
     int across = right == 0 ? 0 : Math.abs(right) + BORDER;
     int along = down == 0 ? 0 : Math.abs(down) + BORDER;
     for (int pixel : pixels) {
@@ -50,10 +64,19 @@ record Pose(int right, int down, float gain) {
     return true;
   }
 
-  private void unpack(byte[] packed, int source, int zero, float[] plane, int from, int length) {
-    float scale = 1 / gain;
+  /** What each byte stands for. Looking it up is faster than converting it. */
+  private float[] levels(int zero) {
+    float[] levels = new float[1 << Byte.SIZE];
+    for (int i = 0; i < levels.length; i++) {
+      levels[i] = (float) ((byte) i - zero) / gain;
+    }
+    return levels;
+  }
+
+  private static void unpack(
+      byte[] packed, int source, float[] levels, float[] plane, int from, int length) {
     for (int i = from; i < from + length; i++) {
-      plane[i] = (float) (packed[source + i] - zero) * scale;
+      plane[i] = levels[packed[source + i] & 0xff];
     }
   }
 }

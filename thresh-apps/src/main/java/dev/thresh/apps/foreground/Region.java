@@ -5,6 +5,8 @@ package dev.thresh.apps.foreground;
  * shrinking handle 64 pixels a step. Not thread-safe while it is being changed.
  */
 final class Region {
+  private static final int RIM = 3;
+
   final Grid grid;
   private final long[] words;
 
@@ -67,6 +69,17 @@ final class Region {
     return to;
   }
 
+  /** For each pixel, how many of the regions, at least one, have it. */
+  static float[] count(Region[] regions) {
+    float[] counts = new float[regions[0].grid.pixels];
+    for (Region region : regions) {
+      for (int pixel : region.pixels()) {
+        counts[pixel]++;
+      }
+    }
+    return counts;
+  }
+
   int area() {
     int area = 0;
     for (long word : words) {
@@ -95,6 +108,10 @@ final class Region {
     return new Region(grid, grid.all).without(this);
   }
 
+  Region with(Region other) {
+    return complement().without(other).complement();
+  }
+
   Region without(Region other) {
     Region rest = copy();
     for (int i = 0; i < words.length; i++) {
@@ -105,13 +122,22 @@ final class Region {
 
   /** Dilation by a square: adds every pixel within so many steps. */
   Region grown(int steps) {
-    Region wide = copy();
-    wide.addShifted(this, 1, grid.withLeft);
-    wide.addShifted(this, -1, grid.withRight);
-    Region grown = wide.copy();
-    grown.addShifted(wide, grid.width, grid.all);
-    grown.addShifted(wide, -grid.width, grid.all);
-    return steps == 1 ? grown : grown.grown(steps - 1);
+    Region grown = copy();
+    long[] before = new long[words.length];
+    for (int step = 0; step < steps; step++) {
+      System.arraycopy(grown.words, 0, before, 0, before.length);
+      grown.addShifted(before, 1, grid.withLeft);
+      grown.addShifted(before, -1, grid.withRight);
+      System.arraycopy(grown.words, 0, before, 0, before.length);
+      grown.addShifted(before, grid.width, grid.all);
+      grown.addShifted(before, -grid.width, grid.all);
+    }
+    return grown;
+  }
+
+  /** Objects with their faint rims: blur, ringing, and the parts that a mask has missed. */
+  Region withRim() {
+    return grown(RIM);
   }
 
   /** Erosion by a square. The picture's border does not erode. */
@@ -119,16 +145,19 @@ final class Region {
     return complement().grown(steps).complement();
   }
 
-  private void addShifted(Region source, int distance, long[] allowed) {
+  private void addShifted(long[] source, int distance, long[] allowed) {
     int whole = Math.floorDiv(distance, Long.SIZE);
     int part = Math.floorMod(distance, Long.SIZE);
-    for (int i = 0; i < words.length; i++) {
-      long carried = source.word(i - whole - 1) >>> 1 >>> (Long.SIZE - 1 - part);
-      words[i] |= ((source.word(i - whole) << part) | carried) & allowed[i];
+    int from = Math.max(0, whole);
+    int to = Math.min(words.length, words.length + whole);
+    long carried = whole < 0 ? source[-whole - 1] >>> 1 >>> (Long.SIZE - 1 - part) : 0;
+    for (int i = from; i < to; i++) {
+      long word = source[i - whole];
+      words[i] |= ((word << part) | carried) & allowed[i];
+      carried = word >>> 1 >>> (Long.SIZE - 1 - part);
     }
-  }
-
-  private long word(int index) {
-    return index >= 0 && index < words.length ? words[index] : 0;
+    if (whole < 0) {
+      words[to] |= carried & allowed[to];
+    }
   }
 }

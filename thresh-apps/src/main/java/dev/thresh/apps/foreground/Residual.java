@@ -1,40 +1,41 @@
 package dev.thresh.apps.foreground;
 
-import dev.thresh.sweep.Magnitudes;
-import java.util.Arrays;
-
 /**
- * A frame, its background and the difference between them in units of noise. One thread reuses it
- * for frame after frame.
+ * A frame, its background, and what the difference between them shows. One thread reuses it for
+ * frame after frame.
  */
 final class Residual {
-  /** Three standard deviations, over all channels together: noise seldom gets so far. */
-  static final float CHANGED = 3;
+  /** With no neighbour to back it, a pixel must be this many standard deviations out. */
+  private static final float ALONE = 5;
 
-  /** Evidence is capped at twice that, so a pixel counts if half of its neighbourhood changed. */
-  private static final float CAP = 2 * CHANGED;
+  /** Three standard deviations: noise seldom gets so far. */
+  private static final float CHANGED = 3;
 
-  /** Blur spreads an edge: a pixel with under this share of its neighbour's contrast is outside. */
-  private static final float EDGE_SHARE = 0.35f;
+  /** A hard shadow leaves less than this share of the light. */
+  private static final float SHADE = 0.7f;
 
-  /** Enough points to know the median of a frame's residual to a tenth. */
+  /** Added to the brightness of a scene, so that a black one still has a scale. */
+  private static final float BLACK = 10;
+
+  /** Enough points to know a quantile of a frame's residual to a tenth. */
   private static final int POINTS = 300;
 
-  /** Past this many standard deviations at the median, a frame has nothing of the scene in it. */
+  /** Past this many standard deviations, a frame has nothing of the scene in it. */
   private static final float UNRELATED = 64;
+
+  /** Noise is read off the calmest pixels, as objects and their shadows may spoil all others. */
+  private static final float CALM_SHARE = 0.25f;
+
+  /** That share of standard normal numbers lies within this of zero. */
+  private static final float CALM_DISTANCE = 0.319f;
 
   final Grid grid;
   final Picture frame;
   final Picture background;
 
-  /** The square of each pixel's distance from the background, in units of noise. */
-  private final float[] score;
-
-  /** The same in grey levels. */
-  private final float[] contrast;
-
-  private final float[] evidence;
+  private final Energy energy;
   private final int[] points;
+  private final float[] excess;
   private Picture noise;
   private float unrest = 1;
 
@@ -43,21 +44,28 @@ final class Residual {
     frame = new Picture(grid);
     background = new Picture(grid);
     noise = background;
-    score = new float[grid.pixels];
-    contrast = new float[grid.pixels];
-    evidence = new float[grid.pixels];
+    energy = new Energy(frame, background);
+    excess = new float[grid.pixels];
     points = grid.lattice(POINTS, 0);
   }
 
-  /** Compares the frame with the background, once both have been filled in. */
+  /**
+   * Sets the usual noise, once both pictures have been filled in. A frame that is blurred or dim
+   * strays further everywhere, and is judged accordingly.
+   */
   void measure(Picture noise) {
     this.noise = noise;
-    unrest = unrest();
-    Arrays.fill(score, 0);
-    Arrays.fill(contrast, 0);
-    for (int c = 0; c < grid.channels; c++) {
-      accumulate(frame.planes[c], background.planes[c], noise.planes[c]);
+    float[] deviations = new float[points.length];
+    for (int i = 0; i < points.length; i++) {
+      float difference = frame.brightness()[points[i]] - background.brightness()[points[i]];
+      deviations[i] = Math.abs(difference) / noise.brightness()[points[i]];
     }
+    unrest = Math.max(1, Quantiles.of(deviations, CALM_SHARE, UNRELATED) / CALM_DISTANCE);
+  }
+
+  /** Whether even the calmest pixels are off, as after a cut. */
+  boolean isAnotherScene() {
+    return unrest > CHANGED;
   }
 
   /** The noise of one value in this frame. */
@@ -65,67 +73,52 @@ final class Residual {
     return unrest * noise.planes[channel][pixel];
   }
 
-  /** The pixels that are more than so many standard deviations from the background. */
-  Region beyond(float deviations) {
-    return Region.above(grid, score, deviations * deviations);
-  }
-
-  boolean isBeyond(int pixel, float deviations) {
-    return score[pixel] > deviations * deviations;
-  }
-
-  /** The changed pixels, less lone ones and the blur around edges, and plus small gaps. */
-  Region coherent(Region changed, Region ignored) {
-    Region near = changed.without(ignored).grown(1);
-    weighEvidence(near.grown(1).pixels());
-    for (int pixel : ignored.pixels()) {
-      evidence[pixel] = 0;
+  /** Whole objects, without specks, shadows and holes, whose {@link Outlines} are strong enough. */
+  Region objects(float leastOutline) {
+    float level = BLACK;
+    for (int pixel : points) {
+      level += Math.abs(background.brightness()[pixel]) / (float) points.length;
     }
-    int[] pixels = near.pixels();
-    dropBlur(pixels);
-    return supported(pixels);
+    return Outlines.objectsAmong(
+        energy.objects(noise, unrest, level), frame, background, leastOutline);
   }
 
-  /** A frame that is blurred or dim strays further everywhere, and is judged accordingly. */
-  private float unrest() {
-    float[] deviations = new float[points.length];
-    for (int i = 0; i < points.length; i++) {
-      float difference = frame.brightness()[points[i]] - background.brightness()[points[i]];
-      deviations[i] = Math.abs(difference) / noise.brightness()[points[i]];
+  /** The areas whose brightness has changed, for whatever reason. */
+  Region changed() {
+    float[] seen = frame.brightness();
+    float[] expected = background.brightness();
+    float[] spread = noise.brightness();
+    for (int i = 0; i < excess.length; i++) {
+      excess[i] = Math.abs(seen[i] - expected[i]) - CHANGED * unrest * spread[i];
     }
-    return Math.max(1, Quantiles.median(deviations, UNRELATED) / (float) Magnitudes.NORMAL_MEDIAN);
+    return areasOfExcess();
   }
 
-  private void accumulate(float[] seen, float[] expected, float[] spread) {
-    for (int i = 0; i < seen.length; i++) {
-      float square = (seen[i] - expected[i]) * (seen[i] - expected[i]);
-      float unit = unrest * spread[i];
-      contrast[i] += square;
-      score[i] += square / (unit * unit);
+  /** The areas that are as much darker as a hard shadow is. */
+  Region dimmed() {
+    float[] seen = frame.brightness();
+    float[] expected = background.brightness();
+    float[] spread = noise.brightness();
+    for (int i = 0; i < excess.length; i++) {
+      excess[i] = SHADE * expected[i] - seen[i] - unrest * spread[i];
     }
+    return areasOfExcess();
   }
 
-  private void weighEvidence(int[] pixels) {
-    for (int pixel : pixels) {
-      evidence[pixel] = score[pixel] < CAP * CAP ? (float) Math.sqrt(score[pixel]) : CAP;
-    }
+  /** Closed and then opened, which leaves no specks. */
+  private Region areasOfExcess() {
+    return Region.above(grid, excess, 0).grown(1).shrunk(2).grown(1);
   }
 
-  private void dropBlur(int[] pixels) {
-    for (int pixel : pixels) {
-      if (contrast[pixel] < EDGE_SHARE * EDGE_SHARE * grid.peakAround(contrast, pixel)) {
-        evidence[pixel] = 0;
+  /** The pixels that are far from the background, each judged by itself. */
+  Region outliers() {
+    float[] squares = new float[grid.pixels];
+    for (int c = 0; c < grid.channels; c++) {
+      for (int i = 0; i < squares.length; i++) {
+        float deviation = (frame.planes[c][i] - background.planes[c][i]) / noise(c, i);
+        squares[i] += deviation * deviation;
       }
     }
-  }
-
-  private Region supported(int[] pixels) {
-    var supported = new Region(grid);
-    for (int pixel : pixels) {
-      if (grid.meanAround(evidence, pixel) > CHANGED) {
-        supported.add(pixel);
-      }
-    }
-    return supported;
+    return Region.above(grid, squares, ALONE * ALONE);
   }
 }

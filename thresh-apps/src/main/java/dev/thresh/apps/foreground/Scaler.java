@@ -38,7 +38,9 @@ final class Scaler {
     byte[] packed = new byte[picture.grid.entries()];
     for (int c = 0; c < picture.planes.length; c++) {
       for (int i = 0; i < picture.grid.pixels; i++) {
-        packed[c * picture.grid.pixels + i] = toByte(picture.planes[c][i] + (float) zero(c));
+        float value = picture.planes[c][i] + (float) zero(c);
+        packed[c * picture.grid.pixels + i] =
+            round(Math.clamp(value, Byte.MIN_VALUE, Byte.MAX_VALUE));
       }
     }
     return packed;
@@ -96,38 +98,51 @@ final class Scaler {
 
   /** A grey frame reads as three equal colours, so a video may mix both kinds. */
   private void packRow(byte[] pixels, int channels, int y, byte[] packed) {
-    float scale = 1f / (float) (factor * factor);
+    // Just under the mean's divisor, so that pure blue and red round to 127 and need no clamp.
+    float scale = 0.99999f / (float) (factor * factor);
     int next = channels / 3;
     int stride = width * channels;
-    int span = factor * channels;
-    int at = y * grid.width;
-    for (int x = 0; x < grid.width; x++) {
+    int corner = y * factor * stride;
+    for (int at = y * grid.width; at < (y + 1) * grid.width; at++, corner += factor * channels) {
       int red = 0;
       int green = 0;
       int blue = 0;
-      int i = y * factor * stride + x * span;
-      // One loop for the whole square: loops of two turns cost more to set up than to run.
-      for (int left = factor * factor, end = i + span; left > 0; left--) {
-        red += pixels[i] & 0xff;
-        green += pixels[i + next] & 0xff;
-        blue += pixels[i + 2 * next] & 0xff;
-        i += channels;
-        if (i == end) {
-          end += stride;
-          i = end - span;
+      int i = corner;
+      if (factor == 2) {
+        // Loops of two turns cost more to set up than to run.
+        red = pair(pixels, i, channels) + pair(pixels, i + stride, channels);
+        i += next;
+        green = pair(pixels, i, channels) + pair(pixels, i + stride, channels);
+        i += next;
+        blue = pair(pixels, i, channels) + pair(pixels, i + stride, channels);
+      } else {
+        // One loop for the whole square, for the same reason.
+        for (int left = factor * factor, end = i + factor * channels; left > 0; left--) {
+          red += pixels[i] & 0xff;
+          green += pixels[i + next] & 0xff;
+          blue += pixels[i + 2 * next] & 0xff;
+          i += channels;
+          if (i == end) {
+            end += stride;
+            i = end - factor * channels;
+          }
         }
       }
       float brightness = Colours.brightness((float) red, (float) green, (float) blue);
-      packed[at + x] = toByte(brightness * scale + (float) zero(0));
+      packed[at] = round(brightness * scale + (float) zero(0));
       if (grid.channels > 1) {
-        packed[at + x + grid.pixels] = toByte(Colours.blueness((float) blue, brightness) * scale);
-        packed[at + x + 2 * grid.pixels] = toByte(Colours.redness((float) red, brightness) * scale);
+        packed[at + grid.pixels] = round(Colours.blueness((float) blue, brightness) * scale);
+        packed[at + 2 * grid.pixels] = round(Colours.redness((float) red, brightness) * scale);
       }
     }
   }
 
-  /** The nearest signed byte. */
-  static byte toByte(float value) {
-    return (byte) (Math.max(0, Math.min((int) (value + 128.5f), 0xff)) + Byte.MIN_VALUE);
+  private static int pair(byte[] pixels, int at, int step) {
+    return (pixels[at] & 0xff) + (pixels[at + step] & 0xff);
+  }
+
+  /** Adding 1.5 x 2^23 leaves the nearest integer in the low bits, far sooner than a cast does. */
+  private static byte round(float value) {
+    return (byte) Float.floatToRawIntBits(value + 0x1.8p23f);
   }
 }

@@ -8,19 +8,18 @@ import java.util.Arrays;
  * picture is drawn on request, at the video's size, and is the caller's to keep.
  */
 public final class Separation {
-  /** Takes in the faint rim of an object, in grid pixels, when the object is painted out. */
-  private static final int RIM = 2;
-
   private final long index;
   private final Scaler scaler;
   private final Background.View view;
-  private final Segmentation segmentation;
+  private final Region objects;
+  private final Region changed;
 
-  Separation(long index, Scaler scaler, Background.View view, Segmentation segmentation) {
+  Separation(long index, Scaler scaler, Background.View view, Region objects, Region changed) {
     this.index = index;
     this.scaler = scaler;
     this.view = view;
-    this.segmentation = segmentation;
+    this.objects = objects;
+    this.changed = changed;
   }
 
   /** The frame's number, counting from 0. */
@@ -30,12 +29,12 @@ public final class Separation {
 
   /** A grey picture: 255 where there is foreground and 0 elsewhere. */
   public Frame mask() {
-    return new Frame(scaler.width, scaler.height, 1, scaler.mask(segmentation.objects(), pose()));
+    return new Frame(scaler.width, scaler.height, 1, scaler.mask(objects, pose()));
   }
 
   /** About what share of the frame is foreground, from 0 to 1. */
   public double foregroundShare() {
-    return (double) segmentation.objects().area() / scaler.grid.pixels;
+    return (double) objects.area() / scaler.grid.pixels;
   }
 
   /** The model's background, with this frame's light and shake, at the detail of the analysis. */
@@ -59,10 +58,13 @@ public final class Separation {
   }
 
   /** Non-zero where the frame shows anything but its background. */
-  byte[] disturbed() {
-    Region solid = segmentation.changed().grown(1).shrunk(2).grown(1);
-    Region either = solid.complement().without(segmentation.objects()).complement();
-    return scaler.mask(either.grown(RIM), pose());
+  private byte[] disturbed() {
+    return scaler.mask(objects.with(changed).withRim(), pose());
+  }
+
+  /** Non-zero on the objects and a pixel of the grid around them. */
+  byte[] hidden() {
+    return scaler.mask(objects.grown(1), pose());
   }
 
   Pose pose() {

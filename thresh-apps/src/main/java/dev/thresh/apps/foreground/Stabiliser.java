@@ -1,5 +1,7 @@
 package dev.thresh.apps.foreground;
 
+import java.util.Arrays;
+
 /**
  * Finds a frame's pose against a reference. A low-rank model can only follow shakes of about a
  * pixel and light that it has seen, so jolts and flashes are taken out first. Thread-safe.
@@ -21,7 +23,7 @@ final class Stabiliser {
   private static final float MAX_GAIN = 8;
 
   /** Added to both sides of a ratio of grey levels, which is otherwise noise near black. */
-  static final float BLACK = 4;
+  private static final float BLACK = 4;
 
   private final Picture reference;
   private final int reach;
@@ -76,13 +78,31 @@ final class Stabiliser {
       float seen = (float) (packed[points[i] + offset] - Scaler.zero(0));
       ratios[i] = (seen + BLACK) / (scene[points[i]] + BLACK);
     }
-    return Math.max(1 / MAX_GAIN, Quantiles.median(ratios, MAX_GAIN));
+    return Math.clamp(mode(ratios), 1 / MAX_GAIN, MAX_GAIN);
+  }
+
+  /**
+   * The middle of the closest quarter of the ratios: objects may cover more than half of a frame.
+   */
+  private static float mode(float[] ratios) {
+    Arrays.sort(ratios);
+    int span = ratios.length / 4;
+    int best = 0;
+    for (int i = 1; i + span < ratios.length; i++) {
+      if (ratios[i + span] * ratios[best] < ratios[best + span] * ratios[i]) {
+        best = i;
+      }
+    }
+    return ratios[best + span / 2];
   }
 
   private int mismatch(byte[] packed, int offset, int[] expected) {
     int sum = 0;
     for (int i = 0; i < points.length; i++) {
-      sum += Math.min(OUTLIER, Math.abs(packed[points[i] + offset] - expected[i]));
+      // min(OUTLIER, |error|), with no branch to mispredict.
+      int error = packed[points[i] + offset] - expected[i];
+      int excess = (error ^ (error >> 31)) - (error >> 31) - OUTLIER;
+      sum += OUTLIER + (excess & (excess >> 31));
     }
     return sum;
   }

@@ -1,21 +1,27 @@
 package dev.thresh.apps.foreground;
 
-import dev.thresh.apps.foreground.Outlines.Kind;
+import java.util.Arrays;
 import java.util.List;
 
 /**
- * A first guess at the empty scene: the median of steadied frames, put right where an object stood
- * for most of the time. The low-rank fit starts from it, as it would otherwise learn such objects.
+ * A first guess at the empty scene: a {@link Montage} of steadied frames, and the last window's
+ * model where objects hid the scene. The low-rank fit starts from it, as it would otherwise learn
+ * what lingers.
  */
 final class StillScene {
   /** Enough frames to see past traffic, for a guess that the fit will refine. */
   private static final int FRAMES = 32;
 
-  /** The frames whose median the others are steadied against. */
-  private static final int ROUGH_FRAMES = 7;
+  /** The frames whose montage the others are steadied against. */
+  private static final int ROUGH_FRAMES = 16;
 
-  /** A place must look vacated in so many sampled frames; one may be a camouflaged object. */
-  private static final int WITNESSES = 2;
+  /** Above the 1.25 of normal noise, since a montage averages the frames that are most alike. */
+  private static final float NOISE_PER_SPREAD = 1.5f;
+
+  /**
+   * The frames that are shown to the earlier model. Where over a third have an object, it is kept.
+   */
+  private static final int WITNESSES = 12;
 
   /** An object that stays this many frames, two minutes at 25 a second, has become scenery. */
   static final int PATIENCE = 3000;
@@ -23,7 +29,7 @@ final class StillScene {
   final Picture picture;
   final Picture noise;
   private final Workspaces workspaces;
-  private final Picture spare;
+  private final Cells cells;
   private final Picture[] steadied;
 
   /** For how many frames each pixel has been hidden by a standing object. */
@@ -33,7 +39,7 @@ final class StillScene {
     this.workspaces = workspaces;
     picture = new Picture(workspaces.grid);
     noise = new Picture(workspaces.grid);
-    spare = new Picture(workspaces.grid);
+    cells = new Cells(workspaces.grid);
     steadied = Picture.array(workspaces.grid, FRAMES);
     hiddenFor = new int[workspaces.grid.pixels];
   }
@@ -42,57 +48,41 @@ final class StillScene {
   void estimate(List<byte[]> sample) {
     int count = Math.min(sample.size(), FRAMES);
     int few = Math.min(count, ROUGH_FRAMES);
-    for (int i = 0; i < few; i++) {
-      Pose.UNCHANGED.undo(evenly(sample, i, few), spare, steadied[i]);
-    }
-    Quantiles.median(steadied, few, spare, workspaces.workers);
-    var stabiliser = new Stabiliser(spare);
+    workspaces.workers.forEach(
+        few, t -> Pose.UNCHANGED.undo(evenly(sample, t, few), picture, steadied[t]));
+    montage(few).sketch(picture, noise);
+    var stabiliser = new Stabiliser(picture);
     workspaces.workers.forEach(count, t -> stabiliser.align(evenly(sample, t, count), steadied[t]));
-    Quantiles.median(steadied, count, picture, workspaces.workers);
-    Noise.estimate(steadied, count, picture, picture, noise, workspaces.workers);
-    uncover(count);
+    montage(count).draw(picture, noise);
+    Noise.steady(noise, NOISE_PER_SPREAD, picture);
+  }
+
+  private Montage montage(int count) {
+    return new Montage(Arrays.copyOf(steadied, count), cells, workspaces.workers);
   }
 
   private static byte[] evenly(List<byte[]> sample, int index, int count) {
     return sample.get((2 * index + 1) * sample.size() / (2 * count));
   }
 
-  /** Where frames show that something has left, takes the scene from those frames. */
-  private void uncover(int count) {
-    Region[] vacated = new Region[count];
+  /** Keeps an earlier model where it sees objects in much of the sample. */
+  void recall(Background earlier, List<byte[]> sample, int framesSince) {
+    Region[] objects = new Region[Math.min(sample.size(), WITNESSES)];
     workspaces.forEach(
-        count,
+        objects.length,
         (residual, t) -> {
-          residual.frame.copyFrom(steadied[t]);
-          residual.background.copyFrom(picture);
-          residual.measure(noise);
-          vacated[t] = Outlines.find(Kind.VACATED, residual).grown(1);
+          earlier.explain(evenly(sample, t, objects.length), 0, residual);
+          objects[t] =
+              residual.isAnotherScene()
+                  ? new Region(workspaces.grid)
+                  : residual.objects(Outlines.CLEARLY_OWN).withRim();
         });
-    int[] witnesses = new int[workspaces.grid.pixels];
-    var uncovered = new Region(workspaces.grid);
-    for (int t = 0; t < count; t++) {
-      for (int pixel : vacated[t].pixels()) {
-        witnesses[pixel]++;
-        for (int c = 0; c < spare.planes.length; c++) {
-          float mean = witnesses[pixel] == 1 ? 0 : spare.planes[c][pixel];
-          spare.planes[c][pixel] =
-              mean + (steadied[t].planes[c][pixel] - mean) / (float) witnesses[pixel];
-        }
-        if (witnesses[pixel] == WITNESSES) {
-          uncovered.add(pixel);
-        }
-      }
-    }
-    picture.copyFrom(spare, uncovered.pixels());
-  }
-
-  /** Where the median shows an object that an earlier model did not have, keeps that model. */
-  void recall(Background earlier, int framesSince) {
+    Region standing = Region.above(workspaces.grid, Region.count(objects), objects.length / 3f);
     workspaces.forEach(
         1,
         (residual, _) -> {
           Pose pose = earlier.explain(Scaler.pack(picture), 0, residual).pose();
-          restore(Outlines.find(Kind.OBJECT, residual).grown(2), residual, pose, framesSince);
+          restore(standing, residual, pose, framesSince);
         });
   }
 

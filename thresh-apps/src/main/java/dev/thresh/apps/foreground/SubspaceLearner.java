@@ -1,19 +1,17 @@
 package dev.thresh.apps.foreground;
 
-import dev.thresh.apps.foreground.Outlines.Kind;
+import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
-import dev.thresh.solve.tucker.RobustTucker;
-import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The default method. Objects are painted out of a sample of frames; {@link RobustTucker} finds how
- * what remains varies in time; and projecting every pixel onto that factor gives the basis.
+ * The default method. Objects are painted out of a sample of frames; the leading singular vectors
+ * of what remains say how it varies in time; and projecting every pixel onto them gives the basis.
  */
 final class SubspaceLearner implements Background.Learner {
   /** Light, sway and sub-pixel shake need a few components; more begin to fit objects. */
@@ -22,20 +20,16 @@ final class SubspaceLearner implements Background.Learner {
   /** Fewer frames for each component, and the fit would reproduce them, objects and all. */
   private static final int FRAMES_PER_RANK = 5;
 
-  /** With the objects painted out, the solver has few outliers left to settle. */
-  private static final int ITERATIONS = 3;
-
-  /** A frame that is mostly "objects" shows another state of the scene, and is learned whole. */
-  private static final double CROWDED = 0.6;
+  /** Shade within this part of the picture's height of an object is its shadow, and not learned. */
+  private static final int SHADOW_DIVISOR = 10;
 
   /** The standard deviation of normal noise over its mean magnitude. */
   private static final float NORMAL_SPREAD = 1.2533f;
 
   /** The earlier estimate of a pixel's noise counts as this many frames. */
-  private static final float PRIOR_FRAMES = 2;
+  private static final float PRIOR_FRAMES = 4;
 
   private final Workspaces workspaces;
-  private final long seed;
   private final FrameSample sample;
   private final StillScene scene;
   private final Stack frames;
@@ -44,7 +38,6 @@ final class SubspaceLearner implements Background.Learner {
 
   SubspaceLearner(Workspaces workspaces, int window, long seed) {
     this.workspaces = workspaces;
-    this.seed = seed;
     sample = new FrameSample(window, seed);
     scene = new StillScene(workspaces);
     frames = new Stack(workspaces.grid, FrameSample.SIZE);
@@ -56,7 +49,7 @@ final class SubspaceLearner implements Background.Learner {
     int count = packed.size();
     scene.estimate(packed);
     if (latest != null) {
-      scene.recall(latest, window.size());
+      scene.recall(latest, packed, window.size());
     }
     var stabiliser = new Stabiliser(scene.picture);
     Pose[] poses = new Pose[count];
@@ -67,10 +60,11 @@ final class SubspaceLearner implements Background.Learner {
     Matrix time = timeFactor(paintOutObjects(packed, poses, still, noise));
     var basis = new Stack(workspaces.grid, time.columns());
     ObjIntConsumer<Picture> fit = (picture, t) -> basis.combine(weights(time, t), picture);
-    refit(time, basis, fit, noise);
-    // The first noise, which was rough, hid the fainter objects.
+    refit(time, basis);
+    // Changes of light and sway hid some objects, which would swell the noise if it were taken now.
     paintOutObjects(packed, poses, fit, noise);
-    refit(time, basis, fit, noise);
+    refit(time, basis);
+    measureNoise(count, fit, time.columns(), noise);
     latest = new Subspace(basis, time.columns(), noise);
     return latest;
   }
@@ -79,6 +73,7 @@ final class SubspaceLearner implements Background.Learner {
   private Matrix paintOutObjects(
       List<byte[]> packed, Pose[] poses, ObjIntConsumer<Picture> fit, Picture noise) {
     var probe = new Probe(noise);
+    int shadowReach = Math.ceilDiv(workspaces.grid.height, SHADOW_DIVISOR);
     Matrix probed = probe.rows(packed.size());
     workspaces.forEach(
         packed.size(),
@@ -86,9 +81,9 @@ final class SubspaceLearner implements Background.Learner {
           poses[t].undo(packed.get(t), scene.picture, residual.frame);
           fit.accept(residual.background, t);
           residual.measure(noise);
-          Region found = Outlines.find(Kind.OBJECT, residual);
-          boolean crowded = found.area() > CROWDED * workspaces.grid.pixels;
-          objects[t] = crowded ? new Region(workspaces.grid) : found.grown(2);
+          Region found = residual.objects(Outlines.OWN);
+          Region shadows = residual.dimmed().without(found.grown(shadowReach).complement());
+          objects[t] = found.with(shadows).withRim();
           residual.frame.copyFrom(residual.background, objects[t].pixels());
           frames.set(t, residual.frame);
           probe.read(residual.frame, scene.picture, probed, t);
@@ -100,15 +95,9 @@ final class SubspaceLearner implements Background.Learner {
   private Matrix timeFactor(Matrix probed) {
     int count = probed.rows();
     int rank = Math.clamp(count / FRAMES_PER_RANK, 1, Math.min(RANK, probed.columns()));
-    Matrix found =
-        RobustTucker.defaults()
-            .withRanks(rank, rank)
-            .withMaxIterations(ITERATIONS)
-            .withSeed(seed)
-            .withThreads(1)
-            .decompose(Tensor.copyOf(probed))
-            .model()
-            .factor(0);
+    Matrix gram = Matrix.zeros(Precision.DOUBLE, count, count);
+    Blas.syrk(1, probed.copy(Precision.DOUBLE), 0, gram);
+    Matrix found = Lapack.eigen(gram).vectors().columns(0, rank);
     Matrix columns = Matrix.zeros(Precision.DOUBLE, count, 1 + found.columns());
     for (int t = 0; t < count; t++) {
       columns.set(t, 0, 1);
@@ -118,11 +107,10 @@ final class SubspaceLearner implements Background.Learner {
   }
 
   /** Projects every pixel onto the time factor, scaled so that the first picture is the mean. */
-  private void refit(Matrix time, Stack basis, ObjIntConsumer<Picture> fit, Picture noise) {
+  private void refit(Matrix time, Stack basis) {
     Matrix scaled = time.copy();
     scaled.buffer().scale(time.get(0, 0), time.rows() * time.columns());
     frames.combine(scaled.transpose(), basis);
-    measureNoise(time.rows(), fit, time.columns(), noise);
   }
 
   private static float[] weights(Matrix time, int frame) {
@@ -144,13 +132,7 @@ final class SubspaceLearner implements Background.Learner {
           residual.frame.distanceFrom(residual.background);
           frames.set(t, residual.frame);
         });
-    float[] seen = new float[workspaces.grid.pixels];
-    Arrays.fill(seen, (float) count);
-    for (int t = 0; t < count; t++) {
-      for (int pixel : objects[t].pixels()) {
-        seen[pixel]--;
-      }
-    }
+    float[] hidden = Region.count(Arrays.copyOf(objects, count));
     // A fit is closer to its own frames than to others, by the degrees of freedom that it used.
     float[] weights = new float[count];
     Arrays.fill(
@@ -158,14 +140,14 @@ final class SubspaceLearner implements Background.Learner {
     var errors = new Picture(workspaces.grid);
     frames.combine(weights, errors);
     for (int c = 0; c < noise.planes.length; c++) {
-      average(errors.planes[c], seen, noise.planes[c]);
+      average(errors.planes[c], (float) count, hidden, noise.planes[c]);
     }
     Noise.steady(noise, 1, scene.picture);
   }
 
-  private static void average(float[] errors, float[] seen, float[] noise) {
+  private static void average(float[] errors, float frames, float[] hidden, float[] noise) {
     for (int i = 0; i < noise.length; i++) {
-      noise[i] = (errors[i] + PRIOR_FRAMES * noise[i]) / (seen[i] + PRIOR_FRAMES);
+      noise[i] = (errors[i] + PRIOR_FRAMES * noise[i]) / (frames - hidden[i] + PRIOR_FRAMES);
     }
   }
 }

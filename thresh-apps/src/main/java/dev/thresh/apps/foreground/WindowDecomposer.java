@@ -87,7 +87,7 @@ final class WindowDecomposer implements Background.Learner {
     var noise = new Picture(workspaces.grid);
     var scene = new Picture(workspaces.grid);
     read(lowRank, 0, scene);
-    Noise.estimate(errors, count, new Picture(workspaces.grid), scene, noise, workspaces.workers);
+    Noise.estimate(errors, count, scene, noise, workspaces.workers);
     return noise;
   }
 }

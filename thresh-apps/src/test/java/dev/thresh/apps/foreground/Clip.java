@@ -26,18 +26,39 @@ final class Clip {
   Field light = (_, _, _) -> 1;
   Field sway = (_, _, _) -> 0;
 
+  /** The contrast of the wall's fine texture. */
+  double texture = 1;
+
+  /** Further blocks follow at this distance, in one row after another. */
+  int spacing;
+
   int side() {
     return height / 4;
   }
 
   boolean isBlock(int t, int x, int y) {
     int across = x - left.applyAsInt(t);
+    if (spacing > 0) {
+      return Math.floorMod(along(t, x, y), spacing) < side() && y % spacing < side() + 2;
+    }
     return across >= 0 && across < side() && y >= side() && y < 2 * side();
   }
 
+  /** Each row of a crowd has its own pace and direction. */
+  private int along(int t, int x, int y) {
+    return x - left.applyAsInt(t) * (y / spacing * 3 - 2);
+  }
+
+  /** Each block of a crowd has its own colour. */
+  private int dress(int t, int x, int y, int channel) {
+    return spacing == 0
+        ? 0
+        : Math.floorMod(Math.floorDiv(along(t, x, y), spacing) * (47 + 36 * channel), 110);
+  }
+
   double wall(double x, double y, int channel) {
-    double texture = 20 * Math.sin(0.7 * x + Math.sin(0.5 * y)) + 15 * Math.sin(0.8 * y + 0.13 * x);
-    return 150 - 15 * channel + texture + 20 * Math.sin(0.11 * x + 0.07 * y);
+    double fine = 20 * Math.sin(0.7 * x + Math.sin(0.5 * y)) + 15 * Math.sin(0.8 * y + 0.13 * x);
+    return 150 - 15 * channel + texture * fine + 20 * Math.sin(0.11 * x + 0.07 * y);
   }
 
   Frame frame(int t) {
@@ -49,7 +70,7 @@ final class Clip {
       double grey = wall(x + sway.at(t, x, y), y, 0);
       int check = (x - left.applyAsInt(t) + y) / 3 % 2 * 12;
       for (int c = 0; c < channels; c++) {
-        double value = isBlock(t, x, y) ? colour[c] + check : grey - 15 * c;
+        double value = isBlock(t, x, y) ? colour[c] + check + dress(t, x, y, c) : grey - 15 * c;
         value = value * light.at(t, x, y) + noise * random.nextGaussian();
         pixels[i * channels + c] = (byte) Math.clamp(Math.round(value), 0, 255);
       }

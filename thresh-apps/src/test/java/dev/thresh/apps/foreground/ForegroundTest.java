@@ -2,6 +2,7 @@ package dev.thresh.apps.foreground;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.thresh.io.Frame;
 import dev.thresh.model.Diagnostics;
 import dev.thresh.solve.Solver;
 import dev.thresh.solve.convex.Rstd;
@@ -21,6 +22,12 @@ class ForegroundTest {
 
   private double score() {
     return clip.score(clip.separate(Foreground.defaults()));
+  }
+
+  private CleanPlate plateOf(List<Separation> results) {
+    var plate = new CleanPlate(clip.frame(0));
+    results.forEach(result -> plate.add(clip.frame((int) result.index()), result));
+    return plate;
   }
 
   @ParameterizedTest
@@ -43,6 +50,60 @@ class ForegroundTest {
   void findsAnObjectThatStandsFromTheStartForMostOfTheClip() {
     clip.left = t -> 20 + 4 * Math.max(0, t - 70);
     assertThat(score()).isGreaterThan(GOOD);
+  }
+
+  @Test
+  void findsAnObjectThatLingersAndIsNeverFarFromItsPlace() {
+    clip.left = t -> t < 85 ? 30 + t * 7 % 5 : 44;
+    assertThat(score()).isGreaterThan(GOOD);
+  }
+
+  @Test
+  void findsACrowdThatHidesEveryPlaceForMostOfTheTime() {
+    clip.width = 144;
+    clip.height = 108;
+    clip.spacing = 40;
+    clip.left = t -> t;
+    List<Separation> results = clip.separate(Foreground.defaults());
+    assertThat(clip.score(results)).isGreaterThan(0.9);
+    assertThat(clip.errorFromWall(results.getFirst().background()))
+        .isLessThan(0.1 * clip.errorFromWall(clip.frame(0)));
+  }
+
+  @Test
+  void findsAnObjectThatDiffersOnlyInTexture() {
+    clip.texture = 0;
+    clip.light = (t, x, y) -> clip.isBlock(t, x, y) ? 0.85 + 0.3 * (x / 2 % 2) : 1;
+    clip.colour = new int[] {144, 129, 114};
+    assertThat(score()).isGreaterThan(0.8);
+  }
+
+  @Test
+  void ignoresASoftShadowOnAPlainFloor() {
+    clip.texture = 0;
+    clip.light =
+        (t, x, y) -> {
+          double distance = Math.hypot(x - clip.left.applyAsInt(t) - 6, y - 2 * clip.side() - 4);
+          return 1 - 0.25 * Math.exp(-distance * distance / 80);
+        };
+    assertThat(score()).isGreaterThan(GOOD);
+  }
+
+  @Test
+  void saysWhereNoFrameShowedTheScene() {
+    clip.left = t -> Math.min(t, 50) - clip.side();
+    List<Separation> results = clip.separate(Foreground.defaults());
+    assertThat(plateOf(results).unseen().pixels()).containsOnly(0);
+    CleanPlate late = plateOf(results.subList(60, 100));
+    byte[] unseen = late.unseen().pixels();
+    for (int i = 0; i < unseen.length; i++) {
+      int x = i % clip.width;
+      int y = i / clip.width;
+      if (clip.isBlock(60, x, y) || Math.abs(x - 43) > 9 || Math.abs(y - 19) > 9) {
+        assertThat(unseen[i] != 0).isEqualTo(clip.isBlock(60, x, y));
+      }
+    }
+    assertThat(clip.errorFromWall(late.picture())).isLessThan(clip.noise);
   }
 
   @Test
@@ -89,7 +150,7 @@ class ForegroundTest {
     clip.light = (t, x, y) -> clip.isBlock(t, x, y - clip.side()) ? 0.6 : 1;
     assertThat(score()).isGreaterThan(GOOD);
     assertThat(clip.score(clip.separate(Foreground.defaults().withRawMasks(true))))
-        .isBetween(0.6, 0.7);
+        .isBetween(0.6, 0.8);
   }
 
   @Test
@@ -119,6 +180,31 @@ class ForegroundTest {
         .allSatisfy(result -> assertThat(result.mask().pixels()).containsOnly(0));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "0, 0, 255, 72",
+    "255, 0, 0, 72",
+    "255, 255, 0, 72",
+    "255, 255, 255, 72",
+    "0, 0, 255, 4000",
+    "255, 0, 0, 60000"
+  })
+  void keepsPureColours(int red, int green, int blue, int width) {
+    int[] colour = {red, green, blue};
+    byte[] pixels = new byte[width * 12 * 3];
+    for (int i = 0; i < pixels.length; i++) {
+      pixels[i] = (byte) colour[i % 3];
+    }
+    List<Separation> results = new ArrayList<>();
+    try (ForegroundStream stream = Foreground.defaults().withWindow(16).open(results::add)) {
+      stream.push(new Frame(width, 12, 3, pixels));
+    }
+    byte[] drawn = results.getFirst().background().pixels();
+    for (int c = 0; c < 3; c++) {
+      assertThat(drawn[c] & 0xff).isBetween(colour[c] - 2, colour[c] + 2);
+    }
+  }
+
   @Test
   void survivesBlackFrames() {
     clip.light = (t, _, _) -> t < 10 ? 0 : 1;
@@ -129,13 +215,11 @@ class ForegroundTest {
   @Test
   void drawsTheBackgroundWithoutTheObject() {
     List<Separation> results = clip.separate(Foreground.defaults());
-    var plate = new CleanPlate(clip.frame(0));
-    results.forEach(result -> plate.add(clip.frame((int) result.index()), result));
     assertThat(clip.errorFromWall(clip.frame(25))).isGreaterThan(15);
     assertThat(clip.errorFromWall(results.get(25).background())).isLessThan(clip.noise);
     assertThat(clip.errorFromWall(results.get(25).background(clip.frame(25))))
         .isLessThan(1.1 * clip.noise);
-    assertThat(clip.errorFromWall(plate.picture())).isLessThan(0.5);
+    assertThat(clip.errorFromWall(plateOf(results).picture())).isLessThan(0.5);
   }
 
   @Test

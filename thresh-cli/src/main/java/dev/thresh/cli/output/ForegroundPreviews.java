@@ -11,8 +11,8 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The background as a picture and as a video, and a video of frame, background and mask side by
- * side.
+ * The background as a picture and as a video, where no frame showed it, and a video of frame,
+ * background and mask side by side.
  */
 final class ForegroundPreviews implements ForegroundResults.Part {
   private static final int PANELS = 3;
@@ -20,10 +20,8 @@ final class ForegroundPreviews implements ForegroundResults.Part {
   /** Three panels this wide fill an HD screen. */
   private static final int MAX_PANEL_WIDTH = 640;
 
-  /** Neighbouring frames add little to the picture of the background. */
-  private static final int PLATE_STEP = 8;
-
   private final Path picturePath;
+  private final Path unseenPath;
   private final Path backgroundPath;
   private final Path previewPath;
   private final Replay replay;
@@ -37,6 +35,7 @@ final class ForegroundPreviews implements ForegroundResults.Part {
     this.replay = replay;
     this.frameRate = frameRate;
     picturePath = outputs.file(folder.resolve("background.png"));
+    unseenPath = outputs.file(folder.resolve("unseen.png"));
     backgroundPath = outputs.file(folder.resolve("background.mp4"));
     previewPath = outputs.file(folder.resolve("preview.mp4"));
   }
@@ -45,9 +44,7 @@ final class ForegroundPreviews implements ForegroundResults.Part {
   public void write(Separation separation) throws IOException {
     Frame frame = replay.frame(separation.index());
     plate = plate == null ? new CleanPlate(frame) : plate;
-    if (separation.index() % PLATE_STEP == 0) {
-      plate.add(frame, separation);
-    }
+    plate.add(frame, separation);
     Frame background = separation.background(frame);
     backgrounds = append(backgrounds, backgroundPath, background);
     previews = append(previews, previewPath, sideBySide(frame, background, separation.mask()));
@@ -57,6 +54,7 @@ final class ForegroundPreviews implements ForegroundResults.Part {
   public void finish(ForegroundResults.Run run) throws IOException {
     if (plate != null) {
       Pictures.writePng(picturePath, plate.picture());
+      Pictures.writePng(unseenPath, plate.unseen());
     }
   }
 

@@ -28,6 +28,7 @@ public final class ForegroundResults implements Consumer<Separation>, Closeable 
   private static final Set<String> OPTIONAL =
       Set.of(
           "background.png",
+          "unseen.png",
           "background.mp4",
           "preview.mp4",
           "report.html",

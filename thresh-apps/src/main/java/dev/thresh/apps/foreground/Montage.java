@@ -1,0 +1,248 @@
+package dev.thresh.apps.foreground;
+
+import dev.thresh.Workers;
+import java.util.Arrays;
+
+/**
+ * Pieces the empty scene together from frames, of which none need be empty. Each cell i takes the
+ * frame t(i) that minimises
+ *
+ * <pre>
+ * sum over cells:       -log(density(i, t) / chance(i, t)) + OUTLINE ownership(i, t)
+ * sum over neighbours:  seam(i, t(i), t(j)) + seam(j, t(i), t(j))
+ * </pre>
+ *
+ * by expansion moves (Boykov, Veksler and Zabih 2001). Unlike a median, the density finds a scene
+ * that shows in a minority of the frames, since people never keep as still as it does. What does
+ * keep still is given away by its {@link Ownership outline}. Chance allows for plain things, which
+ * look alike even as they move.
+ */
+final class Montage {
+  /** The density's kernel is (1 + d / BANDWIDTH)^-2, for frames d grey levels apart. */
+  private static final float BANDWIDTH = 5;
+
+  /**
+   * Chance is the kernel of the distance between a cell's own pixels, to this power. At 1, a
+   * patterned thing that moves would tie with a plain floor.
+   */
+  private static final float CHANCE = 0.75f;
+
+  /** A seam between frames d grey levels apart costs SEAM log(1 + d / SEAM_WIDTH). */
+  private static final float SEAM = 0.8f;
+
+  private static final float SEAM_WIDTH = 12;
+
+  /** A fifth of a clear outline outweighs any density. */
+  private static final float OUTLINE = 40;
+
+  /** Frames show the same if they are within this many times the distance of the nearest few. */
+  private static final float ALIKE = 2.5f;
+
+  /** The nearest few are this part of the frames. */
+  private static final int NEAREST_DIVISOR = 16;
+
+  /** Outlines are judged against the montage so far, so a second look sees what the first hid. */
+  private static final int LOOKS = 2;
+
+  private static final int SWEEPS = 3;
+
+  /** The pixels of a cell at which frames are compared: an odd number, to fall in no pattern. */
+  private static final int POINTS = 7;
+
+  private static final int FARTHEST = 255;
+  private static final float[] KERNELS = new float[FARTHEST + 1];
+  private static final float[] LOG_KERNELS = new float[FARTHEST + 1];
+  private static final float[] SEAMS = new float[FARTHEST + 1];
+
+  static {
+    for (int d = 0; d <= FARTHEST; d++) {
+      KERNELS[d] = (float) Math.pow(1 + d / BANDWIDTH, -2);
+      LOG_KERNELS[d] = (float) Math.log(KERNELS[d]);
+      SEAMS[d] = SEAM * (float) Math.log1p(d / SEAM_WIDTH);
+    }
+  }
+
+  private final Picture[] frames;
+  private final int count;
+  private final Cells cells;
+  private final Workers workers;
+
+  /** For each cell, the mean distance between every two frames, in grey levels. */
+  private final byte[][] distances;
+
+  /** By cell and frame. */
+  private final float[][] costs;
+
+  private final int[] chosen;
+
+  /** Compares steadied frames, at least two. */
+  Montage(Picture[] frames, Cells cells, Workers workers) {
+    this.frames = frames;
+    this.cells = cells;
+    this.workers = workers;
+    count = frames.length;
+    distances = new byte[cells.grid.pixels][count * count];
+    costs = new float[cells.grid.pixels][count];
+    chosen = new int[cells.grid.pixels];
+    cells.forEach(workers, this::compare);
+  }
+
+  /** Draws the scene, and the mean distance from it of the frames that show it. */
+  void draw(Picture scene, Picture spread) {
+    for (int look = 0; look < LOOKS; look++) {
+      expandAll();
+      cells.forEach(workers, cell -> scene.copyFrom(frames[chosen[cell]], cells.pixels[cell]));
+      float[][] owners = new float[count][];
+      workers.forEach(count, t -> owners[t] = Ownership.of(frames[t], scene, cells));
+      cells.forEach(workers, cell -> addOutlines(cell, owners));
+    }
+    expandAll();
+    sketch(scene, spread);
+  }
+
+  /** The same, far sooner, from the frames as now chosen: at first, by their density alone. */
+  void sketch(Picture scene, Picture spread) {
+    cells.forEach(workers, cell -> average(cell, scene, spread));
+  }
+
+  private void compare(int cell) {
+    int[] pixels = cells.pixels[cell];
+    int[] points = new int[POINTS];
+    Arrays.setAll(points, i -> pixels[(2 * i + 1) * pixels.length / (2 * POINTS)]);
+    float[][] values = new float[count][];
+    for (int t = 0; t < count; t++) {
+      values[t] = read(frames[t], points);
+      for (int u = 0; u < t; u++) {
+        byte apart = (byte) distance(values[t], values[u]);
+        distances[cell][t * count + u] = apart;
+        distances[cell][u * count + t] = apart;
+      }
+    }
+    for (int t = 0; t < count; t++) {
+      costs[cell][t] = CHANCE * LOG_KERNELS[detail(values[t])] - (float) Math.log(density(cell, t));
+      chosen[cell] = costs[cell][t] < costs[cell][chosen[cell]] ? t : chosen[cell];
+    }
+  }
+
+  private static float[] read(Picture frame, int[] points) {
+    float[] values = new float[POINTS * frame.planes.length];
+    for (int c = 0; c < frame.planes.length; c++) {
+      for (int i = 0; i < POINTS; i++) {
+        values[i * frame.planes.length + c] = frame.planes[c][points[i]];
+      }
+    }
+    return values;
+  }
+
+  private static int distance(float[] one, float[] other) {
+    float sum = 0;
+    for (int i = 0; i < one.length; i++) {
+      sum += Math.abs(one[i] - other[i]);
+    }
+    return Math.min(FARTHEST, (int) (sum * (1f / POINTS)));
+  }
+
+  /** The distance of a cell from itself with its points in another order. */
+  private static int detail(float[] values) {
+    int turn = POINTS / 2 * (values.length / POINTS);
+    float[] turned = Arrays.copyOfRange(values, turn, turn + values.length);
+    System.arraycopy(values, 0, turned, values.length - turn, turn);
+    return distance(values, turned);
+  }
+
+  private int apart(int cell, int t, int u) {
+    return distances[cell][t * count + u] & 0xff;
+  }
+
+  /** Leaves the frame itself out, but is never 0. */
+  private float density(int cell, int t) {
+    float sum = 0;
+    for (int u = 0; u < count; u++) {
+      sum += KERNELS[u == t ? FARTHEST : apart(cell, t, u)];
+    }
+    return sum;
+  }
+
+  /** A frame is judged by the frames that look like it, so that no single odd one can win. */
+  private void addOutlines(int cell, float[][] owners) {
+    float[] sums = new float[count];
+    for (int u = 0; u < count; u++) {
+      float owner = owners[u][cell];
+      for (int t = 0; owner != 0 && t < count; t++) {
+        sums[t] += u == t ? 0 : owner * KERNELS[apart(cell, u, t)];
+      }
+    }
+    for (int t = 0; t < count; t++) {
+      costs[cell][t] += sums[t] == 0 ? 0 : OUTLINE * sums[t] / density(cell, t);
+    }
+  }
+
+  private void expandAll() {
+    Grid grid = cells.grid;
+    var move = new Ising(grid);
+    int[] all = new Region(grid).complement().pixels();
+    for (int t = 0; t < count; t++) {
+      for (int cell : all) {
+        move.addGain(cell, costs[cell][chosen[cell]] - costs[cell][t]);
+        if (cell % grid.width > 0) {
+          link(move, cell - 1, cell, t);
+        }
+        if (cell >= grid.width) {
+          link(move, cell - grid.width, cell, t);
+        }
+      }
+      for (int cell : move.solve(all, SWEEPS).pixels()) {
+        chosen[cell] = t;
+      }
+    }
+  }
+
+  /** Writes the seams that are left if neither cell, or only one, takes frame t in Ising's form. */
+  private void link(Ising move, int one, int other, int t) {
+    float onlyOne = seam(one, other, t, chosen[other]);
+    if (chosen[one] == chosen[other]) {
+      move.link(one, other, onlyOne);
+      return;
+    }
+    float neither = seam(one, other, chosen[one], chosen[other]);
+    float onlyOther = seam(one, other, t, chosen[one]);
+    move.addGain(one, (neither + onlyOther - onlyOne) / 2);
+    move.addGain(other, (neither + onlyOne - onlyOther) / 2);
+    float cost = (onlyOne + onlyOther - neither) / 2;
+    move.link(one, other, cost > 0 ? cost : 0);
+  }
+
+  private float seam(int one, int other, int t, int u) {
+    return SEAMS[apart(one, t, u)] + SEAMS[apart(other, t, u)];
+  }
+
+  /** Over the frames that show the same as the chosen one. */
+  private void average(int cell, Picture scene, Picture spread) {
+    int[] sorted = new int[count];
+    Arrays.setAll(sorted, t -> apart(cell, chosen[cell], t));
+    Arrays.sort(sorted);
+    int reach = (int) (ALIKE * sorted[Math.ceilDiv(count, NEAREST_DIVISOR)]) + 2;
+    Picture[] alike = new Picture[count];
+    int found = 0;
+    for (int t = 0; t < count; t++) {
+      if (apart(cell, chosen[cell], t) <= reach) {
+        alike[found++] = frames[t];
+      }
+    }
+    for (int c = 0; c < scene.planes.length; c++) {
+      for (int pixel : cells.pixels[cell]) {
+        float sum = 0;
+        for (int t = 0; t < found; t++) {
+          sum += alike[t].planes[c][pixel];
+        }
+        float mean = sum / (float) found;
+        float distance = 0;
+        for (int t = 0; t < found; t++) {
+          distance += Math.abs(alike[t].planes[c][pixel] - mean);
+        }
+        scene.planes[c][pixel] = mean;
+        spread.planes[c][pixel] = distance / (float) found;
+      }
+    }
+  }
+}
