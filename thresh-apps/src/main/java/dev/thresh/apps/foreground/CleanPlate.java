@@ -1,6 +1,7 @@
 package dev.thresh.apps.foreground;
 
 import dev.thresh.io.Frame;
+import java.util.Arrays;
 
 /**
  * One picture of the empty scene, in full detail: each pixel's mean over the frames whose masks
@@ -10,20 +11,21 @@ public final class CleanPlate {
   private final int width;
   private final int height;
   private final int channels;
-  private final float[] means;
+  private final long[] sums;
 
   /** How many frames have shown each pixel. */
-  private final float[] views;
+  private final long[] views;
 
-  private boolean started;
+  /** The first frame with its objects painted out. */
+  private byte[] guess = {};
 
   /** Starts a picture of the same size and colours as a video's first frame. */
   public CleanPlate(Frame first) {
     width = first.width();
     height = first.height();
     channels = first.channels();
-    means = new float[width * height * channels];
-    views = new float[width * height];
+    sums = new long[width * height * channels];
+    views = new long[width * height];
   }
 
   /**
@@ -33,12 +35,8 @@ public final class CleanPlate {
    */
   public void add(Frame frame, Separation separation) {
     Scaler.requireSize(frame, width, height, separation.index());
-    if (!started) {
-      started = true;
-      byte[] guess = inOwnColours(separation.background(frame));
-      for (int i = 0; i < means.length; i++) {
-        means[i] = (float) (guess[i] & 0xff);
-      }
+    if (guess.length == 0) {
+      guess = inOwnColours(separation.background(frame));
     }
     byte[] pixels = inOwnColours(frame);
     byte[] hidden = separation.hidden();
@@ -55,21 +53,25 @@ public final class CleanPlate {
   }
 
   private void addRow(byte[] pixels, byte[] hidden, int from, int to, int shift) {
-    for (int pixel = from; pixel < to; pixel++) {
-      if (hidden[pixel + shift] == 0) {
-        float weight = 1 / ++views[pixel];
-        for (int at = pixel * channels; at < (pixel + 1) * channels; at++) {
-          means[at] += ((float) (pixels[at + shift * channels] & 0xff) - means[at]) * weight;
-        }
+    int offset = shift * channels;
+    for (int start = from, end = from; start < to; start = ++end) {
+      while (end < to && hidden[end + shift] == 0) {
+        views[end++]++;
+      }
+      for (int at = start * channels, last = end * channels; at < last; at++) {
+        sums[at] += pixels[at + offset] & 0xff;
       }
     }
   }
 
   /** The picture so far. Where it is {@link #unseen}, it holds the model's guess. */
   public Frame picture() {
-    byte[] pixels = new byte[means.length];
+    byte[] pixels = Arrays.copyOf(guess, sums.length);
     for (int i = 0; i < pixels.length; i++) {
-      pixels[i] = (byte) Math.round(means[i]);
+      long count = views[i / channels];
+      if (count > 0) {
+        pixels[i] = (byte) ((sums[i] + count / 2) / count);
+      }
     }
     return new Frame(width, height, channels, pixels);
   }

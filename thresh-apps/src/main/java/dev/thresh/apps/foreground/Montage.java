@@ -36,7 +36,7 @@ final class Montage {
   private static final float OUTLINE = 40;
 
   /** Frames show the same if they are within this many times the distance of the nearest few. */
-  private static final float ALIKE = 2.5f;
+  private static final float ALIKE = 1.8f;
 
   /** The nearest few are this part of the frames. */
   private static final int NEAREST_DIVISOR = 16;
