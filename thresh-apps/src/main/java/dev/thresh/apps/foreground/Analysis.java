@@ -19,7 +19,7 @@ final class Analysis {
   /** The pictures that the first guess and two models take, and those that each thread takes. */
   private static final int MODEL_PICTURES = 72;
 
-  private static final int THREAD_PICTURES = 16;
+  private static final int THREAD_PICTURES = 24;
 
   final Scaler scaler;
   final int window;

@@ -4,40 +4,41 @@ package dev.thresh.apps.foreground;
  * Chooses the set S of a grid's sites that maximises {@code sum of gain(p) over S - sum of cost(p,
  * q) over the neighbours that S parts}, by sequential tree-reweighted message passing (TRW-S,
  * Kolmogorov 2006). That tends to the minimum cut, at a fixed price a sweep. For one thread, which
- * reuses it for problem after problem.
+ * reuses it for problem after problem. It works in doubles, whose magnitude is one instruction in
+ * the quick compiler.
  */
 final class Ising {
   /** Each site lies on two chains, its row and its column, which share its belief. */
-  private static final float SHARE = 0.5f;
+  private static final double SHARE = 0.5;
 
   private final Grid grid;
-  private final float[] gains;
+  private final double[] gains;
 
   // An edge is numbered as the site to its right, or below it. It has a cost and two messages.
-  private final float[] acrossCosts;
-  private final float[] rightwards;
-  private final float[] leftwards;
-  private final float[] downCosts;
-  private final float[] downwards;
-  private final float[] upwards;
+  private final double[] acrossCosts;
+  private final double[] rightwards;
+  private final double[] leftwards;
+  private final double[] downCosts;
+  private final double[] downwards;
+  private final double[] upwards;
 
   Ising(Grid grid) {
     this.grid = grid;
-    gains = new float[grid.pixels];
-    acrossCosts = new float[grid.pixels + 1];
-    rightwards = new float[grid.pixels + 1];
-    leftwards = new float[grid.pixels + 1];
-    downCosts = new float[grid.pixels + grid.width];
-    downwards = new float[grid.pixels + grid.width];
-    upwards = new float[grid.pixels + grid.width];
+    gains = new double[grid.pixels];
+    acrossCosts = new double[grid.pixels + 1];
+    rightwards = new double[grid.pixels + 1];
+    leftwards = new double[grid.pixels + 1];
+    downCosts = new double[grid.pixels + grid.width];
+    downwards = new double[grid.pixels + grid.width];
+    upwards = new double[grid.pixels + grid.width];
   }
 
-  void addGain(int site, float gain) {
+  void addGain(int site, double gain) {
     gains[site] += gain;
   }
 
   /** Sets the cost, at least 0, of parting a site from a later one beside or below it. */
-  void link(int site, int later, float cost) {
+  void link(int site, int later, double cost) {
     (later - site == grid.width ? downCosts : acrossCosts)[later] = cost;
   }
 
@@ -64,9 +65,9 @@ final class Ising {
   private void forwards(int[] sites) {
     int width = grid.width;
     for (int site : sites) {
-      float fromRight = leftwards[site + 1];
-      float fromBelow = upwards[site + width];
-      float share =
+      double fromRight = leftwards[site + 1];
+      double fromBelow = upwards[site + width];
+      double share =
           SHARE * (gains[site] + fromRight + fromBelow + downwards[site] + rightwards[site]);
       rightwards[site + 1] = clamp(share - fromRight, acrossCosts[site + 1]);
       downwards[site + width] = clamp(share - fromBelow, downCosts[site + width]);
@@ -77,9 +78,9 @@ final class Ising {
     int width = grid.width;
     for (int i = sites.length - 1; i >= 0; i--) {
       int site = sites[i];
-      float fromLeft = rightwards[site];
-      float fromAbove = downwards[site];
-      float share =
+      double fromLeft = rightwards[site];
+      double fromAbove = downwards[site];
+      double share =
           SHARE
               * (gains[site] + fromLeft + fromAbove + upwards[site + width] + leftwards[site + 1]);
       leftwards[site] = clamp(share - fromLeft, acrossCosts[site]);
@@ -87,8 +88,8 @@ final class Ising {
     }
   }
 
-  private float belief(int site) {
-    float across = rightwards[site] + leftwards[site + 1];
+  private double belief(int site) {
+    double across = rightwards[site] + leftwards[site + 1];
     return gains[site] + across + (downwards[site] + upwards[site + grid.width]);
   }
 
@@ -103,7 +104,7 @@ final class Ising {
   }
 
   /** To between minus the bound and the bound, with no branch to mispredict. */
-  private static float clamp(float value, float bound) {
-    return 0.5f * (Math.abs(value + bound) - Math.abs(value - bound));
+  private static double clamp(double value, double bound) {
+    return 0.5 * (Math.abs(value + bound) - Math.abs(value - bound));
   }
 }

@@ -140,6 +140,11 @@ final class Region {
     return grown(RIM);
   }
 
+  /** Closed and then opened. */
+  Region withoutSpecks() {
+    return grown(1).shrunk(2).grown(1);
+  }
+
   /** Erosion by a square. The picture's border does not erode. */
   Region shrunk(int steps) {
     return complement().grown(steps).complement();

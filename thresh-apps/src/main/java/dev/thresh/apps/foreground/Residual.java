@@ -83,7 +83,7 @@ final class Residual {
         energy.objects(noise, unrest, level), frame, background, leastOutline);
   }
 
-  /** The areas whose brightness has changed, for whatever reason. */
+  /** The pixels whose brightness has changed, for whatever reason. */
   Region changed() {
     float[] seen = frame.brightness();
     float[] expected = background.brightness();
@@ -91,7 +91,7 @@ final class Residual {
     for (int i = 0; i < excess.length; i++) {
       excess[i] = Math.abs(seen[i] - expected[i]) - CHANGED * unrest * spread[i];
     }
-    return areasOfExcess();
+    return Region.above(grid, excess, 0);
   }
 
   /** The areas that are as much darker as a hard shadow is. */
@@ -102,12 +102,7 @@ final class Residual {
     for (int i = 0; i < excess.length; i++) {
       excess[i] = SHADE * expected[i] - seen[i] - unrest * spread[i];
     }
-    return areasOfExcess();
-  }
-
-  /** Closed and then opened, which leaves no specks. */
-  private Region areasOfExcess() {
-    return Region.above(grid, excess, 0).grown(1).shrunk(2).grown(1);
+    return Region.above(grid, excess, 0).withoutSpecks();
   }
 
   /** The pixels that are far from the background, each judged by itself. */

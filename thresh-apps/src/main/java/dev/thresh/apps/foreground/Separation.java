@@ -59,7 +59,7 @@ public final class Separation {
 
   /** Non-zero where the frame shows anything but its background. */
   private byte[] disturbed() {
-    return scaler.mask(objects.with(changed).withRim(), pose());
+    return scaler.mask(objects.with(changed.withoutSpecks()).withRim(), pose());
   }
 
   /** Non-zero on the objects and a pixel of the grid around them. */

@@ -7,7 +7,7 @@ import dev.thresh.model.Projector;
 /** A background that is a mean picture plus a few ways of varying, weighted anew in each frame. */
 final class Subspace implements Background {
   /** Each iteration about halves the error, and the weights need be no finer than the noise. */
-  private static final int ITERATIONS = 5;
+  private static final int ITERATIONS = 4;
 
   private final Stack basis;
   private final int size;
