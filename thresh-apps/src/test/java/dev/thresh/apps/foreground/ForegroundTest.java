@@ -64,10 +64,17 @@ class ForegroundTest {
     clip.height = 108;
     clip.spacing = 40;
     clip.left = t -> t;
-    List<Separation> results = clip.separate(Foreground.defaults());
-    assertThat(clip.score(results)).isGreaterThan(0.9);
-    assertThat(clip.errorFromWall(results.getFirst().background()))
-        .isLessThan(0.1 * clip.errorFromWall(clip.frame(0)));
+    assertThat(score()).isGreaterThan(GOOD);
+  }
+
+  @Test
+  void drawsThePlateBehindACrowdThatHidesNearlyHalfOfEachFrame() {
+    clip.width = 144;
+    clip.height = 108;
+    clip.spacing = 44;
+    clip.left = t -> t;
+    CleanPlate plate = plateOf(clip.separate(Foreground.defaults()));
+    assertThat(clip.errorFromWall(plate.picture())).isLessThan(clip.noise);
   }
 
   @Test
