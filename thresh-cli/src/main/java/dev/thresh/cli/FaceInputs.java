@@ -24,10 +24,11 @@ final class FaceInputs {
   @Mixin MissingOption missing;
 
   /** Reads a list, and says how. */
-  static FaceList read(Path file, EncodingOption text, Console console) throws IOException {
+  static FaceList read(Path file, EncodingOption text, MissingOption missing, Console console)
+      throws IOException {
     FaceList list = FaceList.read(file, text.encoding());
     console.say(file + ": " + list.readAs());
-    return list;
+    return list.withMissing(missing.values);
   }
 
   /** Receives the faces of consecutive rows. */

@@ -35,8 +35,7 @@ final class FacesCleanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    FaceList list =
-        FaceInputs.read(in.list, in.text, common.console()).withMissing(in.missing.values);
+    FaceList list = FaceInputs.read(in.list, in.text, in.missing, common.console());
     List<Path> pictures = list.paths().stream().map(p -> p.toAbsolutePath().normalize()).toList();
     // Guarding the pictures' folders guards the pictures, with far fewer comparisons.
     List<Path> inputs = new ArrayList<>(pictures.stream().map(Path::getParent).distinct().toList());

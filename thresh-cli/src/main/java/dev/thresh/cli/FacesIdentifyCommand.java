@@ -44,8 +44,7 @@ final class FacesIdentifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    FaceList list =
-        FaceInputs.read(in.list, in.text, common.console()).withMissing(in.missing.values);
+    FaceList list = FaceInputs.read(in.list, in.text, in.missing, common.console());
     List<Path> inputs = new ArrayList<>(list.paths());
     inputs.addAll(List.of(in.list, in.model));
     try (Console console = common.console();

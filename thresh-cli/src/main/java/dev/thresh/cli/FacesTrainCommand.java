@@ -42,7 +42,7 @@ final class FacesTrainCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    FaceList list = FaceInputs.read(in, text, common.console()).withMissing(missing.values);
+    FaceList list = FaceInputs.read(in, text, missing, common.console());
     List<Path> inputs = new ArrayList<>(list.paths());
     inputs.add(in);
     try (Console console = common.console();

@@ -161,7 +161,7 @@ public final class Node {
   @Nullable Cursor message(int code) {
     for (Entry entry : entries) {
       if (entry.code == code) {
-        return entry.shared ? committed(entry.body.fork()) : entry.body.fork();
+        return content(entry);
       }
     }
     return null;
@@ -172,7 +172,7 @@ public final class Node {
     List<Cursor> found = new ArrayList<>();
     for (Entry entry : entries) {
       if (entry.code == code) {
-        found.add(entry.shared ? committed(entry.body.fork()) : entry.body.fork());
+        found.add(content(entry));
       }
     }
     Cursor info = message(infoCode);
@@ -195,6 +195,10 @@ public final class Node {
           });
     }
     return found;
+  }
+
+  private Cursor content(Entry entry) {
+    return entry.shared ? committed(entry.body.fork()) : entry.body.fork();
   }
 
   /** The named type that a shared message points to. */

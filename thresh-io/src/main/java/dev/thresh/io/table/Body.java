@@ -115,21 +115,19 @@ final class Body {
     String problem = cause;
     if (filled.stream().anyMatch(Body::isTotal)) {
       problem = first + " starts a row of totals; delete that line";
-    } else if (numberless
-        && row.line() > head.body().getFirst().line()
-        && Numbers.isWord(filled.getFirst())) {
+    } else if (numberless && row.line() > head.firstLine() && Numbers.isWord(filled.getFirst())) {
       problem = first + " starts a footer or a second header, not a row of data; delete that line";
     }
     return new BadInputException("line " + row.line() + ": " + problem);
   }
 
   private void scan(Rows.Visitor visitor) throws IOException {
-    long first = head.body().getFirst().line();
+    long first = head.firstLine();
     source.scan(cells -> cells.line() < first || visitor.visit(cells));
   }
 
   private boolean add(Cells cells) {
-    int width = columns.all().getLast() + 1;
+    int width = columns.width();
     // A sheet does not store the empty cells at the end of a row.
     if (cells.extent() > width || (cells.count() < width && source instanceof TextRows)) {
       throw refusal(

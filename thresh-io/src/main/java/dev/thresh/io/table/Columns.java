@@ -71,6 +71,11 @@ record Columns(
     return new Columns(all, labels, numbers, chosen, index != null);
   }
 
+  /** The number of cells in a row, with any empty margin on its left. */
+  int width() {
+    return all.getLast() + 1;
+  }
+
   static boolean isKeyName(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
     int end = 0;
@@ -135,7 +140,7 @@ record Columns(
         numbers.stream().filter(c -> c != column).map(c -> new Series(head.cells(c))).toList();
     Evidence evidence = new Series(head.cells(column)).beside(others);
     // Bare numbers are how any matrix is written, so no column is taken from them unasked.
-    boolean bare = head.body().getFirst().line() == 1;
+    boolean bare = head.firstLine() == 1;
     if (evidence == (bare ? Evidence.CLEAR : Evidence.AMBIGUOUS) && alone) {
       throw new BadInputException(
           "%s could be labels or values; give --index %d or --index none"

@@ -128,7 +128,7 @@ record Grid(Body body, List<Labels> modes, List<Integer> values, List<String> no
   String describe() {
     Head head = body.head;
     Table.Row header = head.header();
-    long first = head.body().getFirst().line();
+    long first = head.firstLine();
     var line = new StringJoiner("; ");
     line.add(header == null ? "no header" : "header on line " + header.line());
     if (first > (header == null ? 0 : header.line()) + 1) {

@@ -20,6 +20,11 @@ record Head(@Nullable Row header, List<Row> body) {
 
   private static final int MOST_LISTED = 6;
 
+  /** The line of the first row of data. */
+  long firstLine() {
+    return body.getFirst().line();
+  }
+
   /** A column's name; empty if it has none. */
   String name(int column) {
     return header == null ? "" : header.get(column);

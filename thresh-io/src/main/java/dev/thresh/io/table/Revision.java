@@ -159,7 +159,7 @@ public final class Revision {
   }
 
   private boolean isData(Cells cells) {
-    return cells.line() >= grid.body().head.body().getFirst().line();
+    return cells.line() >= grid.body().head.firstLine();
   }
 
   /** The new values of the next row, by column. */
@@ -210,7 +210,7 @@ public final class Revision {
   }
 
   private int width() {
-    return grid.body().columns.all().getLast() + 1;
+    return grid.body().columns.width();
   }
 
   /** Text in whole lines, with their endings. */

@@ -22,7 +22,6 @@ public final class TiffNotes {
   private static final String CALIBRATION = "tiff.calibration";
   private static final String NO_DATA = "tiff.no_data";
   private static final int PALETTE = 3;
-  private static final int Y_CB_CR = 6;
   private static final int GDAL_METADATA = 42112;
 
   /** What the samples of every page mean, and the size of its pixels. */
@@ -56,7 +55,7 @@ public final class TiffNotes {
       ids.forEach(id -> page.tag(id).ifPresent(tag -> tags.put(id, tag)));
     }
     calibration.tags().forEach(tag -> tags.put(tag.id(), tag));
-    if (page.value(TIFF.TAG_PHOTOMETRIC_INTERPRETATION, 1) == Y_CB_CR) {
+    if (page.value(TIFF.TAG_PHOTOMETRIC_INTERPRETATION, 1) == TiffPage.Y_CB_CR) {
       // It is read as red, green and blue.
       tags.remove(TIFF.TAG_PHOTOMETRIC_INTERPRETATION);
     }

@@ -36,6 +36,9 @@ public final class TiffPage {
 
   static final int GDAL_NO_DATA = 42113;
 
+  /** The photometric interpretation of brightness and two colour differences. */
+  static final int Y_CB_CR = 6;
+
   /** The bits of a subfile's type that mark a thumbnail and a transparency mask. */
   private static final int AUXILIARY = 0b101;
 

@@ -33,7 +33,6 @@ public final class TiffPieces {
   /** Zstandard's best: four bytes for a block of 128 kB. */
   private static final int ZSTANDARD_SHRINKING = 1 << 15;
 
-  private static final int Y_CB_CR = 6;
   private static final int DIFFERENCES = 2;
   private static final int FLOAT_DIFFERENCES = 3;
 
@@ -80,7 +79,7 @@ public final class TiffPieces {
             .contains(page.value(TIFF.TAG_COMPRESSION, RAW))
         && page.bits() == page.type().bytes() * Byte.SIZE
         && page.value(TIFF.TAG_FILL_ORDER, 1) == 1
-        && page.value(TIFF.TAG_PHOTOMETRIC_INTERPRETATION, 1) != Y_CB_CR;
+        && page.value(TIFF.TAG_PHOTOMETRIC_INTERPRETATION, 1) != TiffPage.Y_CB_CR;
   }
 
   int count() {
