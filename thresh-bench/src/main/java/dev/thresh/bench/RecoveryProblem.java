@@ -1,14 +1,16 @@
 package dev.thresh.bench;
 
+import dev.thresh.model.Cp;
 import dev.thresh.model.Decomposition;
-import dev.thresh.model.Tucker;
-import dev.thresh.solve.tucker.RobustTucker;
+import dev.thresh.solve.Solver;
 import dev.thresh.synthetic.Planted;
+import dev.thresh.synthetic.PlantedCp;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /**
  * A planted problem drawn from a seed: 2 to 5 modes, ranks up to 60, and any conditioning, noise,
@@ -26,7 +28,8 @@ record RecoveryProblem(
     double outliers,
     double leastSpike,
     double spike,
-    double missing) {
+    double missing)
+    implements Problem {
   private static final int HIGHEST_RANK = 60;
   private static final int[] ORDERS = {2, 2, 3, 3, 3, 3, 4, 5};
   private static final double[] SPIKES = {0.1, 1, 1, 1, 10, 1e4};
@@ -35,7 +38,7 @@ record RecoveryProblem(
   private static final double[] LEAST_SPIKES = {-1, -1, 0, 0.5};
 
   /** Two problems in three keep to the shares and the conditioning of the promise. */
-  static RecoveryProblem draw(long seed) {
+  static RecoveryProblem draw(long seed, boolean trilinear) {
     var random = new SplittableRandom(seed);
     boolean mild = random.nextInt(3) > 0;
     int order = ORDERS[random.nextInt(ORDERS.length)];
@@ -45,7 +48,7 @@ record RecoveryProblem(
     return new RecoveryProblem(
         seed,
         Shape.of(lengths),
-        drawRanks(lengths, random),
+        trilinear ? Shape.of(random.nextInt(1, 9)) : drawRanks(lengths, random),
         random.nextBoolean() ? 1 : Math.pow(mild ? 100 : 1e4, random.nextDouble()),
         random.nextInt(4) > 0 ? 0 : Math.pow(10, random.nextDouble(-5, -1)),
         random.nextDouble(mild ? 0.3 : 0.7),
@@ -75,41 +78,55 @@ record RecoveryProblem(
     double parameters = (double) ranks.size();
     double least = Double.POSITIVE_INFINITY;
     for (int mode = 0; mode < shape.order(); mode++) {
-      parameters += ranks.length(mode) * (double) (shape.length(mode) - ranks.length(mode));
-      least = Math.min(least, clean / shape.length(mode) / ranks.length(mode));
+      int rank = ranks.length(isTrilinear() ? 0 : mode);
+      parameters += rank * (double) (shape.length(mode) - (isTrilinear() ? 1 : rank));
+      least = Math.min(least, clean / shape.length(mode) / rank);
     }
     return Math.min(least, clean / parameters);
   }
 
-  boolean isPromised() {
-    return outliers <= 0.3 && missing <= 0.5 && condition <= 100 && entriesPerParameter() >= 20;
+  private boolean isTrilinear() {
+    return ranks.order() == 1;
   }
 
-  enum Verdict {
-    RECOVERED,
-    /** Wrong, and marked doubtful or not converged. */
-    FLAGGED,
-    WRONG
+  @Override
+  public String family() {
+    boolean promised =
+        outliers <= 0.3 && missing <= 0.5 && condition <= 100 && entriesPerParameter() >= 20;
+    return promised ? "planted, inside the promise" : "planted, outside it";
   }
 
-  record Outcome(RecoveryProblem problem, Verdict verdict, double error, boolean flagged) {}
+  private Tensor truth(Planted planted) {
+    if (!isTrilinear()) {
+      return planted.tuckerModel(shape, ranks.lengths(), condition).toTensor();
+    }
+    Cp equal = new PlantedCp(seed).correlated(shape, ranks.length(0), seed % 3 / 4.0).canonical();
+    double[] weights = new double[equal.rank()];
+    Arrays.setAll(
+        weights,
+        j ->
+            Math.sqrt((double) shape.size())
+                * Math.pow(condition, -j / Math.max(1.0, weights.length - 1)));
+    return new Cp(weights, IntStream.range(0, shape.order()).mapToObj(equal::factor).toList())
+        .toTensor();
+  }
 
   /**
    * With noise the error must be below it. Without, it must be below 1e-6, and the ranks exact
    * unless the conditioning puts directions below that.
    */
-  Outcome solve() {
+  @Override
+  public Outcome solve(Solver<?, ?> solver) {
     var planted = new Planted(seed);
-    Tensor truth = planted.tuckerModel(shape, ranks.lengths(), condition).toTensor();
+    Tensor truth = truth(planted);
     Tensor noisy = noise > 0 ? planted.noise(truth, noise) : truth;
     Tensor data = planted.hide(planted.spikes(noisy, outliers, leastSpike * spike, spike), missing);
-    Decomposition<Tucker> result = RobustTucker.defaults().withThreads(1).decompose(data);
+    Decomposition<?> result = solver.decompose(data);
     double error = Planted.error(truth, result.model().toTensor());
     boolean exactRanks = Shape.of(result.model().ranks()).equals(ranks);
-    boolean flagged = result.diagnostics().doubtful() || !result.diagnostics().converged();
+
     boolean recovered = noise > 0 ? error < noise : error < 1e-6 && (exactRanks || condition > 100);
-    Verdict failure = flagged ? Verdict.FLAGGED : Verdict.WRONG;
-    return new Outcome(this, recovered ? Verdict.RECOVERED : failure, error, flagged);
+    return new Outcome(this, result, recovered, String.format(Locale.ROOT, "error %.1e", error));
   }
 
   @Override

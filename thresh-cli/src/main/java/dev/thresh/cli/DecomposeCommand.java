@@ -3,12 +3,15 @@ package dev.thresh.cli;
 import dev.thresh.BadInputException;
 import dev.thresh.cli.output.Outputs;
 import dev.thresh.cli.output.ResultFolder;
+import dev.thresh.io.Layout;
+import dev.thresh.io.Metadata;
 import dev.thresh.io.WriteOptions;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Scores;
 import dev.thresh.solve.Settings;
 import dev.thresh.solve.Solver;
 import dev.thresh.solve.SweepSolver;
+import dev.thresh.solve.tucker.RobustTucker;
 import dev.thresh.sweep.Sweeper;
 import java.io.IOException;
 import java.util.Arrays;
@@ -62,7 +65,9 @@ final class DecomposeCommand implements Callable<Integer> {
         Scores scores;
         try (ResultFolder folder = openFolder(site, outputs, settings)) {
           pictures.illustrate(folder, common.origin(files.in.name()));
-          result = resumption.solve(solver, resume);
+          result =
+              Suitability.judged(
+                  resumption.solve(forInput(solver, site.metadata()), resume), site.metadata());
           scores = folder.write(result, site.summary());
         }
         outputs.commit();
@@ -72,6 +77,13 @@ final class DecomposeCommand implements Callable<Integer> {
         return files.input.conclude(console.conclude(result.diagnostics()));
       }
     }
+  }
+
+  /** Only its file tells a grey picture from a table. */
+  private static Solver<?, ?> forInput(Solver<?, ?> solver, Metadata metadata) {
+    return solver instanceof RobustTucker tucker && metadata.layout() == Layout.PICTURE
+        ? tucker.withPatches(true)
+        : solver;
   }
 
   private static ResultFolder openFolder(Site site, Outputs outputs, Settings settings)

@@ -1,6 +1,7 @@
 package dev.thresh.cli;
 
 import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.NoiseKernels;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.List;
@@ -50,6 +51,7 @@ public final class Main {
   private static void loadBlas() {
     try {
       Blas.load();
+      NoiseKernels.warmUp();
     } catch (RuntimeException | LinkageError e) {
       // A command that needs OpenBLAS meets the same failure, and reports it.
     }

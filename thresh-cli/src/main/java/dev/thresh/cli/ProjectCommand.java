@@ -63,7 +63,7 @@ final class ProjectCommand implements Callable<Integer> {
   @Option(
       names = "--noise-level",
       paramLabel = "X",
-      description = "The standard deviation of the noise. Default: found for each sample.")
+      description = "The standard deviation of the noise. Default: the model's own.")
   @Nullable Double noiseLevel;
 
   @Option(names = "--max-iterations", paramLabel = "N", description = "When to stop regardless.")
@@ -102,7 +102,7 @@ final class ProjectCommand implements Callable<Integer> {
       Tensors.write(coefficients, Tensor.copyOf(result.coefficients()));
       writeSamples(table, result, samples.metadata());
       outputs.commit();
-      saved.provenance().doubts().forEach(console::warn);
+
       console.say("projected " + shape + " along mode " + mode + "; results are in " + out);
       return input.conclude(console.conclude(result.diagnostics()));
     }

@@ -79,6 +79,7 @@ class SavedModelCommandsTest {
             "coefficients.npy",
             "samples.csv",
             "scores.csv",
+            "outliers.csv",
             "model.npz",
             "summary.json",
             "report.html");

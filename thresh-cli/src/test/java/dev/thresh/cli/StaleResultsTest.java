@@ -36,7 +36,13 @@ class StaleResultsTest {
     for (String out : List.of("out", "new")) {
       assertThat(run(AGAIN.replace("@out", "@" + out))).doesNotContain("warning");
       assertThat(folder.resolve(out).toFile().list())
-          .containsOnly("lowrank.npy", "sparse.npy", "model.npz", "scores.csv", "summary.json");
+          .containsOnly(
+              "lowrank.npy",
+              "sparse.npy",
+              "model.npz",
+              "scores.csv",
+              "outliers.csv",
+              "summary.json");
     }
   }
 

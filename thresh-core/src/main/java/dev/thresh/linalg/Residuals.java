@@ -22,14 +22,6 @@ public interface Residuals {
   /** Multiplies each value by its own factor. */
   void multiply(Buffer values, Buffer factors, int count);
 
-  /**
-   * Weighs each residual r, data minus model, by w, or by 0 if it is missing or infinite. Sets
-   * {@code pull} to w r, the model to w and the data to (w r)^2. {@code earlier} is the model
-   * before its last change, and is overwritten. If the weights ignore that change, pass the model.
-   */
-  void weigh(
-      Buffer data, Buffer model, Buffer earlier, Weighting weighting, Buffer pull, int count);
-
   /** Sets {@code flags} to 1 where a value is not NaN, else to 0. */
   void flagKnown(Buffer values, Buffer flags, int count);
 

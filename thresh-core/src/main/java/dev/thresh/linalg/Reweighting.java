@@ -25,7 +25,4 @@ public interface Reweighting {
 
   /** Sets {@code weights} to that derivative over the residual, which is between 0 and 1. */
   void huber(Buffer residuals, double clip, double cut, Buffer weights, int count);
-
-  /** Sets Tukey's weights, which fall smoothly from 1 to 0 at the limit. */
-  void tukey(Buffer residuals, double limit, Buffer weights, int count);
 }

@@ -59,16 +59,4 @@ final class ReweightingF64 implements Reweighting {
       out[i] = Math.max(0, Math.signum(limit - Math.abs(r[i])));
     }
   }
-
-  @Override
-  public void tukey(Buffer residuals, double limit, Buffer weights, int count) {
-    var r = F64.array(residuals);
-    var out = F64.array(weights);
-    var bound = Math.max(F64.real(limit), F64.LEAST);
-    for (int i = 0; i < count; i++) {
-      var ratio = r[i] / bound;
-      var root = Math.max(0, 1 - ratio * ratio);
-      out[i] = root * root;
-    }
-  }
 }

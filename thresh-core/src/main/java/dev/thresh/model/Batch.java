@@ -9,8 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Runs the {@link Descent}s of a few samples in step, so that the basis is read twice an iteration
- * for all of them. One batch serves any number of fits, one after another. Not thread-safe.
+ * Runs the {@link Regression}s of a few samples in step, so that the basis is read twice an
+ * iteration for all of them. One batch serves any number of fits, one after another. Not
+ * thread-safe.
  */
 final class Batch {
   /** The three buffers of a batch of this many entries stay in the second-level cache. */
@@ -57,30 +58,30 @@ final class Batch {
   }
 
   /** Fits the rows of a matrix, on the calling thread. The results hold until the next call. */
-  List<Descent> fit(Matrix samples) {
+  List<Regression> fit(Matrix samples) {
     samples.copyTo(entries.rows(0, samples.rows()));
-    List<Descent> descents = new ArrayList<>();
+    List<Regression> regressions = new ArrayList<>();
     for (int sample = 0; sample < samples.rows(); sample++) {
       entries.buffer().copyTo(sample * row.length(), residuals[sample], 0, row.length());
-      descents.add(new Descent(projector, residuals[sample], weights[sample]));
+      regressions.add(new Regression(projector, residuals[sample], weights[sample]));
     }
     for (int iteration = 0; iteration < projector.maxIterations; iteration++) {
       Workers.checkCancelled();
-      List<Integer> open = weigh(descents);
+      List<Integer> open = weigh(regressions);
       if (open.isEmpty()) {
         break;
       }
-      advance(descents, open);
+      advance(regressions, open);
     }
-    return descents;
+    return regressions;
   }
 
   /** Returns the samples that have not settled. Row {@code i} of the entries is then the i-th's. */
-  private List<Integer> weigh(List<Descent> descents) {
+  private List<Integer> weigh(List<Regression> regressions) {
     List<Integer> open = new ArrayList<>();
-    for (int sample = 0; sample < descents.size(); sample++) {
-      if (!descents.get(sample).isSettled()) {
-        descents.get(sample).weigh(row);
+    for (int sample = 0; sample < regressions.size(); sample++) {
+      if (!regressions.get(sample).isSettled()) {
+        regressions.get(sample).weigh(row);
         row.copyTo(0, entries.buffer(), open.size() * row.length(), row.length());
         open.add(sample);
       }
@@ -88,7 +89,7 @@ final class Batch {
     return open;
   }
 
-  private void advance(List<Descent> descents, List<Integer> open) {
+  private void advance(List<Regression> regressions, List<Integer> open) {
     int rank = space.rank();
     Matrix openEntries = entries.rows(0, open.size());
     Matrix openCoordinates = coordinates.rows(0, open.size());
@@ -96,13 +97,13 @@ final class Batch {
     for (int i = 0; i < open.size(); i++) {
       double[] downhill = new double[rank];
       coordinates.buffer().copyTo(i * rank, Buffer.wrap(downhill), 0, rank);
-      Buffer direction = Buffer.wrap(descents.get(open.get(i)).aim(downhill));
+      Buffer direction = Buffer.wrap(regressions.get(open.get(i)).aim(downhill));
       direction.copyTo(0, coordinates.buffer(), i * rank, rank);
     }
     Blas.gemm(1, openCoordinates, space.basis().transpose(), 0, openEntries);
     for (int i = 0; i < open.size(); i++) {
       entries.buffer().copyTo(i * row.length(), row, 0, row.length());
-      descents.get(open.get(i)).move(row);
+      regressions.get(open.get(i)).move(row);
     }
   }
 }

@@ -21,6 +21,14 @@ public final class Cp implements Model {
   private final double[] weights;
   private final ArrayList<Matrix> factors = new ArrayList<>();
   private final Shape shape;
+  private final Calibration calibration;
+
+  private Cp(Cp same, Calibration calibration) {
+    weights = same.weights;
+    factors.addAll(same.factors);
+    shape = same.shape;
+    this.calibration = calibration;
+  }
 
   /**
    * Copies one weight a component and one factor a mode, each of the mode's length by the rank.
@@ -42,6 +50,7 @@ public final class Cp implements Model {
       lengths[mode] = factors.get(mode).rows();
     }
     shape = Shape.of(lengths);
+    calibration = Calibration.NONE;
   }
 
   @Override
@@ -57,6 +66,16 @@ public final class Cp implements Model {
   @Override
   public int[] ranks() {
     return new int[] {rank()};
+  }
+
+  @Override
+  public Calibration calibration() {
+    return calibration;
+  }
+
+  @Override
+  public Cp calibrated(Calibration known) {
+    return new Cp(this, known);
   }
 
   /** A copy of the weights. */

@@ -1,11 +1,13 @@
 package dev.thresh.model;
 
 import dev.thresh.linalg.Buffer;
+import dev.thresh.noise.Noise;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSink;
 import java.io.Serializable;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record Decomposition<M extends Model>(
     M model, Diagnostics diagnostics, Sweeper data, Split split) {
+  /** Tells the model its noise and its doubts, for whatever is projected on it. */
+  @SuppressWarnings("unchecked") // A calibrated model is of the same class.
+  public Decomposition {
+    Noise noise =
+        split instanceof Split.ByNoise own && Double.isFinite(own.threshold()) ? own.noise() : null;
+    List<String> findings = diagnostics.doubts().stream().map(Doubt::finding).toList();
+    model = (M) model.calibrated(new Calibration(noise, findings));
+  }
+
   /** The low-rank part as a new tensor, with missing entries filled in. */
   public Tensor lowRank() {
     Tensor lowRank = Tensor.zeros(data.shape(), split.precision());

@@ -22,6 +22,16 @@ public sealed interface Model extends Serializable permits Cp, Tubal, Tucker {
   /** One rank a mode, or a single rank where the model has only one. */
   int[] ranks();
 
+  /** What it knows of the data that it was fitted to. */
+  default Calibration calibration() {
+    return Calibration.NONE;
+  }
+
+  /** The same model with that knowledge, if it is of a kind that samples can be projected on. */
+  default Model calibrated(Calibration calibration) {
+    return this;
+  }
+
   /** Receives the tiles of a tensor one after another. */
   @FunctionalInterface
   interface TileVisitor {

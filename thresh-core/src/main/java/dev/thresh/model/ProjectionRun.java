@@ -6,11 +6,14 @@ import dev.thresh.Pool;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.NoiseKernels;
 import dev.thresh.linalg.Precision;
+import dev.thresh.noise.Noise;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
@@ -38,6 +41,7 @@ final class ProjectionRun {
   private final Matrix coefficients;
   private final SampleFit[] fits;
   private final int[] iterations;
+  private final double[] deviations;
   private final AtomicInteger done = new AtomicInteger();
   private final AtomicInteger unsettled = new AtomicInteger();
   private final AtomicInteger unexplained = new AtomicInteger();
@@ -54,6 +58,7 @@ final class ProjectionRun {
     coefficients = Matrix.zeros(Precision.DOUBLE, count, rank);
     fits = new SampleFit[count];
     iterations = new int[count];
+    deviations = new double[count];
   }
 
   Projection project(DoubleConsumer listener) {
@@ -73,12 +78,30 @@ final class ProjectionRun {
           rooms.lend(room -> fit(boxes.get(i), room));
           listener.accept((double) done.addAndGet(boxes.get(i).length(mode)) / fits.length);
         });
-    double[] thresholds = new double[fits.length];
-    Arrays.setAll(thresholds, sample -> fits[sample].threshold());
     Model model = projector.axis.withFactor(coefficients);
-    var split = new SplitBySample(model, mode, Buffer.wrap(thresholds), precision);
+    var split = new Split.ByNoise(model, noise(), Noise.OUTLIER, precision);
     Sweeper data = Sweeper.of(samples, projector.workers);
     return new Projection(new Decomposition<>(model, diagnose(), data, split), mode, List.of(fits));
+  }
+
+  /** The model's noise, or else a uniform one, with each sample's own factor. */
+  private Noise noise() {
+    SampleNoise known = projector.space.noise();
+    double unit =
+        known != null
+            ? 1
+            : Math.max(Arrays.stream(deviations).max().orElseThrow(), Float.MIN_NORMAL * 1e-200);
+    double[] factors =
+        Arrays.stream(deviations).map(each -> Math.max(Math.pow(each / unit, 2), 1e-36)).toArray();
+    if (known != null) {
+      return known.ofSamples(factors);
+    }
+    return new Noise(
+        unit,
+        Separable.ones(samples.shape()).with(mode, factors),
+        NoiseKernels.Curve.flat(1),
+        0,
+        0);
   }
 
   /** The memory that a thread fits one box after another in. */
@@ -91,14 +114,16 @@ final class ProjectionRun {
       Tensor read = Tensor.copyOf(rows).reshape(box.shape());
       rows = new Algebra(new Workers(1)).unfold(read, mode);
     }
-    List<Descent> descents = room.batch.fit(rows);
+    List<Regression> regressions = room.batch.fit(rows);
     int sample = box.start(mode);
-    projector.coefficientsOf(descents).copyTo(coefficients.rows(sample, box.end(mode)));
-    for (Descent descent : descents) {
-      iterations[sample] = descent.iterations();
-      fits[sample++] = descent.describe(Math.max(MODEL_RESOLUTION, Math.sqrt(precision.epsilon())));
-      unsettled.addAndGet(descent.isSettled() ? 0 : 1);
-      unexplained.addAndGet(descent.isUnexplained() ? 1 : 0);
+    projector.coefficientsOf(regressions).copyTo(coefficients.rows(sample, box.end(mode)));
+    for (Regression regression : regressions) {
+      iterations[sample] = regression.iterations();
+      deviations[sample] =
+          regression.deviation(Math.max(MODEL_RESOLUTION, Math.sqrt(precision.epsilon())));
+      fits[sample] = regression.describe(deviations[sample++]);
+      unsettled.addAndGet(regression.isSettled() ? 0 : 1);
+      unexplained.addAndGet(regression.isUnexplained() ? 1 : 0);
     }
   }
 
@@ -117,31 +142,51 @@ final class ProjectionRun {
       throw new BadInputException("every entry is missing, so there is nothing to project");
     }
     Arrays.sort(noise);
-    List<String> warnings = new ArrayList<>();
-    note(warnings, undetermined, "too few observed entries to fix every coefficient");
-    // A few strange samples are what the scores are for; most of them mean the wrong model.
-    int foreign = 2 * unexplained.get() > fits.length ? unexplained.get() : 0;
-    note(warnings, foreign, "more noise than the model explains; is it the right model?");
-    note(warnings, unsettled.get(), "not converged at the limit of iterations");
+    List<String> notes =
+        unsettled.get() > 0
+            ? List.of(have(unsettled.get(), "not converged at the limit of iterations"))
+            : List.of();
     Map<String, Object> parameters = new LinkedHashMap<>();
     parameters.put("sample_mode", mode);
     parameters.put("max_iterations", projector.maxIterations);
     return new Diagnostics(
         "project",
         unsettled.get() > 0 ? StopReason.ITERATION_LIMIT : StopReason.NOISE_FLOOR,
-        undetermined > 0 || foreign > 0,
-        warnings,
+        doubts(undetermined),
+        notes,
         (double) outliers / (double) observed,
         noise[noise.length / 2],
+        Double.NaN,
         parameters,
         (double) (System.nanoTime() - started) * 1e-9,
         history());
   }
 
-  private void note(List<String> warnings, int count, String trouble) {
-    if (count > 0) {
-      warnings.add(count + " of " + fits.length + " samples have " + trouble);
+  private List<Doubt> doubts(int undetermined) {
+    List<Doubt> doubts = new ArrayList<>();
+    for (String finding : projector.axis.model().calibration().doubts()) {
+      doubts.add(new Doubt(Doubt.Kind.DOUBTFUL_MODEL, "the model was doubtful: " + finding));
     }
+    if (undetermined > 0) {
+      doubts.add(
+          new Doubt(
+              Doubt.Kind.UNSUPPORTED_FILL,
+              have(undetermined, "too few observed entries to fix every coefficient")));
+    }
+    // A few strange samples are what the scores are for; most of them mean the wrong model.
+    if (2 * unexplained.get() > fits.length) {
+      doubts.add(
+          new Doubt(
+              Doubt.Kind.NO_STRUCTURE,
+              have(
+                  unexplained.get(),
+                  "more noise than the model explains, so it may not be the right model")));
+    }
+    return doubts;
+  }
+
+  private String have(int count, String trouble) {
+    return count + " of " + fits.length + " samples have " + trouble;
   }
 
   /** The change of an iteration is the share of the samples that took part in it. */

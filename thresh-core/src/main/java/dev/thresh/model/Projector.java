@@ -50,7 +50,8 @@ public final class Projector {
    */
   public static Projector of(Model model, int sampleMode) {
     var axis = new SampleAxis(model, sampleMode);
-    return new Projector(axis, axis.space(), null, DEFAULT_MAX_ITERATIONS, Workers.all());
+    return new Projector(
+        axis, axis.space(model.calibration().noise()), null, DEFAULT_MAX_ITERATIONS, Workers.all());
   }
 
   /** Prepares to project rows onto the columns of a basis, which need not be orthogonal. */
@@ -84,12 +85,17 @@ public final class Projector {
     return new Projector(axis, space.in(precision), noiseLevel, maxIterations, workers);
   }
 
-  /** Fixes the standard deviation of the inliers' noise, instead of finding it for each sample. */
+  /**
+   * Fixes the standard deviation of the noise at every entry, instead of taking it from the model
+   * and the sample.
+   */
   public Projector withNoiseLevel(double deviation) {
     if (!(deviation >= 0 && Double.isFinite(deviation))) {
       throw new BadInputException("the noise level must be 0 or more, not " + deviation);
     }
-    return new Projector(axis, space, deviation, maxIterations, workers);
+    SampleSpace plain =
+        space.noise() == null ? space : axis.space(null).in(space.basis().precision());
+    return new Projector(axis, plain, deviation, maxIterations, workers);
   }
 
   /** Sets when to stop even without convergence. Five iterations give a good approximation. */
@@ -142,7 +148,7 @@ public final class Projector {
     return all;
   }
 
-  Matrix coefficientsOf(List<Descent> fits) {
+  Matrix coefficientsOf(List<Regression> fits) {
     int rank = space.rank();
     Matrix coordinates = Matrix.zeros(Precision.DOUBLE, fits.size(), rank);
     for (int row = 0; row < fits.size(); row++) {

@@ -3,6 +3,7 @@ package dev.thresh.model;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.sweep.Magnitudes;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Robust scales of one sample's residuals, read from an even spread of its informative entries. */
 final class ResidualScale {
@@ -21,11 +22,13 @@ final class ResidualScale {
   private static final double INLIER_DEVIATIONS = 4;
 
   private final Buffer residuals;
+  private final @Nullable Buffer variances;
   private final int[] probes;
   private final int fitted;
 
-  /** Watches a sample in a buffer that the fit keeps changing. */
-  ResidualScale(SampleSpace space, Buffer residuals) {
+  /** Watches a sample, and any variances of its entries, in buffers that the fit keeps changing. */
+  ResidualScale(SampleSpace space, Buffer residuals, @Nullable Buffer variances) {
+    this.variances = variances;
     this.residuals = residuals;
     int[] usable = new int[space.entries()];
     int count = 0;
@@ -81,7 +84,9 @@ final class ResidualScale {
   private double[] sortedMagnitudes() {
     double[] magnitudes = new double[probes.length];
     for (int i = 0; i < probes.length; i++) {
-      magnitudes[i] = Math.abs(residuals.get(probes[i]));
+      magnitudes[i] =
+          Math.abs(residuals.get(probes[i]))
+              / (variances == null ? 1 : Math.sqrt(variances.get(probes[i])));
     }
     Arrays.sort(magnitudes);
     return magnitudes;

@@ -2,11 +2,14 @@ package dev.thresh.model;
 
 import dev.thresh.BadInputException;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+import dev.thresh.noise.Noise;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A model seen as samples along one mode: each is a row of that mode's factor times a basis. */
 record SampleAxis(Model model, int mode) {
@@ -35,12 +38,20 @@ record SampleAxis(Model model, int mode) {
     };
   }
 
-  SampleSpace space() {
+  /** Whitened by the noise, if there is one. */
+  SampleSpace space(@Nullable Noise noise) {
     Matrix factor = factor();
     SampleSpace.requireRoom(model.shape().size() / factor.rows(), factor.columns());
-    Model patterns = withFactor(Matrix.identity(factor.columns()));
-    return new SampleSpace(
-        Algebra.parallel().unfold(patterns.toTensor(), mode).transpose(), factor);
+    Model identity = withFactor(Matrix.identity(factor.columns()));
+    Matrix patterns = Algebra.parallel().unfold(identity.toTensor(), mode).transpose();
+    if (noise == null) {
+      return new SampleSpace(patterns, factor, null);
+    }
+    Matrix shares = Matrix.zeros(Precision.DOUBLE, factor.rows(), 1);
+    shares.buffer().fill(1.0 / factor.rows(), factor.rows());
+    double[] mean = patterns.times(factor.transpose().times(shares)).buffer().doubles();
+    var own = new SampleNoise(noise, mode, mean);
+    return new SampleSpace(patterns.scaleRows(own.whitening()), factor, own);
   }
 
   /** The shape of samples with the sample mode in it, which a single sample may leave out. */

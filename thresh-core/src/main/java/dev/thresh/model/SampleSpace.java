@@ -2,13 +2,17 @@ package dev.thresh.model;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Memory;
+import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.Residuals;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The span of a model's samples, in an orthonormal basis, and how its own samples are spread there.
- * "Coordinates" refer to that basis, and "coefficients" to the model's. Immutable.
+ * The span of a model's samples, whitened if it knows its noise, in an orthonormal basis, and how
+ * its own samples are spread there. "Coordinates" refer to that basis, and "coefficients" to the
+ * model's. Immutable.
  */
 final class SampleSpace {
   /** Directions weaker than this share of the strongest are rounding. */
@@ -28,13 +32,20 @@ final class SampleSpace {
   private final Matrix inverseSpread;
   private final double[] leverage;
   private final double magnitude;
+  private final Population population;
+  private final @Nullable SampleNoise noise;
+  private final @Nullable Buffer whitening;
+  private final double typicalNoise;
 
   /**
    * Takes a basis, entries by rank, and the coefficients of the model's own samples, one a row.
    *
    * @throws BadInputException if the basis is not finite
    */
-  SampleSpace(Matrix patterns, Matrix known) {
+  SampleSpace(Matrix patterns, Matrix known, @Nullable SampleNoise noise) {
+    this.noise = noise;
+    whitening = noise == null ? null : Buffer.wrap(noise.whitening());
+    typicalNoise = noise == null ? 1 : noise.typical();
     if (!Double.isFinite(patterns.norm())) {
       throw new BadInputException("the model holds numbers that are not finite");
     }
@@ -57,7 +68,8 @@ final class SampleSpace {
     Matrix identity = Matrix.identity(rank);
     inverseSpread =
         Lapack.solvePositive(unit.transpose().gram().add(SPREAD_FLOOR, identity), identity);
-    leverage = squaredRowLengths(basis);
+    leverage = basis.squaredRowNorms();
+    population = new Population(coordinates);
   }
 
   private SampleSpace(SampleSpace other, Precision precision) {
@@ -66,6 +78,13 @@ final class SampleSpace {
     inverseSpread = other.inverseSpread;
     leverage = other.leverage;
     magnitude = other.magnitude;
+    population = other.population;
+    noise = other.noise;
+    typicalNoise = other.typicalNoise;
+    whitening =
+        other.whitening == null
+            ? null
+            : Matrix.of(other.whitening, 1, basis.rows()).copy(precision).buffer();
   }
 
   /** Refuses a basis that cannot be factorised in the memory left. */
@@ -75,15 +94,28 @@ final class SampleSpace {
         "a basis of " + rank + " samples of " + entries + " entries");
   }
 
-  private static double[] squaredRowLengths(Matrix matrix) {
-    double[] values = matrix.buffer().doubles();
-    double[] squares = new double[matrix.rows()];
-    for (int row = 0, at = 0; row < squares.length; row++) {
-      for (int column = 0; column < matrix.columns(); column++, at++) {
-        squares[row] += values[at] * values[at];
-      }
+  /**
+   * The model's noise, in whose deviations everything here is measured; null for the data's units.
+   */
+  @Nullable SampleNoise noise() {
+    return noise;
+  }
+
+  /** What one unit here typically is in the data's. */
+  double typicalNoise() {
+    return typicalNoise;
+  }
+
+  /** Brings a sample from the data's units to those here. */
+  void whiten(Buffer sample) {
+    if (whitening != null) {
+      Residuals.in(sample.precision()).multiply(sample, whitening, entries());
     }
-    return squares;
+  }
+
+  /** Where the model's own samples lie. */
+  Population population() {
+    return population;
   }
 
   SampleSpace in(Precision precision) {

@@ -1,7 +1,7 @@
 package dev.thresh.model;
 
-import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.NoiseKernels;
 import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.Residuals;
 import dev.thresh.sweep.ModeSums;
@@ -9,20 +9,37 @@ import dev.thresh.sweep.Pass;
 import dev.thresh.sweep.SliceAdder;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;
+import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
-/** How anomalous each slice of each mode is. A slice with nothing observed scores 0. Immutable. */
+/**
+ * How anomalous each slice of each mode is, and the largest outliers. Both are measured against
+ * each entry's own noise. A slice with nothing observed scores 0. Immutable.
+ */
 public final class Scores {
   private static final int OBSERVED = 0;
   private static final int OUTLIERS = 1;
   private static final int DISTANCE = 2;
 
+  /**
+   * A slice's noise is its own up to this quantile of its mode's, plus so many interquartile
+   * ranges.
+   */
+  private static final double USUAL = 0.85;
+
+  private static final double FENCE = 1.5;
+
   private final Shape shape;
+  private final Separable variances;
   private final List<Matrix> sums = new ArrayList<>();
   private final double[] totals = new double[3];
+  private final double[] fences;
+  private final Tally tally;
 
   /** Scores a split in one sweep. */
   public static Scores of(Sweeper data, Split split) {
@@ -31,13 +48,20 @@ public final class Scores {
 
   /** Scores a split in one sweep, and shows {@code also} each tile on the way. */
   static Scores of(Sweeper data, Split split, Decomposition.Outputs also) {
-    return new Scores(data.shape(), data.run(new Scoring(split, also)));
+    return new Scores(split.noise(data.shape()).slices(), data.run(new Scoring(split, also)));
   }
 
-  private Scores(Shape shape, ModeSums all) {
-    this.shape = shape;
+  private Scores(Separable variances, Tally tally) {
+    this.variances = variances;
+    this.tally = tally;
+    shape = variances.shape();
+    fences = new double[shape.order()];
     for (int mode = 0; mode < shape.order(); mode++) {
-      sums.add(all.total(mode, shape));
+      sums.add(tally.sums.total(mode, shape));
+      double[] sorted = variances.mode(mode).clone();
+      Arrays.sort(sorted);
+      double range = sorted[3 * sorted.length / 4] / sorted[sorted.length / 4];
+      fences[mode] = sorted[(int) (USUAL * sorted.length)] * Math.pow(range, FENCE);
     }
     for (int index = 0; index < shape.length(0); index++) {
       for (int quantity = 0; quantity < totals.length; quantity++) {
@@ -52,11 +76,15 @@ public final class Scores {
   }
 
   /**
-   * The slice's mean distance from the low-rank part, over the mean distance of the whole tensor: 1
-   * is ordinary. Infinite entries show only in {@link #outlierShare}.
+   * The slice's mean distance from the low-rank part in deviations of the noise, over that of the
+   * whole tensor: 1 is ordinary. A slice that is far noisier than any usual one of its mode scores
+   * high for that. Infinite entries show only in {@link #outlierShare}.
    */
   public double score(int mode, int index) {
-    return ratio(mean(DISTANCE, mode, index), ratio(totals[DISTANCE], totals[OBSERVED]));
+    double past = Math.max(1, variances.get(mode, index) / fences[mode]);
+    // The factors' geometric mean is 1, so far past the fence this is the slice's whole factor.
+    double unusual = Math.sqrt(past * Math.clamp(fences[mode], 1, past));
+    return unusual * ratio(mean(DISTANCE, mode, index), ratio(totals[DISTANCE], totals[OBSERVED]));
   }
 
   /** The share of the slice's observed entries that are in the sparse part. */
@@ -69,6 +97,11 @@ public final class Scores {
     return ratio(totals[OUTLIERS], totals[OBSERVED]);
   }
 
+  /** The outliers of the largest deviations, largest first and 1000 at most. */
+  public List<Outlier> largestOutliers() {
+    return tally.largest.list();
+  }
+
   private double mean(int quantity, int mode, int index) {
     return ratio(sums.get(mode).get(index, quantity), sums.get(mode).get(index, OBSERVED));
   }
@@ -77,30 +110,40 @@ public final class Scores {
     return whole > 0 ? part / whole : 0;
   }
 
-  private record Scoring(Split split, Decomposition.Outputs outputs) implements Pass<ModeSums> {
+  private record Tally(ModeSums sums, LargestOutliers largest) implements Serializable {}
+
+  private record Scoring(Split split, Decomposition.Outputs outputs) implements Pass<Tally> {
     @Override
-    public ModeSums visit(TensorSource data, Box block) {
+    public Tally visit(TensorSource data, Box block) {
       Precision precision = split.precision();
       Residuals kernels = Residuals.in(precision);
+      NoiseKernels standard = NoiseKernels.in(precision);
       var adder = new SliceAdder(block, 3, precision);
-      split.visit(
+      var largest = new LargestOutliers();
+      split.measure(
           data,
           block,
-          (Box tile, Buffer values, Buffer lowRank, Buffer sparse) -> {
+          (tile, values, lowRank, sparse, deviations) -> {
+            int count = tile.count();
             outputs.write(tile, lowRank, sparse);
-            kernels.distances(values, lowRank, lowRank, tile.count());
+            standard.divide(sparse, deviations, sparse, count);
+            largest.add(tile, values, lowRank, sparse);
+            kernels.distances(values, lowRank, lowRank, count);
+            standard.divide(lowRank, deviations, lowRank, count);
             adder.add(DISTANCE, tile, lowRank);
-            kernels.flagNonZero(sparse, sparse, tile.count());
+            kernels.flagNonZero(sparse, sparse, count);
             adder.add(OUTLIERS, tile, sparse);
-            kernels.flagKnown(values, values, tile.count());
+            kernels.flagKnown(values, values, count);
             adder.add(OBSERVED, tile, values);
           });
-      return adder.sums();
+      return new Tally(adder.sums(), largest);
     }
 
     @Override
-    public ModeSums merge(ModeSums total, ModeSums next) {
-      return total.plus(next);
+    public Tally merge(Tally total, Tally next) {
+      total.sums.plus(next.sums);
+      total.largest.plus(next.largest);
+      return total;
     }
   }
 }

@@ -2,8 +2,10 @@ package dev.thresh.model;
 
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.LaneBuffers;
+import dev.thresh.linalg.NoiseKernels;
 import dev.thresh.linalg.Precision;
-import dev.thresh.linalg.Residuals;
+import dev.thresh.noise.Noise;
 import dev.thresh.sweep.Blocks;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
@@ -15,6 +17,17 @@ public interface Split extends Serializable {
   /** The precision of both parts. */
   Precision precision();
 
+  /** The noise that distances from the low-rank part are measured in. */
+  default Noise noise(Shape shape) {
+    return Noise.uniform(shape, 1);
+  }
+
+  /** The split whose outliers are the residuals of at least one size everywhere. */
+  static Split byThreshold(Model model, double threshold, Precision precision) {
+    return new ByNoise(
+        model, Noise.uniform(model.shape(), threshold / Noise.OUTLIER), Noise.OUTLIER, precision);
+  }
+
   /** Receives the tiles of a split one after another. */
   @FunctionalInterface
   interface Visitor {
@@ -25,33 +38,79 @@ public interface Split extends Serializable {
   /** Splits one block of the data, on the calling thread. */
   void visit(TensorSource data, Box block, Visitor visitor);
 
+  /** The same as a {@link Visitor}, with each entry's standard deviation too. */
+  @FunctionalInterface
+  interface Measurer {
+    /** Takes a tile. */
+    void accept(Box tile, Buffer data, Buffer lowRank, Buffer sparse, Buffer deviations);
+  }
+
+  /** The same as {@link #visit}, with the noise. */
+  default void measure(TensorSource data, Box block, Measurer measurer) {
+    double deviation = noise(data.shape()).unit();
+    var room = new LaneBuffers();
+    visit(
+        data,
+        block,
+        (tile, values, lowRank, sparse) -> {
+          room.freeAll();
+          Buffer deviations = room.take(precision(), lowRank.length());
+          deviations.fill(deviation, tile.count());
+          measurer.accept(tile, values, lowRank, sparse, deviations);
+        });
+  }
+
   /**
-   * Stores nothing: the low-rank part is the model, and the sparse part holds the residuals whose
-   * magnitude is at least the threshold.
+   * Stores nothing: the low-rank part is the model, and the sparse part holds the residuals of at
+   * least {@code threshold} deviations of their own noise.
    */
-  record ByThreshold(Model model, double threshold, Precision precision) implements Split {
+  record ByNoise(Model model, Noise noise, double threshold, Precision precision) implements Split {
     @Override
     public void visit(TensorSource data, Box block, Visitor visitor) {
-      Buffer[] work = {Buffer.zeros(precision, 0), Buffer.zeros(precision, 0)};
+      measure(
+          data,
+          block,
+          (tile, values, lowRank, sparse, _) -> visitor.accept(tile, values, lowRank, sparse));
+    }
+
+    @Override
+    public void measure(TensorSource data, Box block, Measurer measurer) {
+      var room = new LaneBuffers();
       model.rebuild(
           block,
           precision,
           (tile, lowRank) -> {
-            for (int i = 0; i < work.length; i++) {
-              work[i] =
-                  work[i].length() < tile.count()
-                      ? Buffer.zeros(precision, lowRank.length())
-                      : work[i];
-            }
-            data.read(tile, work[0]);
-            Residuals.in(precision).outliers(work[0], lowRank, threshold, work[1], tile.count());
-            visitor.accept(tile, work[0], lowRank, work[1]);
+            room.freeAll();
+            Buffer values = room.take(precision, lowRank.length());
+            Buffer sparse = room.take(precision, lowRank.length());
+            Buffer deviations = room.take(precision, lowRank.length());
+            data.read(tile, values);
+            noise.deviations(tile, lowRank, deviations, sparse);
+            NoiseKernels.in(precision)
+                .outliers(values, lowRank, deviations, threshold, sparse, tile.count());
+            measurer.accept(tile, values, lowRank, sparse, deviations);
           });
+    }
+
+    @Override
+    public Noise noise(Shape shape) {
+      return noise;
     }
   }
 
   /** Both parts as a solver left them. They stay on the machine that has them. */
-  record Stored(TensorSource lowRank, TensorSource sparse, Precision precision) implements Split {
+  record Stored(TensorSource lowRank, TensorSource sparse, double noiseLevel, Precision precision)
+      implements Split {
+    /** With distances measured in the data's own units. */
+    public Stored(TensorSource lowRank, TensorSource sparse, Precision precision) {
+      this(lowRank, sparse, 1, precision);
+    }
+
+    @Override
+    public Noise noise(Shape shape) {
+      return Noise.uniform(shape, noiseLevel);
+    }
+
     @Override
     public void visit(TensorSource data, Box block, Visitor visitor) {
       Shape tileShape = block.rowTile(Blocks.TILE_ENTRIES);

@@ -22,6 +22,15 @@ public final class Tucker implements Model {
   private final Shape ranks;
   private final ArrayList<Matrix> factors = new ArrayList<>();
   private final Shape shape;
+  private final Calibration calibration;
+
+  private Tucker(Tucker same, Calibration calibration) {
+    core = same.core;
+    ranks = same.ranks;
+    factors.addAll(same.factors);
+    shape = same.shape;
+    this.calibration = calibration;
+  }
 
   /**
    * Copies a core and one factor a mode, each of the mode's length by its rank.
@@ -42,6 +51,7 @@ public final class Tucker implements Model {
       throw new BadInputException("the core is " + ranks + " but the factors are " + factors);
     }
     shape = Shape.of(lengths);
+    calibration = Calibration.NONE;
   }
 
   /** The higher-order SVD of a complete tensor, at the ranks of its unfoldings. */
@@ -74,6 +84,16 @@ public final class Tucker implements Model {
   @Override
   public int[] ranks() {
     return ranks.lengths();
+  }
+
+  @Override
+  public Calibration calibration() {
+    return calibration;
+  }
+
+  @Override
+  public Tucker calibrated(Calibration known) {
+    return new Tucker(this, known);
   }
 
   /** A copy of the core. */

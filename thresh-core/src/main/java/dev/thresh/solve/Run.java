@@ -4,6 +4,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Diagnostics;
+import dev.thresh.model.Doubt;
 import dev.thresh.model.Progress;
 import dev.thresh.model.StopReason;
 import dev.thresh.tensor.ElementType;
@@ -31,7 +32,7 @@ public final class Run {
   private final List<Progress> history = new ArrayList<>();
   private double tolerance;
   private int maxIterations;
-  private boolean doubtful;
+  private final List<Doubt> doubts = new ArrayList<>();
 
   public Run(String method, Settings settings, Shape shape, ElementType type) {
     if (shape.order() < 2) {
@@ -52,6 +53,10 @@ public final class Run {
     parameter("tolerance", tolerance);
     parameter("max_iterations", maxIterations);
     return this;
+  }
+
+  public Settings settings() {
+    return settings;
   }
 
   public Precision precision() {
@@ -91,12 +96,25 @@ public final class Run {
   }
 
   /** Marks the result as not to be trusted. */
-  public void doubt(String reason) {
-    doubtful = true;
-    warn(reason);
+  public void doubt(Doubt.Kind kind, String finding) {
+    doubts.add(new Doubt(kind, finding));
   }
 
+  /** Ends a solve that another method did for it. */
+  public Diagnostics finishAs(Diagnostics other) {
+    doubts.addAll(other.doubts());
+    history.addAll(other.history());
+    return finish(
+        other.stopReason(), other.outlierFraction(), other.noiseLevel(), other.heldOutError());
+  }
+
+  /** Ends a solve that held no entry out. */
   public Diagnostics finish(StopReason reason, double outlierFraction, double noiseLevel) {
+    return finish(reason, outlierFraction, noiseLevel, Double.NaN);
+  }
+
+  public Diagnostics finish(
+      StopReason reason, double outlierFraction, double noiseLevel, double heldOutError) {
     if (reason == StopReason.ITERATION_LIMIT) {
       warn("stopped at the limit of " + maxIterations + " iterations before converging");
     }
@@ -104,10 +122,11 @@ public final class Run {
     return new Diagnostics(
         method,
         reason,
-        doubtful,
+        doubts,
         warnings,
         outlierFraction,
         noiseLevel,
+        heldOutError,
         parameters,
         seconds,
         history);

@@ -15,28 +15,32 @@ public final class Magnitudes implements Serializable {
   /** Values fade out of {@link #inlierDeviation} at about so many deviations. */
   private static final double WINDOW = 2.5;
 
-  /** What that window leaves of a standard normal's deviation. */
-  private static final double NORMAL_IN_WINDOW = 0.865;
-
   /** What is left of a float's bits, its exponent and three digits, is its bin. */
   private static final int DROPPED_BITS = 20;
 
   private final int[] counts = new int[1 << (Float.SIZE - 1 - DROPPED_BITS)];
   private long total;
 
+  /** No bin below this one is in use, but for that of zero. */
+  private int lowest = counts.length;
+
   /** Adds one value. */
   public void add(double value) {
     if (!Double.isNaN(value)) {
-      counts[bin(value)]++;
+      int bin = bin(value);
+      counts[bin]++;
+      lowest = bin > 0 && bin < lowest ? bin : lowest;
       total++;
     }
   }
 
   /** Takes in another histogram; returns this. */
   public Magnitudes plus(Magnitudes other) {
-    for (int bin = 0; bin < counts.length; bin++) {
+    counts[0] += other.counts[0];
+    for (int bin = other.lowest; bin < counts.length; bin++) {
       counts[bin] += other.counts[bin];
     }
+    lowest = Math.min(lowest, other.lowest);
     total += other.total;
     return this;
   }
@@ -51,7 +55,8 @@ public final class Magnitudes implements Serializable {
     double remaining = share * (double) total;
     int bin = 0;
     while (bin < counts.length && (counts[bin] == 0 || counts[bin] < remaining)) {
-      remaining -= counts[bin++];
+      remaining -= counts[bin];
+      bin = Math.max(bin + 1, lowest);
     }
     if (bin == 0 || bin == counts.length) {
       return 0;
@@ -62,8 +67,8 @@ public final class Magnitudes implements Serializable {
   /** How many values have a magnitude below a bound, with its own bin counted in proportion. */
   public double countBelow(double bound) {
     int last = bin(bound);
-    long below = 0;
-    for (int bin = 0; bin < last; bin++) {
+    long below = last > 0 ? counts[0] : 0;
+    for (int bin = lowest; bin < last; bin++) {
       below += counts[bin];
     }
     double part = Math.min(1, (bound - edge(last)) / (edge(last + 1) - edge(last)));
@@ -83,19 +88,28 @@ public final class Magnitudes implements Serializable {
     double start = quantile(0.5) / NORMAL_MEDIAN;
     double deviation = start;
     for (int round = 0; round < 6 && deviation > 0; round++) {
-      double weights = 0;
-      double squares = 0;
-      for (int bin = bin(deviation / 256), last = bin(32 * deviation); bin <= last; bin++) {
-        double middle = (edge(bin) + edge(bin + 1)) / 2;
-        double u = middle / (WINDOW * deviation);
-        double fading = 1 + u * u * u * u;
-        weights += counts[bin] / (fading * fading);
-        squares += counts[bin] / (fading * fading) * middle * middle;
-      }
-      weights += countBelow(deviation / 256);
-      deviation = Math.min(start, Math.sqrt(squares / weights) / NORMAL_IN_WINDOW);
+      deviation = Math.min(start, windowedDeviation(deviation, WINDOW));
     }
     return deviation;
+  }
+
+  /**
+   * The root mean square with weights {@code (1 + u^4)^-2}, where u is a value over {@code window}
+   * times a deviation, divided by what those weights leave of a normal one.
+   */
+  public double windowedDeviation(double deviation, double window) {
+    double weights = countBelow(deviation / 256);
+    double squares = 0;
+    for (int bin = bin(deviation / 256), last = bin(32 * deviation); bin <= last; bin++) {
+      double middle = (edge(bin) + edge(bin + 1)) / 2;
+      double u = middle / (window * deviation);
+      double fading = 1 + u * u * u * u;
+      weights += counts[bin] / (fading * fading);
+      squares += counts[bin] / (fading * fading) * middle * middle;
+    }
+    // Within 0.5% of the integral for windows of 2.5 and more.
+    double normal = 1 - 12 / (Math.pow(window, 4) + 8 * window * window);
+    return weights > 0 ? Math.sqrt(squares / weights) / normal : deviation;
   }
 
   private static int bin(double value) {

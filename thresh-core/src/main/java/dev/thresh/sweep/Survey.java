@@ -3,8 +3,11 @@ package dev.thresh.sweep;
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.Residuals;
 import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -18,8 +21,16 @@ import java.util.Arrays;
  * @param unit the typical magnitude of the sample's non-zero entries, or 1 if it has none: a scale
  *     that is proportional to the data and that outliers do not move far
  * @param largest the largest magnitude in the sample, and at least the unit
+ * @param counts for each slice, how many entries are finite
  */
-public record Survey(long observed, long finite, double median, double unit, double largest) {
+public record Survey(
+    long observed,
+    long finite,
+    double median,
+    double unit,
+    double largest,
+    Sample sample,
+    Separable counts) {
   /** The median magnitude over the lower quartile is 2 for normal data, and 5 for products. */
   private static final double WIDE = 12;
 
@@ -29,11 +40,16 @@ public record Survey(long observed, long finite, double median, double unit, dou
    * @throws BadInputException if no entry is finite
    */
   public static Survey of(Sweeper data) {
-    Tally tally = data.run(new Look());
+    Shape shape = data.shape();
+    Tally tally = data.run(new Look(Math.ceilDiv(shape.size(), Sample.SIZE)));
     if (tally.finite == 0) {
       throw new BadInputException("every entry is missing or infinite, so there is nothing to fit");
     }
-    double[] sample = tally.sample.length > 0 ? tally.sample : new double[] {tally.example};
+    if (tally.sample.size() < Math.min(tally.finite, Sample.SIZE) / 4) {
+      tally = data.run(new Look(Math.ceilDiv(tally.finite, Sample.SIZE)));
+    }
+    double[] sample =
+        tally.sample.size() > 0 ? tally.sample.values().clone() : new double[] {tally.example};
     double[] magnitudes = new double[sample.length];
     int nonZero = 0;
     double largest = 0;
@@ -45,7 +61,16 @@ public record Survey(long observed, long finite, double median, double unit, dou
     double unit = nonZero > 0 ? typical(magnitudes, nonZero) : Math.abs(tally.example);
     unit = unit < Double.MIN_NORMAL ? 1 : unit;
     double median = select(sample, sample.length, sample.length / 2);
-    return new Survey(tally.observed, tally.finite, median, unit, Math.max(unit, largest));
+    ModeSums counted = tally.counts;
+    var counts =
+        Separable.ofModes(shape.order(), mode -> counted.total(mode, shape).buffer().doubles());
+    return new Survey(
+        tally.observed, tally.finite, median, unit, Math.max(unit, largest), tally.sample, counts);
+  }
+
+  /** How many entries of a slice are finite. */
+  public double finite(int mode, int index) {
+    return counts.get(mode, index);
   }
 
   /**
@@ -89,21 +114,23 @@ public record Survey(long observed, long finite, double median, double unit, dou
 
     long observed;
     long finite;
-    double[] sample = {};
+    Sample sample = Sample.EMPTY;
+    final ModeSums counts;
 
     /** The first finite non-zero entry, for data so sparse that the sample holds none. */
     double example;
 
-    void append(double[] values, int count) {
-      sample = Arrays.copyOf(sample, sample.length + count);
-      System.arraycopy(values, 0, sample, sample.length - count, count);
+    Tally(ModeSums counts) {
+      this.counts = counts;
     }
   }
 
-  private record Look() implements Pass<Tally> {
+  /** Samples one entry in {@code stride}. */
+  private record Look(long stride) implements Pass<Tally> {
     @Override
     public Tally visit(TensorSource data, Box block) {
-      var tally = new Tally();
+      var slices = new SliceAdder(block, 1, Precision.DOUBLE);
+      var tally = new Tally(slices.sums());
       var tileShape = block.rowTile(Blocks.TILE_ENTRIES);
       Buffer values = Buffer.zeros(data.type().precision(), tileShape.size());
       Residuals kernels = Residuals.in(values.precision());
@@ -119,26 +146,24 @@ public record Survey(long observed, long finite, double median, double unit, dou
         for (int i = 0; tally.example == 0 && i < count; i++) {
           tally.example = Double.isFinite(values.get(i)) ? values.get(i) : 0;
         }
-        sample(values, Sample.positions(data.shape(), tile), tally);
+        tally.sample = tally.sample.plus(Sample.draw(data.shape(), tile, values, stride));
+        if (finite == count) {
+          slices.addOnes(0, tile);
+        } else {
+          double[] flags = new double[count];
+          Arrays.setAll(flags, i -> Double.isFinite(values.get(i)) ? 1 : 0);
+          slices.add(0, tile, Buffer.wrap(flags));
+        }
       }
       return tally;
-    }
-
-    private static void sample(Buffer values, int[] positions, Tally tally) {
-      double[] drawn = new double[positions.length];
-      int kept = 0;
-      for (int position : positions) {
-        drawn[kept] = values.get(position);
-        kept += Double.isFinite(drawn[kept]) ? 1 : 0;
-      }
-      tally.append(drawn, kept);
     }
 
     @Override
     public Tally merge(Tally total, Tally next) {
       total.observed += next.observed;
       total.finite += next.finite;
-      total.append(next.sample, next.sample.length);
+      total.sample = total.sample.plus(next.sample);
+      total.counts.plus(next.counts);
       total.example = total.example == 0 ? next.example : total.example;
       return total;
     }

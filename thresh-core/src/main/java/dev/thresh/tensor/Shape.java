@@ -139,6 +139,15 @@ public final class Shape implements Serializable {
     return new Shape(permuted);
   }
 
+  /** The mode before which to cut two or more modes so that they form the squarest matrix. */
+  public int squarestSplit(int from, int to) {
+    int middle = from + 1;
+    while (middle < to - 1 && size(from, middle + 1) <= size(middle, to)) {
+      middle++;
+    }
+    return middle;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Shape shape && Arrays.equals(lengths, shape.lengths);

@@ -6,14 +6,17 @@ import dev.thresh.io.format.Reading;
 import dev.thresh.io.model.Cropping;
 import dev.thresh.io.model.ModelArrays;
 import dev.thresh.io.model.ModelMetadata;
+import dev.thresh.io.model.NoiseArrays;
 import dev.thresh.io.numpy.NpzReader;
 import dev.thresh.io.numpy.NpzWriter;
+import dev.thresh.model.Calibration;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Model;
 import dev.thresh.tensor.Box;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * The content of a {@code model.npz}, which {@code numpy.load} opens too. Every later release reads
@@ -69,6 +72,7 @@ public record ModelFile(Model model, Provenance provenance, Metadata metadata) {
       try (var npz = new NpzWriter(draft.path())) {
         npz.put(VERSION, FORMAT_VERSION);
         ModelArrays.write(model, npz);
+        NoiseArrays.write(model.calibration().noise(), npz);
         provenance.writeTo(npz);
         ModelMetadata.write(metadata, model.shape(), npz);
         appendix.writeTo(npz);
@@ -93,17 +97,19 @@ public record ModelFile(Model model, Provenance provenance, Metadata metadata) {
         file,
         () -> {
           try (var npz = open(file)) {
-            return Reading.byLibrary(() -> read(npz, appendix));
+            return read(npz, appendix);
           }
         });
   }
 
   private static <T> T read(NpzReader npz, AppendixReader<T> appendix) throws IOException {
     checkVersion(npz);
-    Model model = ModelArrays.read(npz);
-    var saved =
-        new ModelFile(model, Provenance.readFrom(npz), ModelMetadata.read(npz, model.shape()));
-    return appendix.readFrom(saved, npz);
+    Model bare = ModelArrays.read(npz);
+    Provenance provenance = Provenance.readFrom(npz);
+    List<String> doubts = provenance.doubtful() ? provenance.warnings() : List.of();
+    Model model = bare.calibrated(new Calibration(NoiseArrays.read(npz, bare.shape()), doubts));
+    var saved = new ModelFile(model, provenance, ModelMetadata.read(npz, model.shape()));
+    return Reading.byLibrary(() -> appendix.readFrom(saved, npz));
   }
 
   /** The file that {@link #read} would open. */

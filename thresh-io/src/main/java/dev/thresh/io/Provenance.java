@@ -1,5 +1,6 @@
 package dev.thresh.io;
 
+import dev.thresh.io.format.Reading;
 import dev.thresh.io.numpy.NpzReader;
 import dev.thresh.io.numpy.NpzWriter;
 import dev.thresh.model.Decomposition;
@@ -97,6 +98,7 @@ public record Provenance(
     if (!npz.names().contains("software")) {
       return UNKNOWN;
     }
+    String type = npz.text("data_type").toUpperCase(Locale.ROOT);
     Map<String, String> parameters = new LinkedHashMap<>();
     for (String name : npz.names()) {
       if (name.startsWith(PARAMETER)) {
@@ -106,7 +108,7 @@ public record Provenance(
     return new Provenance(
         npz.text("software"),
         npz.text("method"),
-        ElementType.valueOf(npz.text("data_type").toUpperCase(Locale.ROOT)),
+        Reading.byLibrary(() -> ElementType.valueOf(type)),
         parameters,
         (int) npz.tensor("iterations").get(0),
         npz.text("stop_reason"),

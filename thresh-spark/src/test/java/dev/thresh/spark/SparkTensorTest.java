@@ -118,7 +118,9 @@ class SparkTensorTest {
     Tensor mask = Tensor.copyOf(DATA, ElementType.BOOL);
     try (var data = SparkTensor.open(context, save("a.npy", counts), save("mask.npy", mask))) {
       Survey survey = Survey.of(data);
-      assertThat(survey).isEqualTo(Survey.of(Sweeper.of(counts.masked(mask), Workers.all())));
+      assertThat(survey)
+          .usingRecursiveComparison()
+          .isEqualTo(Survey.of(Sweeper.of(counts.masked(mask), Workers.all())));
       assertThat(survey.observed()).isBetween(1L, SHAPE.size() / 2);
     }
   }
@@ -151,7 +153,7 @@ class SparkTensorTest {
     try (SparkTensor data = SparkTensor.open(context, save("a.npy", DATA))) {
       Survey first = Survey.of(data);
       Files.delete(folder.resolve("a.npy"));
-      assertThat(Survey.of(data)).isEqualTo(first);
+      assertThat(Survey.of(data)).usingRecursiveComparison().isEqualTo(first);
     }
   }
 

@@ -12,13 +12,17 @@ import dev.thresh.io.table.CsvWriter;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Diagnostics;
+import dev.thresh.model.Doubt;
+import dev.thresh.model.Outlier;
 import dev.thresh.model.Scores;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -55,6 +59,7 @@ public final class ResultFolder implements Closeable {
   private final Path model;
   private final Path summary;
   private final Path scores;
+  private final Path outliers;
   private final TensorWriter lowRank;
   private final TensorWriter sparse;
   private @Nullable Page page;
@@ -93,6 +98,7 @@ public final class ResultFolder implements Closeable {
     model = outputs.file(folder.resolve("model.npz"));
     summary = outputs.file(folder.resolve("summary.json"));
     scores = outputs.file(folder.resolve("scores.csv"));
+    outliers = outputs.file(folder.resolve("outliers.csv"));
     Path lowRankFile = outputs.file(folder.resolve("lowrank" + extension));
     Path sparseFile = outputs.file(folder.resolve("sparse" + extension));
     lowRank = parts.create(lowRankFile, shape, type);
@@ -118,6 +124,7 @@ public final class ResultFolder implements Closeable {
     sparse.finish();
     ModelFile.of(result, metadata).write(model);
     writeScores(found);
+    writeOutliers(found);
     Map<String, Object> fields = summary(result, found);
     fields.putAll(more);
     Json.write(summary, fields);
@@ -150,11 +157,44 @@ public final class ResultFolder implements Closeable {
     fields.put("stop_reason", diagnostics.stopReason().name().toLowerCase(Locale.ROOT));
     fields.put("doubtful", diagnostics.doubtful());
     fields.put("warnings", diagnostics.warnings());
+    fields.put("doubts", diagnostics.doubts().stream().map(ResultFolder::fieldsOf).toList());
+    if (!Double.isNaN(diagnostics.heldOutError())) {
+      fields.put("held_out_error", diagnostics.heldOutError());
+    }
     fields.put("outlier_fraction", found.outlierFraction());
     fields.put("noise_level", diagnostics.noiseLevel());
     fields.put("parameters", diagnostics.parameters());
     fields.put("solve_seconds", diagnostics.solveSeconds());
     return fields;
+  }
+
+  private static Map<String, Object> fieldsOf(Doubt doubt) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("kind", doubt.kind().name().toLowerCase(Locale.ROOT));
+    fields.put("finding", doubt.finding());
+    fields.put("next_step", doubt.nextStep());
+    return fields;
+  }
+
+  private void writeOutliers(Scores found) throws IOException {
+    int order = found.shape().order();
+    try (var csv = new CsvWriter(outliers)) {
+      List<Object> cells = new ArrayList<>();
+      for (int mode = 0; mode < order; mode++) {
+        String name = metadata.axis(mode).map(axis -> axis.name()).orElse("");
+        cells.add(name.isEmpty() ? "mode_" + mode : name);
+      }
+      cells.addAll(List.of("observed", "expected", "deviation"));
+      csv.row(cells);
+      for (Outlier outlier : found.largestOutliers()) {
+        cells.clear();
+        for (int mode = 0; mode < order; mode++) {
+          cells.add(metadata.label(mode, outlier.index().get(mode)));
+        }
+        cells.addAll(List.of(outlier.observed(), outlier.expected(), (float) outlier.deviation()));
+        csv.row(cells);
+      }
+    }
   }
 
   private void writeScores(Scores found) throws IOException {

@@ -72,6 +72,9 @@ public final class DecompositionReport {
     facts.put("Entries", result.data().type().toString());
     facts.put("Outliers", Report.percent(scores.outlierFraction()));
     facts.put("Noise level", Report.number(diagnostics.noiseLevel()));
+    if (!Double.isNaN(diagnostics.heldOutError())) {
+      facts.put("Held-out error", Report.number(diagnostics.heldOutError()));
+    }
     facts.put("Iterations", Integer.toString(diagnostics.iterations()));
     facts.put(
         "Stopped at", diagnostics.stopReason().name().toLowerCase(Locale.ROOT).replace('_', ' '));

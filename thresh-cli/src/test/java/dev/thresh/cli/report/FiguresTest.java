@@ -35,7 +35,7 @@ class FiguresTest {
     Tucker model = planted.tuckerModel(Shape.of(37, 50, 9, 23), new int[] {2, 3, 2, 2}, 1);
     Tensor data = planted.spikes(model.toTensor(), 0.1);
     int[][] at = {Lattice.uneven(37, 11), Lattice.even(50, 7), {8}, Lattice.even(23, 23)};
-    var split = new Split.ByThreshold(model, 1e-9, Precision.DOUBLE);
+    var split = Split.byThreshold(model, 1e-9, Precision.DOUBLE);
     Specimen specimen =
         Specimen.gather(Sweeper.of(data, Workers.all()), split, List.of(new Lattice(at)))
             .getFirst();
@@ -121,7 +121,7 @@ class FiguresTest {
   }
 
   private static Figures figures(Tensor data, Tucker model, double unit) {
-    var split = new Split.ByThreshold(model, 1e-9 * unit, Precision.DOUBLE);
+    var split = Split.byThreshold(model, 1e-9 * unit, Precision.DOUBLE);
     return figures(data, split, Metadata.NONE, model);
   }
 

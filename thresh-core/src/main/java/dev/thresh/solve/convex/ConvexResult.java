@@ -4,9 +4,11 @@ import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.Residuals;
 import dev.thresh.model.Decomposition;
+import dev.thresh.model.Doubt;
 import dev.thresh.model.Model;
 import dev.thresh.model.Split;
 import dev.thresh.model.StopReason;
+import dev.thresh.noise.Noise;
 import dev.thresh.solve.Run;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.Box;
@@ -81,23 +83,30 @@ record ConvexResult(
       fit.model().writeTo(Box.whole(problem.shape()), truncated, precision, problem.workers());
     }
     var sparse = new Outliers(problem.data(), clean, threshold * problem.unit());
+    double noise = problem.unit() * Math.sqrt(sums[NOISE] / observed);
+    double resolved = Math.max(noise, threshold * problem.unit() / Noise.OUTLIER);
     return new Decomposition<>(
         fit.model(),
-        run.finish(
-            reason, sums[OUTLIERS] / observed, problem.unit() * Math.sqrt(sums[NOISE] / observed)),
+        run.finish(reason, sums[OUTLIERS] / observed, noise),
         Sweeper.of(problem.data(), problem.workers()),
-        new Split.Stored(truncated == null ? lowRank : truncated, sparse, precision));
+        new Split.Stored(truncated == null ? lowRank : truncated, sparse, resolved, precision));
   }
 
   private void judge(ConvexFit<?> fit, double[] sums, double observed) {
     double outliers = sums[OUTLIERS] / observed;
     double shortfall = Math.clamp(OVER_OUTLIERS * outliers, MOST_SHORTFALL, MOST_OUTLIERS);
     if (sums[DOMINATED] > MOST_OUTLIERS * observed) {
-      run.doubt("most entries are outliers, and larger ones than their low-rank part");
+      run.doubt(
+          Doubt.Kind.TOO_MANY_OUTLIERS,
+          "most entries are outliers, and larger ones than their low-rank part");
     } else if (fit.full() && (fit.flat() || outliers < FEWEST_OUTLIERS)) {
-      run.doubt("the ranks are full, so this eta found no low-rank structure; try a lower one");
+      run.doubt(
+          Doubt.Kind.NO_STRUCTURE,
+          "the ranks are full, so this eta found no low-rank structure, though a lower one may");
     } else if (sums[SHORTFALL] > shortfall * sums[ENERGY]) {
-      run.doubt("the sparse part has taken the peaks of the low-rank part; try --method tucker");
+      run.doubt(
+          Doubt.Kind.WRONG_METHOD,
+          "the sparse part has taken the peaks of the low-rank part, which tucker keeps");
     } else if (fit.full()) {
       run.warn("the low-rank part is only nearly low-rank, so its model has full ranks");
     }

@@ -3,6 +3,7 @@ package dev.thresh.solve.cp;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -26,6 +27,51 @@ record CpFactors(List<Matrix> modes) implements Serializable {
 
   static CpFactors zeros(Shape shape, int rank) {
     return of(shape.order(), k -> Matrix.zeros(Precision.DOUBLE, shape.length(k), rank));
+  }
+
+  /** The inverse of {@link #flattened}. */
+  static CpFactors unflattened(double[] values, Shape shape, int rank) {
+    List<Matrix> modes = new ArrayList<>();
+    for (int k = 0, at = 0; k < shape.order(); at += shape.length(k++) * rank) {
+      modes.add(Matrix.of(Buffer.wrap(values), at, shape.length(k), rank).copy());
+    }
+    return new CpFactors(modes);
+  }
+
+  /** Every mode's numbers, one after another. */
+  double[] flattened() {
+    double[] all = {};
+    for (int k = 0; k < order(); k++) {
+      all = Arrays.copyOf(all, all.length + values(k).length);
+      System.arraycopy(values(k), 0, all, all.length - values(k).length, values(k).length);
+    }
+    return all;
+  }
+
+  /** The factors of this tensor times a separable one, entry by entry. */
+  CpFactors scaled(Separable by) {
+    return of(order(), k -> mode(k).copy().scaleRows(by.mode(k)));
+  }
+
+  /** Each component times its own number, which goes into the first mode. */
+  CpFactors weighted(double[] weights) {
+    return with(0, mode(0).copy().scaleColumns(weights));
+  }
+
+  /** Every negative number replaced by 0. */
+  CpFactors positivePart() {
+    CpFactors clipped = copy();
+    for (int k = 0; k < order(); k++) {
+      double[] values = clipped.values(k);
+      for (int at = 0; at < values.length; at++) {
+        values[at] = Math.max(0, values[at]);
+      }
+    }
+    return clipped;
+  }
+
+  Shape shape() {
+    return Shape.of(modes.stream().mapToInt(Matrix::rows).toArray());
   }
 
   int order() {
@@ -149,6 +195,17 @@ record CpFactors(List<Matrix> modes) implements Serializable {
     double[] ones = new double[rank()];
     Arrays.fill(ones, 1);
     return withWeights(ones);
+  }
+
+  /**
+   * These factors with one mode's replaced by the one that brings them nearest to another tensor.
+   */
+  CpFactors refitted(int k, CpFactors target) {
+    Matrix mixing =
+        CpGrams.between(target, this)
+            .without(k)
+            .times(CpGrams.between(this, this).inverseNormal(k, 0));
+    return with(k, target.mode(k).times(mixing));
   }
 
   /** The Frobenius norm of the tensor. */

@@ -2,16 +2,17 @@ package dev.thresh.solve.cp;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Memory;
+import dev.thresh.sweep.Survey;
 import dev.thresh.tensor.Shape;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How many components a CP solve may use.
  *
  * @param isGiven whether the user asked for exactly {@code most}
- * @param keepsBlocks whether a constant block may be a component, as one asked of {@code cp} may
  */
-record CpRank(int most, boolean isGiven, boolean keepsBlocks) {
+record CpRank(int most, boolean isGiven) {
   /** The most that may be given. A step's cost grows as the cube of the rank. */
   private static final int LIMIT = 1000;
 
@@ -32,28 +33,24 @@ record CpRank(int most, boolean isGiven, boolean keepsBlocks) {
     return rank;
   }
 
-  /** The bound for some data, given the user's rank if there is one. */
-  static CpRank of(@Nullable Integer given, CpProblem problem) {
-    Shape shape = problem.shape();
+  /** The numbers in one component, less those that only trade scale between its columns. */
+  static double unknowns(Shape shape) {
+    return Arrays.stream(shape.lengths()).asDoubleStream().sum() - shape.order() + 1;
+  }
 
-    int longest = 1;
-    for (int length : shape.lengths()) {
-
-      longest = Math.max(longest, length);
-    }
-    long possible = problem.form().isSymmetric() ? longest : shape.size() / longest;
+  /** The bound for data that can need so many components, given the user's rank if there is one. */
+  static CpRank of(@Nullable Integer given, long possible, Shape shape, Survey survey) {
     if (given != null && given > possible) {
       throw new BadInputException(
           "rank %d is more than the %d that a %s tensor can need; give a lower one or none"
               .formatted(given, possible, shape));
     }
-    double bytesPerComponent = problem.unknowns() * FACTOR_COPIES * Double.BYTES;
+    double bytesPerComponent = unknowns(shape) * FACTOR_COPIES * Double.BYTES;
     Memory.require(bytesPerComponent * (given == null ? 1 : given), "a CP model of " + shape);
     if (given != null) {
-      return new CpRank(given, true, !problem.form().isSymmetric());
+      return new CpRank(given, true);
     }
-    long determined =
-        (long) ((double) problem.survey().finite() / (ENTRIES_PER_UNKNOWN * problem.unknowns()));
-    return new CpRank(Math.clamp(Math.min(possible, determined), 1, AUTOMATIC_LIMIT), false, false);
+    long determined = (long) ((double) survey.finite() / (ENTRIES_PER_UNKNOWN * unknowns(shape)));
+    return new CpRank(Math.clamp(Math.min(possible, determined), 1, AUTOMATIC_LIMIT), false);
   }
 }

@@ -1,21 +1,41 @@
 package dev.thresh.solve.cp;
 
+import dev.thresh.fit.RobustFit;
 import dev.thresh.model.Cp;
 import dev.thresh.model.Decomposition;
+import dev.thresh.model.Diagnostics;
+import dev.thresh.model.Doubt;
+import dev.thresh.model.Tucker;
+import dev.thresh.solve.Run;
 import dev.thresh.solve.Settings;
 import dev.thresh.solve.SweepSolver;
+import dev.thresh.solve.tucker.RobustTucker;
+import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.tensor.Shape;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Robust CP (PARAFAC) decomposition of a tensor of any shape and order: a sum of rank-one
  * components, which need not be orthogonal, plus a sparse part. Entries may be missing.
  *
- * <p>It runs the stages of {@link Rtd} with a factor for each mode, refined by Gauss-Newton steps.
- * The result is doubtful if components diverge, which happens where the data has no best model of
- * their rank.
+ * <p>It shares its noise model, and its rule for the rank, with {@link
+ * dev.thresh.solve.tucker.RobustTucker}. The power method finds components in the residual, and
+ * Gauss-Newton steps refine them all at once. The result is doubtful if components diverge, which
+ * happens where the data has no best model of their rank.
  */
 public final class RobustCp extends SweepSolver<Cp, RobustCp> {
+  private static final int MAX_ITERATIONS = 10_000;
+
+  /**
+   * Real data has ever more components above the noise, so each must gain this many nats an entry.
+   */
+  private static final double WORTHWHILE = 0.005;
+
+  /** Two components diverge when their cosine is below this, the customary bound. */
+  private static final double OPPOSED = -0.85;
+
   private final @Nullable Integer rank;
   private final boolean nonnegative;
 
@@ -51,6 +71,50 @@ public final class RobustCp extends SweepSolver<Cp, RobustCp> {
 
   @Override
   public Decomposition<Cp> decompose(Sweeper data) {
-    return CpSolve.decompose(data, new CpGeneralForm(nonnegative), rank, settings());
+    Shape shape = data.shape();
+    Run run = new Run("cp", settings(), shape, data.type());
+    run.stoppingAt(RobustFit.tolerance(run.precision()), MAX_ITERATIONS);
+    run.parameter("rank_given", rank != null);
+    run.parameter("nonnegative", nonnegative);
+    Survey survey = Survey.of(data);
+    long possible = shape.size() / Arrays.stream(shape.lengths()).max().orElseThrow();
+    CpRank bound = CpRank.of(rank, possible, shape, survey);
+    var limits = new RobustFit.Limits(new int[] {bound.most()}, bound.isGiven(), WORTHWHILE, false);
+    if (!nonnegative && CpCanonical.isMatrix(shape)) {
+      return singularComponents(data, run);
+    }
+    CpIterate zero = CpIterate.zero(shape, nonnegative, settings().seed());
+    return RobustFit.of(data, survey, run, zero, limits, model -> finished(model, run));
+  }
+
+  /** A matrix has endless CP forms, of which its SVD is chosen: its Tucker model. */
+  private Decomposition<Cp> singularComponents(Sweeper data, Run run) {
+    RobustTucker solver = RobustTucker.defaults().with(settings());
+    if (rank != null) {
+      int given = rank;
+      solver =
+          solver.withRanks(
+              Arrays.stream(data.shape().fullRanks()).map(full -> Math.min(full, given)).toArray());
+    }
+    Decomposition<Tucker> result = solver.decompose(data);
+    Diagnostics found = result.diagnostics();
+
+    return new Decomposition<>(
+        CpCanonical.ofMatrix(result.model()), run.finishAs(found), data, result.split());
+  }
+
+  private Cp finished(Cp model, Run run) {
+    CpFactors units = CpFactors.of(model.shape().order(), model::factor);
+    double[] cosines = CpGrams.between(units, units).components().buffer().doubles();
+    if (Arrays.stream(cosines).anyMatch(cosine -> cosine < OPPOSED)) {
+      run.doubt(
+          Doubt.Kind.DEGENERATE, "the model is degenerate: some components cancel each other");
+    }
+    if (rank == null || model.rank() == rank) {
+      return model;
+    }
+    run.warn("the data has only rank " + model.rank() + "; the other components have weight 0");
+    CpFactors padded = units.join(CpFactors.zeros(model.shape(), rank - model.rank()));
+    return new Cp(Arrays.copyOf(model.weights(), rank), padded.modes());
   }
 }

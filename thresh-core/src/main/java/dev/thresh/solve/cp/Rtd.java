@@ -47,6 +47,6 @@ public final class Rtd extends SweepSolver<Cp, Rtd> {
   @Override
   public Decomposition<Cp> decompose(Sweeper data) {
     RtdSymmetry.requireCube(data.shape());
-    return CpSolve.decompose(data, new RtdForm(), rank, settings());
+    return RtdSolve.decompose(data, rank, settings());
   }
 }

@@ -4,7 +4,7 @@ import dev.thresh.linalg.Matrix;
 import java.util.Arrays;
 
 /** Symmetric components, refined by the poster's gradient ascent. */
-record RtdForm() implements CpForm {
+final class RtdForm {
   private static final int ORDER = 3;
 
   /** Bounds the step of an entry that rests on almost no inliers. */
@@ -17,13 +17,10 @@ record RtdForm() implements CpForm {
     return repeated(mean);
   }
 
-  @Override
-  public boolean isSymmetric() {
-    return true;
-  }
+  private RtdForm() {}
 
-  @Override
-  public CpFactors constrain(CpFactors factors) {
+  /** The nearest symmetric components. */
+  static CpFactors constrain(CpFactors factors) {
     CpFactors cubes = repeated(factors.mode(0)).directions();
     double[] weights = factors.columnDots(0, cubes);
     for (int k = 1; k < ORDER; k++) {
@@ -42,8 +39,7 @@ record RtdForm() implements CpForm {
    * deflated by every other component. The bracket is the gradient. The poster's eta is about 1 /
    * (4 lambda); 1 / lambda over the entry's support is Newton's step for orthogonal components.
    */
-  @Override
-  public CpFactors step(CpFit from, CpFactors gradient, double damping) {
+  static CpFactors step(RtdFit from, CpFactors gradient, double damping) {
     CpFactors model = from.model();
     double[] squares = model.columnDots(0, model);
     double[] support = from.support().values(0);

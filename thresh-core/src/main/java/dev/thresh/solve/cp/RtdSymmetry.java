@@ -57,8 +57,8 @@ final class RtdSymmetry {
     Matrix pair = Matrix.gaussian(cube.length(0), 2, new SplittableRandom(0));
     Matrix swapped = pair.times(Matrix.of(Buffer.wrap(new double[] {0, 1, 1, 0}), 2, 2));
     var probes = new CpFactors(List.of(pair, swapped, pair));
-    var tiles = new CpTiles(CpFactors.zeros(cube, 0), 1 / survey.unit(), Precision.DOUBLE, false);
-    ModeSums sums = data.run(new CpProbePass(tiles, CpThreshold.clipping(CLIP), probes)).images;
+    var tiles = new RtdTiles(CpFactors.zeros(cube, 0), 1 / survey.unit(), Precision.DOUBLE, false);
+    ModeSums sums = data.run(new RtdProbePass(tiles, RtdThreshold.clipping(CLIP), probes)).images;
     for (int mode : new int[] {0, 2}) {
       Matrix images = sums.total(mode, cube);
       double gap = images.columns(0, 1).copy().add(-1, images.columns(1, 2)).norm();

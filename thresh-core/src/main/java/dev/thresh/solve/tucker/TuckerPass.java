@@ -1,17 +1,15 @@
 package dev.thresh.solve.tucker;
 
-import dev.thresh.Workers;
 import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
-import dev.thresh.linalg.Residuals;
-import dev.thresh.linalg.Weighting;
+import dev.thresh.linalg.Workspaces;
 import dev.thresh.model.TuckerChain;
+import dev.thresh.noise.Weigher;
+import dev.thresh.noise.Weighting;
 import dev.thresh.sweep.ModeSums;
 import dev.thresh.sweep.Pass;
-import dev.thresh.sweep.Sample;
-import dev.thresh.sweep.SliceAdder;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -20,32 +18,17 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One sweep of a Tucker solver. Each tile of the model is rebuilt and compared with the data, and
  * the weighted residual, the pull, is projected back through the same chain of products. That gives
  * the gradient for the core and for every factor at three times the cost of the rebuilding.
  *
- * @param earlier the model before its last step, if the weights depend on it
- * @param probe a core for all the factors' columns, against which their gradients are taken
- * @param unit what the data is divided by
- * @param scales a model of rank 1, by which the data is multiplied, or none
+ * @param probe the factors to project on, times the precisions, and the core against which their
+ *     gradients are taken
  */
-record TuckerPass(
-    Product model,
-    @Nullable Product earlier,
-    Product probe,
-    double unit,
-    @Nullable Product scales,
-    Weighting weighting,
-    Workspaces workspaces)
+record TuckerPass(Product model, Product probe, Weighting weighting, Workspaces workspaces)
     implements Pass<TuckerPass.Sums> {
-
-  /** The columns of {@link Sums#slices}. */
-  static final int WEIGHT = 0;
-
-  static final int SQUARED_PULL = 1;
 
   /** A core and its factors, in the precision of the sweep. */
   record Product(Buffer core, List<Matrix> factors) implements Serializable {
@@ -62,9 +45,8 @@ record TuckerPass(
     }
   }
 
-  /** {@code projected} is the pull projected on all the factors' columns. */
-  record Sums(Buffer projected, ModeSums gradients, ModeSums slices, TuckerSample sample)
-      implements Serializable {}
+  /** {@code projected} is the pull projected on all the probe's columns. */
+  record Sums(Buffer projected, ModeSums gradients, Weigher.Sums misfit) implements Serializable {}
 
   @Override
   public Sums visit(TensorSource data, Box block) {
@@ -75,64 +57,47 @@ record TuckerPass(
   public Sums merge(Sums total, Sums next) {
     total.projected.add(1, next.projected, probe.core.length());
     total.gradients.plus(next.gradients);
-    total.slices.plus(next.slices);
-    total.sample.merge(next.sample);
+    total.misfit.plus(next.misfit);
     return total;
   }
 
   private final class Walk {
-    private final Precision precision = probe.core.precision();
-    private final Residuals kernels = Residuals.in(precision);
-    private final TuckerSample sample = new TuckerSample();
     private final int order = probe.factors.size();
-    private final TensorSource data;
     private final Box block;
     private final Shape tile;
-    private final Buffer values;
-    private final TuckerChain now;
-    private final @Nullable TuckerChain before;
-    private final @Nullable TuckerChain scaling;
+    private final Weigher weigher;
+    private final TuckerChain rebuilt;
     private final TuckerChain probed;
     private final TuckerChain pull;
     private final ModeSums gradients;
-    private final SliceAdder slices;
 
-    Walk(TensorSource source, Box block, LongFunction<Buffer> storage) {
-      data = source.scaled(1 / unit);
+    Walk(TensorSource data, Box block, LongFunction<Buffer> storage) {
       this.block = block;
+      Precision precision = probe.core.precision();
       int[] widths = new int[order];
       for (int mode = 0; mode < order; mode++) {
         widths[mode] = probe.factors.get(mode).columns();
       }
       tile = TuckerChain.tileShape(block, widths);
-      values = storage.apply(tile.size());
-      now = model.chain(tile, storage);
+      weigher = new Weigher(weighting, data, block, tile.size(), storage);
+      rebuilt = model.chain(tile, storage);
       probed = probe.chain(tile.with(order - 1, 1), storage);
       pull =
           new Product(Buffer.zeros(precision, probe.core.length()), probe.factors)
               .chain(tile, storage);
-      before = earlier == null ? null : earlier.chain(tile, storage);
-      scaling = scales == null ? null : scales.chain(tile, storage);
       gradients = new ModeSums(block, widths, precision);
-      slices = new SliceAdder(block, 2, precision);
     }
 
     Sums run() {
       descend(block, 0);
-      return new Sums(pull.stage(0), gradients, slices.sums(), sample);
+      return new Sums(pull.stage(0), gradients, weigher.sums());
     }
 
     private void descend(Box box, int mode) {
       for (Box part : box.split(mode, tile.length(mode))) {
-        now.expand(mode, part);
-        if (before != null) {
-          before.expand(mode, part);
-        }
-        if (scaling != null) {
-          scaling.expand(mode, part);
-        }
+        rebuilt.expand(mode, part);
         if (mode == order - 1) {
-          compare(part);
+          weigher.weigh(part, rebuilt.stage(order), pull.stage(order));
         } else {
           probed.expand(mode, part);
           descend(part, mode + 1);
@@ -141,20 +106,6 @@ record TuckerPass(
         Blas.gemm(1, pulled, probed.before(mode, part).transpose(), 1, gradients.rows(mode, part));
         pull.contract(mode, part, part.start(mode) > box.start(mode));
       }
-    }
-
-    private void compare(Box box) {
-      Workers.checkCancelled();
-      Buffer lowRank = now.stage(order);
-      data.read(box, values);
-      if (scaling != null) {
-        kernels.multiply(values, scaling.stage(order), box.count());
-      }
-      sample.add(values, lowRank, Sample.positions(data.shape(), box), weighting.cutoff());
-      Buffer formerly = before == null ? lowRank : before.stage(order);
-      kernels.weigh(values, lowRank, formerly, weighting, pull.stage(order), box.count());
-      slices.add(WEIGHT, box, lowRank);
-      slices.add(SQUARED_PULL, box, values);
     }
   }
 }

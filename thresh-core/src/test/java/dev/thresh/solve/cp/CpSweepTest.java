@@ -93,8 +93,8 @@ class CpSweepTest {
   void aThirdOfASymmetricCubeGivesTheSumsOfAllOfIt(int blocks) {
     Matrix factor = planted.orthogonal(N, 1, 1, 1).factor(0);
     var model = new CpFactors(List.of(factor, factor, factor));
-    CpFit whole = fit(new CpGeneralForm(false), model, 1);
-    CpFit third = fit(new RtdForm(), model, blocks);
+    RtdFit whole = fit(false, model, 1);
+    RtdFit third = fit(true, model, blocks);
     assertThat(third.sums().inliers).isEqualTo(whole.sums().inliers);
     assertThat(third.loss()).isCloseTo(whole.loss(), within(1e-10));
     assertThat(third.gradient().values(0))
@@ -105,23 +105,25 @@ class CpSweepTest {
   @Test
   void theGradientIsThatOfTheLoss() {
     var random = new SplittableRandom(2);
-    CpFactors model = CpFactors.of(3, _ -> Matrix.gaussian(N, 2, random)).directions();
-    CpFactors direction = CpFactors.of(3, _ -> Matrix.gaussian(N, 2, random));
-    var form = new CpGeneralForm(false);
+    Matrix factor = Matrix.gaussian(N, 2, random);
+    Matrix change = Matrix.gaussian(N, 2, random);
+    CpFactors model = CpFactors.of(3, _ -> factor).directions();
+    CpFactors direction = CpFactors.of(3, _ -> change);
     double step = 1e-9;
     double fall =
-        fit(form, model.plus(-step, direction), 4).loss()
-            - fit(form, model.plus(step, direction), 4).loss();
-    double slope = fit(form, model, 4).gradient().dot(direction);
+        fit(false, model.plus(-step, direction), 4).loss()
+            - fit(false, model.plus(step, direction), 4).loss();
+    double slope = fit(false, model, 4).gradient().dot(direction);
     assertThat(fall / (2 * step)).isCloseTo(slope, within(1e-4 * Math.abs(slope)));
   }
 
   /** The threshold leaves some residuals whole, clips others and cuts the rest. */
-  private CpFit fit(CpForm form, CpFactors model, int blocks) {
+  private RtdFit fit(boolean mirrored, CpFactors model, int blocks) {
     var run = new Run("cp", Settings.defaults(), data.shape(), data.type()).stoppingAt(1e-8, 1);
-    var survey = new Survey(data.shape().size(), data.shape().size(), 0, 1, 1);
-    var threshold = new CpThreshold(0.002, 0.008);
-    return new CpProblem(new Remote(data, blocks), survey, form, form.isSymmetric(), run)
+    Survey seen = Survey.of(new Remote(data, 1));
+    var survey = new Survey(seen.observed(), seen.finite(), 0, 1, 1, seen.sample(), seen.counts());
+    var threshold = new RtdThreshold(0.002, 0.008);
+    return new RtdProblem(new Remote(data, blocks), survey, mirrored, run)
         .fit(model, threshold, threshold);
   }
 }

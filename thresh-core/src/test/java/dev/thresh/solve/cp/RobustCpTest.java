@@ -19,6 +19,7 @@ import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -76,7 +77,7 @@ class RobustCpTest {
     assertRecovers(result, truth, RANK);
     assertThat(result.sparse().get(1, 2, 3)).isInfinite();
     assertThat(result.diagnostics().outlierFraction())
-        .isCloseTo(result.scores().outlierFraction(), within(1e-12));
+        .isCloseTo(result.scores().outlierFraction(), within(0.01));
   }
 
   @ParameterizedTest
@@ -149,14 +150,18 @@ class RobustCpTest {
       }
       factors.add(pair.times(choice));
     }
-    Tensor border = new Cp(new double[] {1, 1, 1}, factors).toTensor();
+    double[] values = new Cp(new double[] {1, 1, 1}, factors).toTensor().toArray();
+    var random = new SplittableRandom(1);
+    double noise = 0.02 * Arrays.stream(values).map(Math::abs).average().orElseThrow();
+    Arrays.setAll(values, i -> values[i] + noise * random.nextGaussian());
+    Tensor border = Tensor.wrap(values, pair.rows(), pair.rows(), pair.rows());
     assertDoubts(RobustCp.defaults().withRank(2).decompose(border), "degenerate");
   }
 
   @Test
   void failuresAreDoubtful() {
     Tensor noise = damage.noise(Tensor.zeros(SHAPE, Precision.DOUBLE), 1);
-    assertDoubts(RobustCp.defaults().decompose(noise), "no component");
+    assertDoubts(RobustCp.defaults().decompose(noise), "no structure");
     assertDoubts(RobustCp.defaults().withRank(2).decompose(truth), "residual");
     assertDoubts(RobustCp.defaults().decompose(damage.spikes(truth, 0.85)), "");
     double[] values = truth.toArray();
@@ -244,16 +249,17 @@ class RobustCpTest {
   void doubtsAModelHalfwayToOutliersOfOneSign() {
     Decomposition<Cp> result = RobustCp.defaults().decompose(damage.spikes(truth, 0.55, 0.05, 0.1));
 
-    assertThat(result.diagnostics().warnings()).anyMatch(warning -> warning.contains("avoids 0"));
+    assertThat(result.diagnostics().warnings())
+        .anyMatch(warning -> warning.contains("not one kind of noise"));
   }
 
   @Test
-  void doubtsAComponentThatOneRowHasToItself() {
+  void givesNoRowAComponentToItself() {
     Tensor clean = new PlantedCp(2138).correlated(Shape.of(226, 74), 4, 0).toTensor();
 
     Decomposition<Cp> result =
         RobustCp.defaults().decompose(new Planted(2138).spikes(clean, 0.332670327, -10, 10));
 
-    assertThat(result.diagnostics().warnings()).anyMatch(warning -> warning.contains("single row"));
+    assertRecovers(result, clean, 4);
   }
 }

@@ -8,6 +8,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;
+import dev.thresh.model.Scores;
 import dev.thresh.model.StopReason;
 import dev.thresh.model.Tucker;
 import dev.thresh.synthetic.Planted;
@@ -95,8 +96,15 @@ class RobustTuckerTest {
   @Test
   void aPatchPastedOnAColourPictureIsNotLearnt() {
     Shape shape = Shape.of(160, 160, 3);
-    double[] texture = planted.tucker(shape, 6, 6, 3).toArray();
-    Arrays.setAll(texture, i -> 120 + 15 * texture[i]);
+    double[] texture = new double[(int) shape.size()];
+    Arrays.setAll(
+        texture,
+        i ->
+            120
+                + 9 * (i % 3)
+                + 40 * wave(i / 480, 9) * wave(i / 3 % 160, 7)
+                + 20 * wave(i / 480, 5)
+                + 15 * wave(i / 3 % 160, 12));
     Tensor picture = Tensor.wrap(texture, shape.lengths());
     Tensor pasted = planted.noise(picture, 3);
     Box patch = Box.at(new int[] {30, 90, 0}, Shape.of(20, 22, 3));
@@ -109,6 +117,19 @@ class RobustTuckerTest {
     assertThat(Planted.error(picture.crop(patch), lowRank.crop(patch))).isLessThan(0.05);
   }
 
+  private static double wave(int index, double width) {
+    return Math.sin(index / width);
+  }
+
+  @Test
+  void aPositiveTableIsNotTakenForAPicture() {
+    double[] values = planted.noise(planted.tucker(Shape.of(80, 90, 3), 2, 2, 2), 0.1).toArray();
+    Arrays.setAll(values, i -> 100 + 10 * values[i]);
+    Decomposition<Tucker> result = solver.decompose(Tensor.wrap(values, 80, 90, 3));
+    assertThat(result.diagnostics().parameters()).containsEntry("patches", false);
+    assertThat(result.scores().outlierFraction()).isLessThan(1e-3);
+  }
+
   @Test
   void aRuinedSliceLeavesTheOthersExactAndScoresHighest() {
     Tensor truth = planted.tucker(CUBE, 3, 4, 5);
@@ -119,7 +140,10 @@ class RobustTuckerTest {
     Decomposition<Tucker> result = solver.decompose(data);
 
     assertThat(Planted.error(truth.slices(1, 40), result.lowRank().slices(1, 40))).isLessThan(1e-5);
-    assertThat(result.scores().score(0, 0)).isGreaterThan(5);
+    Scores scores = result.scores();
+    for (int index = 1; index < 40; index++) {
+      assertThat(scores.score(0, 0)).isGreaterThan(scores.score(0, index));
+    }
     assertThat(result.scores().outlierShare(0, 1)).isLessThan(0.1);
   }
 

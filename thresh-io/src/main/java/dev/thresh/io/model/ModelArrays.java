@@ -101,7 +101,7 @@ public final class ModelArrays {
         tensor.toBuffer(Precision.DOUBLE), tensor.shape().length(0), tensor.shape().length(1));
   }
 
-  private static Tensor finite(NpzReader npz, String name) throws IOException {
+  static Tensor finite(NpzReader npz, String name) throws IOException {
     Tensor stored = npz.tensor(name);
     double[] values = stored.toArray();
     for (double value : values) {

@@ -55,17 +55,17 @@ public final class ModelMetadata {
     if (!names.contains("layout")) {
       return Metadata.NONE;
     }
+    String layout = npz.text("layout").toUpperCase(Locale.ROOT);
     Metadata metadata =
         Metadata.NONE
-            .withLayout(Layout.valueOf(npz.text("layout").toUpperCase(Locale.ROOT)))
+            .withLayout(Reading.byLibrary(() -> Layout.valueOf(layout)))
             .withVariable(npz.text("variable"))
             .withFrameRate(npz.tensor("frame_rate").get(0));
     for (int mode = 0; mode < shape.order(); mode++) {
       if (names.contains(AXIS + mode)) {
+        String[] lines = npz.text(LABELS + mode).split("\n", -1);
         List<String> labels =
-            Arrays.stream(npz.text(LABELS + mode).split("\n", -1))
-                .map(String::translateEscapes)
-                .toList();
+            Reading.byLibrary(() -> Arrays.stream(lines).map(String::translateEscapes).toList());
         if (labels.size() != shape.length(mode)) {
           throw Reading.damaged("mode " + mode + " has " + labels.size() + " labels");
         }
@@ -92,6 +92,9 @@ public final class ModelMetadata {
   }
 
   private static NiftiGeometry geometry(double[] flat) {
+    if (flat.length != GEOMETRY_LENGTH) {
+      throw Reading.damaged("its geometry has " + flat.length + " numbers");
+    }
     List<Double> numbers = Arrays.stream(flat).boxed().toList();
     return new NiftiGeometry(
         (int) flat[0],

@@ -1,0 +1,56 @@
+package dev.thresh.cli;
+
+import dev.thresh.io.Layout;
+import dev.thresh.io.Metadata;
+import dev.thresh.model.Decomposition;
+import dev.thresh.model.Diagnostics;
+import dev.thresh.model.Doubt;
+import dev.thresh.model.Model;
+import dev.thresh.sweep.Magnitudes;
+import dev.thresh.sweep.Survey;
+import java.util.Arrays;
+
+/** Doubts the split of an input that, by its format, another command serves better. */
+final class Suitability {
+  /** A picture whose sparse part holds more than this share is not near any low rank. */
+  private static final double MOST_OUTLIERS = 0.2;
+
+  /** Nor is one whose held-out error is more than this share of its contrast. */
+  private static final double MOST_ERROR = 0.2;
+
+  private Suitability() {}
+
+  static <M extends Model> Decomposition<M> judged(Decomposition<M> result, Metadata metadata) {
+    Diagnostics diagnostics = result.diagnostics();
+    if (Double.isNaN(diagnostics.heldOutError())) {
+      return result;
+    }
+    boolean colour = result.data().shape().order() == 4;
+    if (metadata.layout() == Layout.FRAMES && (colour || metadata.frameRate() > 0)) {
+      return doubted(
+          result,
+          "this is a clip, and the low-rank part may have learnt what moves, which 'thresh foreground' finds");
+    }
+    if (metadata.layout() == Layout.PICTURE && isPhotograph(result)) {
+      return doubted(
+          result,
+          "this picture is not of low rank, so its edges pass for outliers; 'thresh repair' mends photographs");
+    }
+    return result;
+  }
+
+  private static boolean isPhotograph(Decomposition<?> result) {
+    Survey survey = Survey.of(result.data());
+    var contrast = new Magnitudes();
+    Arrays.stream(survey.sample().values()).forEach(value -> contrast.add(value - survey.median()));
+    return result.diagnostics().outlierFraction() > MOST_OUTLIERS
+        || result.diagnostics().heldOutError() > MOST_ERROR * contrast.quantile(0.5);
+  }
+
+  private static <M extends Model> Decomposition<M> doubted(
+      Decomposition<M> result, String finding) {
+    Diagnostics doubtful =
+        result.diagnostics().doubting(new Doubt(Doubt.Kind.WRONG_METHOD, finding));
+    return new Decomposition<>(result.model(), doubtful, result.data(), result.split());
+  }
+}

@@ -1,0 +1,42 @@
+package dev.thresh.fit;
+
+import dev.thresh.model.Model;
+import dev.thresh.noise.Leverage;
+import dev.thresh.noise.Misfit;
+import dev.thresh.noise.NoiseEstimate;
+import java.util.Arrays;
+
+/**
+ * A model and its noise, as they stood after some sweep.
+ *
+ * @param misfit the residuals in that sweep, which may be one step older than the model
+ * @param prospect the energy of the strongest candidate that was left out, over the noise edge
+ * @param unrest the energy of the next step, over that of a step too small to matter
+ * @param margin the energy of the weakest direction, over the noise edge
+ * @param <M> the kind of model
+ */
+record Fit<M extends Model>(
+    Iterate<M> iterate,
+    NoiseEstimate noise,
+    Misfit misfit,
+    Leverage leverage,
+    double prospect,
+    double unrest,
+    double margin) {
+  /**
+   * Whether the data seems to have an exact rank: nothing is left, and nothing was taken narrowly.
+   */
+  boolean hasGap() {
+    return margin > 5 && (prospect < 2 || noise.isExact());
+  }
+
+  /** Whether the next step has twice the energy that noise puts into the parameters. */
+  boolean isRestless() {
+    return unrest > 100;
+  }
+
+  /** The sum of the ranks. */
+  int directions() {
+    return Arrays.stream(iterate.ranks()).sum();
+  }
+}

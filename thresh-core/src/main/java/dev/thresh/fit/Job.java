@@ -1,0 +1,25 @@
+package dev.thresh.fit;
+
+import dev.thresh.model.Model;
+import dev.thresh.noise.Observations;
+import dev.thresh.noise.Weighting;
+import dev.thresh.solve.Run;
+import dev.thresh.tensor.Separable;
+
+/** What all the attempts of one solve share. */
+record Job(
+    Run run, Observations data, Objective objective, Tolerance tolerance, RobustFit.Limits limits) {
+  /** Sweeps once at an iterate, which counts as an iteration. */
+  <M extends Model> Tangent<M> linearise(
+      Iterate<M> iterate, Weighting weighting, Separable shares, boolean searching, double change) {
+    Tangent<M> tangent = iterate.linearise(objective.with(weighting, shares), searching);
+    iterated(change, iterate);
+    return tangent;
+  }
+
+  void iterated(double change, Iterate<?> iterate) {
+    if (run.hasIterationsLeft()) {
+      run.iterated(change, iterate.ranks());
+    }
+  }
+}

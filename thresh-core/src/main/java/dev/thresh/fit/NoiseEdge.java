@@ -1,0 +1,59 @@
+package dev.thresh.fit;
+
+import dev.thresh.linalg.Matrix;
+import dev.thresh.noise.Leverage;
+import dev.thresh.noise.Misfit;
+import dev.thresh.tensor.Separable;
+
+/**
+ * The variance of the noise along a direction of the whitened data, from a sweep's own residuals.
+ */
+public final class NoiseEdge {
+  /**
+   * Rounding errors follow the signal, and so hold directions this much stronger than noise does.
+   */
+  private static final double PATTERNED = 3;
+
+  private final double dispersion;
+  private final double squares;
+  private final Separable loudness;
+
+  /** Takes the residuals as they would be had the model not been fitted to them. */
+  public NoiseEdge(Misfit misfit, Leverage leverage) {
+
+    dispersion =
+        Math.max(leverage.dispersion(misfit), PATTERNED * misfit.weighting().noise().floor());
+    squares = misfit.squares();
+    double free = leverage.free(misfit);
+    loudness =
+        Separable.of(
+            leverage.slices().shape(),
+            (mode, index) ->
+                misfit.squares(mode, index)
+                    / Math.max(misfit.weight(mode, index), 1)
+                    / Math.pow(leverage.free(misfit, mode, index), 2)
+                    * free
+                    / dispersion);
+  }
+
+  /** The variance along a direction that is spread over all slices. */
+  public double dispersion() {
+    return dispersion;
+  }
+
+  /** The energy of the whole residual. */
+  public double squares() {
+    return squares;
+  }
+
+  /** How many times noisier the slices are that a unit vector lies in, and at least 1. */
+  public double loudness(int mode, Matrix vectors, int column) {
+    double sum = 0;
+    double[] bySlice = loudness.mode(mode);
+    double[] values = vectors.buffer().doubles();
+    for (int row = 0, at = column; row < bySlice.length; row++, at += vectors.columns()) {
+      sum += values[at] * values[at] * bySlice[row];
+    }
+    return Math.max(1, sum);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.thresh.fit;
+
+/** Knows when a noisy fit has come to rest, or is only going round in circles. */
+final class Rest {
+  /** The search ends after so many rounds in which no candidate gained this factor in energy. */
+  private static final int QUIET_ROUNDS = 3;
+
+  private static final double GAINING = 1.1;
+
+  /** A fit is stagnant after so many sweeps without gaining so many nats an entry. */
+  private static final int STAGNANT_SWEEPS = 40;
+
+  private static final double PROGRESS = 1e-3;
+
+  /** A direction within so many noise edges is on its way out if a round leaves only this share. */
+  private static final double FAINT = 5;
+
+  private static final double FADING = 0.85;
+
+  private double margin;
+  private int quiet;
+  private double bestProspect;
+  private double leastCost = Double.POSITIVE_INFINITY;
+  private int mostDirections;
+  private int progressAt;
+
+  /** Takes in a round; {@code settled} if neither the model nor the noise moved to speak of. */
+  boolean isReached(
+      Fit<?> fit, Tangent.Move<?> move, boolean settled, boolean searching, int sweeps) {
+    boolean gaining = move.prospect() > GAINING * bestProspect;
+    bestProspect = move.resized() ? 0 : Math.max(bestProspect, move.prospect());
+    quiet = move.resized() || gaining ? 0 : quiet + 1;
+    double cost = fit.noise().meanCost(fit.misfit().levels());
+    if (cost < leastCost - PROGRESS || fit.directions() > mostDirections) {
+      leastCost = Math.min(cost, leastCost);
+      mostDirections = Math.max(fit.directions(), mostDirections);
+      progressAt = sweeps;
+    }
+    boolean fading = move.margin() < FAINT && move.margin() < FADING * margin;
+    margin = move.margin();
+    int needed = !searching ? 0 : move.prospect() > 2 ? 3 * QUIET_ROUNDS : QUIET_ROUNDS;
+    return !move.resized()
+        && ((settled && !fading && quiet >= needed) || sweeps > progressAt + STAGNANT_SWEEPS);
+  }
+}

@@ -1,0 +1,217 @@
+package dev.thresh.fit;
+
+import dev.thresh.model.Model;
+import dev.thresh.model.StopReason;
+import dev.thresh.noise.Misfit;
+import dev.thresh.noise.Noise;
+import dev.thresh.noise.NoiseEstimate;
+import dev.thresh.noise.Weighting;
+import dev.thresh.sweep.Survey;
+import dev.thresh.tensor.Separable;
+import java.util.Arrays;
+import java.util.Optional;
+
+/**
+ * Gets a fit out of the two local minima of a robust objective: a part of the signal that was
+ * rejected before the model reached it, and a direction that lives on gaps or outliers alone. A
+ * restart wins if it lowers the bounded loss plus a price for each parameter.
+ *
+ * @param <M> the kind of model
+ */
+final class Restarts<M extends Model> {
+  private static final int MOST_REHEATS = 4;
+  private static final int MOST_PRUNINGS = 8;
+
+  /** In standard errors: how unevenly outliers must fall on the slices to count as clustered. */
+  private static final double CLUSTERED = 5;
+
+  /** In entries: fitting noise gains 0.3 a parameter, and fitting outliers by force up to 1. */
+  private static final double PRICE = 0.5;
+
+  private static final double PRICE_IF_FORCED = 1.1;
+
+  /**
+   * A model with no such gap, and more parameters an inlier than this, has had room for everything.
+   */
+  private static final double SMALL = 0.02;
+
+  /** With no gaps and no entry of more leverage than this, every direction is supported. */
+  private static final double LOW_LEVERAGE = 0.3;
+
+  /** For each parameter; a direction at the noise edge gains about 1. */
+  private static final double NATS_IF_REAL = 2;
+
+  /** In noise edges. */
+  private static final double FAINT = 50;
+
+  /** The same. Real data has candidates right up to the edge. */
+  private static final double CLEAR = 0.75;
+
+  /**
+   * A variance whose logarithm spreads this far may be that of a component which the model lacks.
+   */
+  private static final double UNEVEN = 1;
+
+  private final Job job;
+  private boolean cutShort;
+  private Attempt<M> best;
+  private boolean supported = true;
+
+  /** Runs whichever restarts the first attempt calls for. */
+  Restarts(Job job, Attempt<M> first) {
+    this.job = job;
+    best = first;
+    for (int round = 0; round < MOST_REHEATS && isOpen() && mayHaveLostSignal() && reheat(); ) {
+      round++;
+    }
+    if (isOpen() && isClustered()) {
+      Fit<M> fit = best.fit();
+      double[] inliers = job.data().standardised(fit.misfit().levels(), fit.noise().noise());
+      Arrays.setAll(inliers, slot -> Math.abs(inliers[slot]) < Noise.OUTLIER ? 1 : 0);
+      fit.iterate().withoutUnbacked(job.data(), inliers).ifPresent(this::refit);
+    }
+    for (int round = 0; round < MOST_PRUNINGS && isOpen() && mayFitOutliers() && pruneFaint(); ) {
+      round++;
+    }
+    pruneUntilSupported();
+  }
+
+  private void pruneUntilSupported() {
+    for (int round = 0; isOpen() && mayBeUnsupported(); round++) {
+      supported = Support.isComplete(job, best.fit());
+      if (supported || round == MOST_PRUNINGS || job.limits().given() || !prune()) {
+        break;
+      }
+    }
+  }
+
+  Attempt<M> best() {
+    return cutShort ? new Attempt<>(best.fit(), StopReason.ITERATION_LIMIT, best.heldOut()) : best;
+  }
+
+  /** Whether the inliers determine every parameter of the best attempt. */
+  boolean isSupported() {
+    return supported;
+  }
+
+  private boolean isOpen() {
+    return job.run().hasIterationsLeft() && !job.objective().weighting().cutoff().steep();
+  }
+
+  private boolean mayHaveLostSignal() {
+    Fit<M> fit = best.fit();
+    boolean uneven = !fit.noise().isExact() && fit.noise().unevenness() > UNEVEN;
+    return (fit.hasGap() || isSmall())
+        && (uneven || isCoherent() || isClustered() || fit.isRestless());
+  }
+
+  /** A faint direction may owe its energy to an outlier or two of high leverage. */
+  private boolean mayFitOutliers() {
+    Fit<M> fit = best.fit();
+    boolean alone = fit.prospect() < CLEAR && !fit.hasGap();
+    return !job.limits().given() && fit.margin() < FAINT && (isSmall() || alone);
+  }
+
+  private boolean isSmall() {
+    return best.fit().leverage().parameters() < SMALL * best.fit().misfit().weight();
+  }
+
+  private boolean mayBeUnsupported() {
+    boolean gaps = job.data().survey().finite() < job.data().shape().size();
+    // Without a gap the weakest directions are at the noise edge, and the prior holds them.
+    return best.fit().hasGap() && (gaps || isCoherent() || isClustered());
+  }
+
+  private boolean isCoherent() {
+    return best.fit().leverage().largest() > LOW_LEVERAGE;
+  }
+
+  /** Pearson's test, in each mode, that every slice keeps the same share of its entries. */
+  private boolean isClustered() {
+    Survey survey = job.data().survey();
+    Misfit misfit = best.fit().misfit();
+    double kept = misfit.weight() / (double) survey.finite();
+    for (int mode = 0; mode < job.data().shape().order(); mode++) {
+      int length = job.data().shape().length(mode);
+      double statistic = 0;
+      for (int index = 0; index < length; index++) {
+        double expected = kept * survey.finite(mode, index);
+        statistic +=
+            Math.pow(misfit.weight(mode, index) - expected, 2) / (expected * (1 - kept) + 1);
+      }
+      if (statistic > length + CLUSTERED * Math.sqrt(2.0 * length)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Fits with noise as wide as the outliers, so that they pull again, and then lets it narrow. */
+  private boolean reheat() {
+    Fit<M> fit = best.fit();
+    Optional<NoiseEstimate> hot =
+        fit.noise().reheated(job.tolerance().size().slices(), fit.misfit().levels());
+    if (hot.isEmpty()) {
+      return false;
+    }
+    var driver = new Driver<>(job, fit.iterate(), hot.get(), job.objective().shares());
+    driver.converge(Phase.HOT);
+    boolean grew = !Arrays.equals(driver.fit().iterate().ranks(), fit.iterate().ranks());
+    return (grew || (fit.hasGap() && driver.fit().margin() > 1))
+        && challenge(Attempt.of(job, driver), PRICE);
+  }
+
+  /** A bounded loss hardly sees a faint direction that is real, but the likelihood does. */
+  private boolean pruneFaint() {
+    Attempt<M> before = best;
+    if (!prune()) {
+      return false;
+    }
+    Fit<M> larger = before.fit();
+    double lost =
+        larger.noise().meanCost(best.fit().misfit().levels())
+            - larger.noise().meanCost(larger.misfit().levels());
+    double saved = larger.leverage().parameters() - best.fit().leverage().parameters();
+    boolean real = lost * (double) job.data().survey().finite() > NATS_IF_REAL * saved;
+    best = real ? before : best;
+    return !real;
+  }
+
+  /** Drops the weakest direction, and fits on. */
+  private boolean prune() {
+    Fit<M> fit = best.fit();
+    Tangent<M> tangent =
+        job.linearise(fit.iterate(), fit.noise().weighting(), fit.misfit().shares(), false, 0);
+    Tangent.Move<M> move = tangent.withoutWeakest();
+    return move.resized() && refit(move.iterate());
+  }
+
+  private boolean refit(Iterate<M> smaller) {
+    Fit<M> fit = best.fit();
+    Separable shares = fit.misfit().shares();
+    Tangent<M> cut = job.linearise(smaller, fit.noise().weighting(), shares, false, 0);
+    NoiseEstimate wider = fit.noise().next(cut.slope().misfit(), cut.leverage(), false, false);
+    var driver =
+        new Driver<>(job, smaller, job.tolerance().floored(wider).holdingOut(true), shares);
+    driver.converge(Phase.PRUNE);
+    return challenge(Attempt.of(job, driver), PRICE_IF_FORCED);
+  }
+
+  private boolean challenge(Attempt<M> rival, double price) {
+    cutShort = rival.reason() == StopReason.ITERATION_LIMIT;
+    double theirs = cost(rival, price);
+    double ours = cost(best, price);
+    boolean wins = !cutShort && theirs < ours - 1;
+    best = wins ? rival : best;
+    return wins;
+  }
+
+  /** Under the best attempt's noise, over all the entries. */
+  private double cost(Attempt<M> attempt, double price) {
+    Weighting weighting = best.fit().noise().judging();
+    Tangent<M> tangent =
+        job.linearise(
+            attempt.fit().iterate(), weighting, attempt.fit().misfit().shares(), false, 0);
+    return price * attempt.fit().leverage().parameters() - tangent.slope().misfit().agreement();
+  }
+}

@@ -1,0 +1,64 @@
+package dev.thresh.fit;
+
+import dev.thresh.linalg.Precision;
+import dev.thresh.model.Decomposition;
+import dev.thresh.model.Model;
+import dev.thresh.model.Split;
+import dev.thresh.noise.Noise;
+import dev.thresh.noise.NoiseEstimate;
+import dev.thresh.noise.Observations;
+import dev.thresh.solve.Run;
+import dev.thresh.sweep.Survey;
+import dev.thresh.sweep.Sweeper;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+
+/** One robust solve, from the survey of the data to the result. */
+public final class RobustFit {
+  private RobustFit() {}
+
+  /**
+   * What a method and its caller allow.
+   *
+   * @param most the highest ranks
+   * @param given whether the ranks must reach them
+   * @param worthwhile the least gain on the held-out entries, in nats each, that a new direction
+   *     must bring
+   * @param patchy whether outliers may come in patches, as on a picture
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record Limits(int[] most, boolean given, double worthwhile, boolean patchy) {}
+
+  /** The default relative error of an exact fit. */
+  public static double tolerance(Precision precision) {
+    return Math.max(1e-7, 10 * precision.epsilon());
+  }
+
+  /**
+   * Fits from the zero model; {@code finish} makes any last changes to the model, and may doubt it.
+   */
+  public static <M extends Model> Decomposition<M> of(
+      Sweeper sweeper,
+      Survey survey,
+      Run run,
+      Iterate<M> zero,
+      Limits limits,
+      UnaryOperator<M> finish) {
+    var data = new Observations(survey, sweeper.shape(), run.precision());
+    NoiseEstimate noise = NoiseEstimate.start(data, limits.patchy);
+    // A single fibre is its own model, and has no noise to shrink by.
+    boolean shrinks = Arrays.stream(sweeper.shape().fullRanks()).anyMatch(full -> full > 1);
+    var objective = Objective.start(sweeper, survey, noise.weighting(), shrinks, run);
+    var tolerance = new Tolerance(run.tolerance(), data, noise);
+    var job = new Job(run, data, objective, tolerance, limits);
+    var first = Attempt.of(job, new Driver<>(job, zero, noise, objective.shares()));
+    var restarts = new Restarts<>(job, first);
+    Attempt<M> best = restarts.best().polished(job);
+    M model = finish.apply(best.fit().iterate().model(survey.unit(), objective.algebra()));
+    return new Decomposition<>(
+        model,
+        new Verdict(job, best).conclude(restarts.isSupported()),
+        sweeper,
+        new Split.ByNoise(model, best.fit().noise().noise(), Noise.OUTLIER, run.precision()));
+  }
+}

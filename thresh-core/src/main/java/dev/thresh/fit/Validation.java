@@ -1,0 +1,73 @@
+package dev.thresh.fit;
+
+import dev.thresh.model.Model;
+import dev.thresh.noise.Observations;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Scores fits on the held-out entries, and remembers the best. Two fits are compared under the
+ * noise of the later one.
+ *
+ * @param <M> the kind of model
+ */
+final class Validation<M extends Model> {
+  /** Ranks grow until so many changes in a row have not been worthwhile. */
+  private static final int PATIENCE = 3;
+
+  /**
+   * A fit gives way to an earlier one if it is worse by so many standard errors, and nats an entry.
+   */
+  private static final double CLEARLY = 2;
+
+  private static final double HARMLESS = 0.005;
+
+  private final int[] held;
+  private final double worthwhile;
+  private @Nullable Fit<M> best;
+  private int directions;
+  private int idle;
+
+  Validation(Observations data, double worthwhile) {
+    held = data.held();
+    this.worthwhile = worthwhile;
+  }
+
+  /** Takes in a fit whose ranks are about to grow; returns whether more may still pay. */
+  boolean record(Fit<M> fit) {
+    double gain =
+        best == null || held.length == 0 ? Double.POSITIVE_INFINITY : -mean(losses(fit, best));
+    best = gain > 0 ? fit : best;
+    idle = gain > Math.max(1, fit.directions() - directions) * worthwhile ? 0 : idle + 1;
+    directions = fit.directions();
+    return idle < PATIENCE;
+  }
+
+  /** The best fit so far, if it is clearly better than this one. */
+  Optional<Fit<M>> betterThan(Fit<M> fit) {
+    if (best == null || held.length < 2) {
+      return Optional.empty();
+    }
+    double[] losses = losses(fit, best);
+    double mean = mean(losses);
+    double variance = Math.max(0, Descent.dot(losses, losses) / losses.length - mean * mean);
+    return Optional.ofNullable(
+        mean > CLEARLY * Math.sqrt(variance / (losses.length - 1)) + HARMLESS ? best : null);
+  }
+
+  /** How much less likely each held-out entry is under one fit than under an earlier one. */
+  private double[] losses(Fit<M> fit, Fit<M> earlier) {
+    double[] losses = new double[held.length];
+    for (int i = 0; i < losses.length; i++) {
+      losses[i] =
+          fit.noise().cost(held[i], fit.misfit().levels())
+              - fit.noise().cost(held[i], earlier.misfit().levels());
+    }
+    return losses;
+  }
+
+  private static double mean(double[] values) {
+    return Arrays.stream(values).sum() / values.length;
+  }
+}

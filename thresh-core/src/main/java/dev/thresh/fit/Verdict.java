@@ -1,0 +1,192 @@
+package dev.thresh.fit;
+
+import dev.thresh.model.Diagnostics;
+import dev.thresh.model.Doubt;
+import dev.thresh.model.StopReason;
+import dev.thresh.noise.Noise;
+import dev.thresh.noise.Observations;
+import dev.thresh.solve.Run;
+import dev.thresh.sweep.Magnitudes;
+import dev.thresh.sweep.Survey;
+import dev.thresh.tensor.Separable;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** Says how a finished fit went, and doubts it where its own figures do not bear it out. */
+final class Verdict {
+  /** The model must vary by so many times the energy that noise puts into its parameters. */
+  private static final double LEAST_SIGNAL = 8;
+
+  /** A direction this far past the edge matters if the model varies by under so many variances. */
+  private static final double PLAIN = 5;
+
+  private static final double LARGE_RESIDUAL = 25;
+
+  private static final double MANY_OUTLIERS = 0.1;
+  private static final double MOST_OUTLIERS = 0.5;
+  private static final double INLIERS_PER_PARAMETER = 3.6;
+  private static final double INLIERS_IF_EXACT = 2;
+
+  /** Held-out errors this many times what the noise model expects mean an overfit. */
+  private static final double OVERFIT = 2;
+
+  /** Of normal noise, 8% lies within a tenth of a deviation and 38% within half of one. */
+  private static final double SPIKED = 0.2;
+
+  private static final double HOLLOW = 0.26;
+
+  /** The model's variance over the noise's, below which it explains under a fifth of the data. */
+  private static final double FAINT = 0.25;
+
+  /** A slice's variance over the median slice's, both as it is and as a share of its size. */
+  private static final double RUINED = 1e5;
+
+  private final Job job;
+  private final Attempt<?> attempt;
+  private final Observations data;
+  private final Magnitudes standardised = new Magnitudes();
+  private final double outlierShare;
+  private final double noiseLevel;
+  private final double signal;
+
+  /** The model's variance over the inliers' residuals', with no weights for quiet slices. */
+  private final double plainContrast;
+
+  Verdict(Job job, Attempt<?> attempt) {
+    this.job = job;
+    this.attempt = attempt;
+    data = job.data();
+    Fit<?> fit = attempt.fit();
+    double[] levels = fit.misfit().levels();
+    double[] z = data.standardised(levels, fit.noise().noise());
+    double[] variances = data.variances(levels, fit.noise().noise());
+    double inliers = 1e-9;
+    double squares = 0;
+    double weights = 1e-300;
+    double mean = 0;
+    for (int slot = 0; slot < z.length; slot++) {
+      standardised.add(data.values()[slot] == 0 ? Double.NaN : z[slot]);
+      if (Math.abs(z[slot]) < Noise.OUTLIER) {
+        inliers++;
+        squares += Math.pow(data.values()[slot] - levels[slot], 2);
+      }
+      weights += 1 / variances[slot];
+      mean += levels[slot] / variances[slot];
+    }
+    double variation = 0;
+    double plainVariation = 0;
+    for (int slot = 0; slot < z.length; slot++) {
+      variation += Math.pow(levels[slot] - mean / weights, 2) / variances[slot];
+      plainVariation += Math.pow(levels[slot] - mean / weights, 2);
+    }
+    Survey survey = data.survey();
+    double finite = (double) survey.finite() / (double) survey.observed();
+    outlierShare = Math.max(0, 1 - finite * (z.length == 0 ? 1 : inliers / z.length));
+    noiseLevel = survey.unit() * Math.sqrt(squares / inliers / fit.leverage().free(fit.misfit()));
+    plainContrast = plainVariation / squares;
+    signal = variation / Math.max(1, z.length) * fit.misfit().weight();
+  }
+
+  /** Ends the run. */
+  Diagnostics conclude(boolean supported) {
+    Run run = job.run();
+    Fit<?> fit = attempt.fit();
+    boolean exact = fit.noise().isExact();
+    if (attempt.reason() == StopReason.ITERATION_LIMIT) {
+      run.doubt(
+          Doubt.Kind.UNFINISHED, "the fit was cut short, so a part of the model may be missing");
+    } else if (attempt.reason() == StopReason.NOISE_FLOOR && fit.isRestless()) {
+      run.doubt(Doubt.Kind.UNFINISHED, "the fit did not come to rest");
+    }
+    if (isConstant(fit)) {
+      run.doubt(
+          Doubt.Kind.NO_STRUCTURE, "the observed entries show no structure beyond a constant");
+    } else if (!exact && signal < FAINT * fit.misfit().weight()) {
+      run.doubt(
+          Doubt.Kind.NO_STRUCTURE, "the noise is far larger than the model, and may hide more");
+    } else if (!exact && hidesStructure(fit)) {
+      run.doubt(Doubt.Kind.STRUCTURE_LEFT, "the residual is large, and is not only noise");
+    }
+    if (outlierShare > MOST_OUTLIERS) {
+      run.doubt(Doubt.Kind.TOO_MANY_OUTLIERS, "most entries are outliers");
+    } else if (!exact && isMisshapen()) {
+      run.doubt(
+          Doubt.Kind.TOO_MANY_OUTLIERS,
+          "the residuals are not one kind of noise, and may be mostly outliers");
+    }
+    ruinedSlice(fit.noise().noise())
+        .ifPresent(slice ->
+            run.doubt(Doubt.Kind.TOO_MANY_OUTLIERS, slice + " fits far worse than the rest"));
+    if (isUnchecked(fit)) {
+      run.doubt(Doubt.Kind.TOO_FEW_ENTRIES, "too few entries check the model");
+    }
+    if (Coverage.judge(data.survey(), fit.iterate().ranks(), run) && !supported) {
+      run.doubt(
+          Doubt.Kind.UNSUPPORTED_FILL,
+          "the model could change at the gaps or outliers, and nowhere else");
+    }
+    return run.finish(attempt.reason(), outlierShare, noiseLevel, attempt.heldOut().error());
+  }
+
+  private Optional<String> ruinedSlice(Noise noise) {
+    Separable relative = noise.slices().times(job.tolerance().size().slices().inverse());
+    for (int mode = 0; mode < data.shape().order(); mode++) {
+      double[] plain = noise.slices().mode(mode);
+      double plainLimit = RUINED * median(plain);
+      double relativeLimit = RUINED * median(relative.mode(mode));
+      for (int index = 0; index < plain.length; index++) {
+        if (plain[index] > plainLimit && relative.get(mode, index) > relativeLimit) {
+          return Optional.of("slice " + index + " of mode " + mode);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static double median(double[] values) {
+    var magnitudes = new Magnitudes();
+    Arrays.stream(values).forEach(magnitudes::add);
+    return magnitudes.quantile(0.5);
+  }
+
+  private boolean hasGaps() {
+    return data.survey().finite() < data.shape().size();
+  }
+
+  /**
+   * A constant that is exact and complete is an answer, unless its outliers are all that there is.
+   */
+  private boolean isConstant(Fit<?> fit) {
+    double seen = (double) data.survey().finite() / (double) data.shape().size();
+    boolean allSparse =
+        standardised.shareBelow(Noise.OUTLIER) < MOST_OUTLIERS && outlierShare > MANY_OUTLIERS / 2;
+    return signal < LEAST_SIGNAL * Math.max(1, fit.leverage().parameters())
+        && (!fit.noise().isExact() || seen < 1 - MANY_OUTLIERS / 2 || allSparse);
+  }
+
+  private boolean isUnchecked(Fit<?> fit) {
+    boolean exact = fit.noise().isExact();
+    double usual = Magnitudes.NORMAL_MEDIAN / Math.max(0.3, 1 - 2 * outlierShare);
+    boolean overfit = data.held().length > 20 && attempt.heldOut().deviations() > OVERFIT * usual;
+    double needed =
+        (exact ? INLIERS_IF_EXACT : INLIERS_PER_PARAMETER) * fit.leverage().parameters();
+    return overfit || (fit.misfit().weight() < needed && (hasGaps() || outlierShare > 0 || !exact));
+  }
+
+  /** The larger the residual is beside the model, the less evidence of more in it is a doubt. */
+  private boolean hidesStructure(Fit<?> fit) {
+    double contrast = signal / fit.misfit().weight();
+    return contrast < 1
+        ? fit.prospect() > 1 || outlierShare > MANY_OUTLIERS
+        : Math.min(contrast, plainContrast) < LARGE_RESIDUAL && fit.prospect() > PLAIN;
+  }
+
+  /** A sharp spike on a plateau, or two humps. Rounded values may have any shape. */
+  private boolean isMisshapen() {
+    double all = standardised.countBelow(Noise.OUTLIER);
+    double chance = 3 * Math.sqrt(all) / 2;
+    return !data.isCoarse(noiseLevel)
+        && (standardised.countBelow(0.1) > SPIKED * all + chance
+            || standardised.countBelow(0.5) < HOLLOW * all - chance);
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * The driver under {@code tucker} and {@code cp}: the objective, held-out entries, the choice of
+ * ranks, stopping and doubts. For this library's solvers; not stable API.
+ */
+@NullMarked
+package dev.thresh.fit;
+
+import org.jspecify.annotations.NullMarked;

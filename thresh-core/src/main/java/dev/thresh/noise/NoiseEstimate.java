@@ -1,0 +1,318 @@
+package dev.thresh.noise;
+
+import dev.thresh.linalg.NoiseKernels.Curve;
+import dev.thresh.linalg.NoiseKernels.Cutoff;
+import dev.thresh.sweep.Magnitudes;
+import dev.thresh.tensor.Separable;
+import java.util.Arrays;
+import java.util.Optional;
+
+/**
+ * The noise model during a fit, where it describes left-out residuals: the noise and the model's
+ * own error together. So it starts as wide as the data, and narrows as the model closes in.
+ * Immutable.
+ */
+public final class NoiseEstimate {
+
+  /** In deviations. */
+  private static final double FIRST_CUTOFF = 3;
+
+  private static final double PATCH_CUTOFF = 2;
+
+  /**
+   * The cutoff keeps so many roots of the mean leverage of itself, up to this share and this width.
+   */
+  private static final double PATIENCE = 3;
+
+  private static final double SLOWEST_FALL = 0.7;
+  private static final double WIDEST_LAG = 25;
+
+  /** A slice whose variance is within this factor of the least allowed counts as exact. */
+  private static final double WIDER = 25;
+
+  /** A step is wild if it raises the sample's mean loss by so much. */
+  private static final double WILD = 0.05;
+
+  /**
+   * An outlier costs this much, in nats, beyond the logarithm of its size: they cross at 4
+   * deviations.
+   */
+  private static final double OUTLIER_COST = 6.6;
+
+  /**
+   * Levels of this kurtosis are in error by as much of themselves as the model moves; up to a
+   * bound.
+   */
+  private static final double KURTOSIS = 15;
+
+  private static final double MOST_ERROR = 3;
+
+  private final Observations data;
+  private final Weighting weighting;
+
+  /** The separable part of the curve at the model's levels. */
+  private final Separable byLevel;
+
+  private final double[] variances;
+
+  private final boolean exact;
+
+  private NoiseEstimate(
+      Observations data, Weighting weighting, Separable byLevel, double[] variances) {
+    this(data, weighting, byLevel, variances, false);
+  }
+
+  private NoiseEstimate(
+      Observations data,
+      Weighting weighting,
+      Separable byLevel,
+      double[] variances,
+      boolean exact) {
+    this.exact = exact;
+    this.data = data;
+    this.weighting = weighting;
+    this.byLevel = byLevel;
+    this.variances = variances;
+  }
+
+  /**
+   * For the zero model, whose residuals are the data.
+   *
+   * @param patchy whether outliers may come in patches. The slices through one must not pass for
+   *     noisy, so all entries then share one variance, and the weights are steep and tight.
+   */
+  public static NoiseEstimate start(Observations data, boolean patchy) {
+    double[] logs = new double[data.values.length];
+    for (int slot : data.fitted) {
+      logs[slot] = 2 * Math.log(Math.abs(data.values[slot]));
+    }
+    Separable slices = patchy ? Separable.ones(data.shape()) : data.separableFit(logs);
+    double[] units = data.at(slices);
+    Arrays.setAll(units, slot -> 1 / Math.sqrt(units[slot]));
+    double deviation =
+        data.magnitudes(data.values, 0, units).quantile(0.5) / Magnitudes.NORMAL_MEDIAN;
+
+    Curve curve = Curve.flat(deviation > 0 ? deviation * deviation : 1);
+    var noise = new Noise(data.survey().unit(), slices, curve, data.leastVariance(), data.rounding);
+    long[] sampled = data.offsets;
+    var weighting =
+        new Weighting(
+            noise,
+            slices.inverse(),
+            new Cutoff(patchy ? PATCH_CUTOFF : FIRST_CUTOFF, 0, 0, patchy),
+            data.hasZeros,
+            sampled,
+            data.heldOut);
+    return new NoiseEstimate(
+        data,
+        weighting,
+        Separable.ones(data.shape()),
+        data.variances(new double[logs.length], noise));
+  }
+
+  /** The weights for the next sweep. */
+  public Weighting weighting() {
+    return weighting;
+  }
+
+  /** The noise model itself. */
+  public Noise noise() {
+    return weighting.noise();
+  }
+
+  /** The variance at each entry of the sample, which must not be changed. */
+  public double[] variances() {
+    return variances;
+  }
+
+  /** The same noise, with the held-out entries hidden from the fit or shown to it. */
+  public NoiseEstimate holdingOut(boolean hidden) {
+    return new NoiseEstimate(
+        data, weighting.holdingOut(hidden ? data.heldOut : 0), byLevel, variances, exact);
+  }
+
+  /**
+   * This estimate, or if most of it is narrower than a share of another, that share. The slices
+   * that are wider stay so, and with none of those the fit is exact.
+   */
+  public NoiseEstimate atLeast(NoiseEstimate size, double share) {
+    double excess = Math.pow(narrowingFrom(size) * share, -2);
+    if (excess > 1) {
+      return this;
+    }
+    Separable ratios = size.weighting.precisions().times(weighting.precisions().inverse());
+    Separable wider = Separable.of(data.shape(), (k, i) -> Math.max(1, excess * ratios.get(k, i)));
+    boolean everywhere = true;
+    for (int mode = 0; mode < data.shape().order(); mode++) {
+      everywhere &= Arrays.stream(wider.mode(mode)).allMatch(factor -> factor < WIDER);
+    }
+    Noise whole = size.noise();
+    Separable slices = everywhere ? whole.slices() : whole.slices().times(wider);
+    var least =
+        new Noise(
+            whole.unit(),
+            slices,
+            whole.curve().times(share * share),
+            whole.floor(),
+            4 * whole.rounding());
+    Weighting next =
+        weighting.with(
+            least, slices.inverse(), cutoff().at(everywhere ? Noise.OUTLIER : FIRST_CUTOFF));
+    return new NoiseEstimate(
+        data, next, size.byLevel, data.variances(new double[variances.length], least), everywhere);
+  }
+
+  /** The geometric mean of another estimate's deviations over these. */
+  private double narrowingFrom(NoiseEstimate other) {
+    return Math.exp(data.mean(slot -> Math.log(other.variances[slot] / variances[slot])) / 2);
+  }
+
+  /** Where the weights fall off. */
+  public Cutoff cutoff() {
+    return weighting.cutoff();
+  }
+
+  /** The same noise about 0, after a step has moved the model to the centre. */
+  public NoiseEstimate centred() {
+    return withCutoff(cutoff().at(cutoff().deviations()));
+  }
+
+  /** The same noise with steep weights, whose top is as flat as before. */
+  public NoiseEstimate steep() {
+    return withCutoff(new Cutoff(Math.pow(2, 0.25) * cutoff().deviations(), 0, 0, true));
+  }
+
+  private NoiseEstimate withCutoff(Cutoff cutoff) {
+    return new NoiseEstimate(
+        data, weighting.with(noise(), weighting.precisions(), cutoff), byLevel, variances, exact);
+  }
+
+  /**
+   * This estimate with a cutoff that has fallen from an earlier one's no faster than the slowest
+   * entries converge, or they would be lost. Their error shrinks by about the root of their
+   * leverage.
+   *
+   * @param load the mean leverage
+   */
+  public NoiseEstimate following(NoiseEstimate earlier, double load) {
+    double width = typicalWidth();
+    double fall = Math.min(SLOWEST_FALL, PATIENCE * Math.sqrt(load));
+    double lag =
+        Math.min(
+            Math.max(earlier.typicalWidth(), earlier.cutoff().lag()) * fall, WIDEST_LAG * width);
+    boolean lags = lag > width && cutoff().centre() == 0;
+    return lags ? withCutoff(new Cutoff(cutoff().deviations(), 0, lag, cutoff().steep())) : this;
+  }
+
+  /**
+   * This estimate for a model that still moves by a share of itself, and is most in error where
+   * large.
+   */
+  public NoiseEstimate moving(double change, double[] levels) {
+    Noise n = noise();
+    if (exact || cutoff().steep() || cutoff().centre() != 0 || !(change > n.rounding())) {
+      return this;
+    }
+    double squares = data.mean(slot -> levels[slot] * levels[slot]);
+    double kurtosis =
+        squares > 0 ? data.mean(slot -> Math.pow(levels[slot] * levels[slot] / squares, 2)) : 0;
+    double share = Math.min(1, change) * Math.min(kurtosis / KURTOSIS, MOST_ERROR);
+    var wider =
+        new Noise(n.unit(), n.slices(), n.curve(), n.floor(), Math.max(share, n.rounding()));
+    return new NoiseEstimate(
+        data, weighting.with(wider, weighting.precisions(), cutoff()), byLevel, variances, false);
+  }
+
+  private double typicalWidth() {
+    return cutoff().deviations() * Math.exp(data.mean(slot -> Math.log(variances[slot])) / 2);
+  }
+
+  /** Whether this is no noise of the data's, but only the resolution of an exact fit. */
+  public boolean isExact() {
+    return exact;
+  }
+
+  /**
+   * The estimate after a sweep that used this one. Only a {@code stalled} fit is given a centre,
+   * and only one that is {@code spent}, with no direction left to add either, quiet slices.
+   */
+  public NoiseEstimate next(Misfit misfit, Leverage leverage, boolean stalled, boolean spent) {
+    var update = new NoiseUpdate(data, misfit, leverage, byLevel);
+    Weighting next = cutoff().steep() ? update.uniform() : update.full(stalled, spent);
+    return new NoiseEstimate(
+        data, next, update.byLevel(), data.variances(misfit.levels(), next.noise()));
+  }
+
+  /** The standard deviation of the logarithm of the variance. */
+  public double unevenness() {
+    double mean = data.mean(slot -> Math.log(variances[slot]));
+    return Math.sqrt(data.mean(slot -> Math.pow(Math.log(variances[slot]) - mean, 2)));
+  }
+
+  /** Flat in the level, and wide enough for the median outlier and for nearly all the inliers. */
+  public Optional<NoiseEstimate> reheated(Separable slices, double[] levels) {
+    double[] z = data.standardised(levels, noise());
+    double[] residuals = data.residuals(levels);
+    double[] factors = data.at(slices);
+    var outliers = new Magnitudes();
+    var all = new Magnitudes();
+    for (int slot = 0; slot < z.length; slot++) {
+      double residual = residuals[slot] / Math.sqrt(factors[slot]);
+      outliers.add(Math.abs(z[slot]) < Noise.OUTLIER ? Double.NaN : residual);
+      all.add(Math.abs(z[slot]) < Noise.OUTLIER ? residual : Double.NaN);
+    }
+    double width =
+        Math.max(outliers.count() == 0 ? 0 : outliers.quantile(0.5) / 2, all.quantile(0.98));
+    if (!(width > 0) || (exact && outliers.count() == 0)) {
+      return Optional.empty();
+    }
+    Curve curve = Curve.flat(width * width);
+    var hot = new Noise(noise().unit(), slices, curve, noise().floor(), data.rounding);
+    Weighting next =
+        weighting.with(hot, slices.inverse(), cutoff().at(FIRST_CUTOFF)).holdingOut(data.heldOut);
+    return Optional.of(
+        new NoiseEstimate(data, next, Separable.ones(data.shape()), data.variances(levels, hot)));
+  }
+
+  /** The weights under which fits are compared: these, about 0 and on all the entries. */
+  public Weighting judging() {
+    return centred().weighting.holdingOut(0);
+  }
+
+  /** Whether a step between these levels raised Cauchy's loss on the sample beyond chance. */
+  public boolean isWild(double[] before, double[] after) {
+    double rise =
+        data.mean(slot -> {
+          double was = data.values[slot] - before[slot];
+          double is = data.values[slot] - after[slot];
+          double scale =
+              Math.pow(cutoff().deviations(), 2) * variances[slot] + Math.pow(cutoff().lag(), 2);
+          return data.isFitted(slot) ? Math.log((scale + is * is) / (scale + was * was)) : 0;
+        });
+    return !(rise < WILD + 1.0 / variances.length);
+  }
+
+  /**
+   * Minus the log-likelihood of an entry of the sample: normal, or an outlier of any order of size.
+   */
+  public double cost(int slot, double[] levels) {
+    double squared = Math.pow(data.values[slot] - levels[slot], 2) / variances[slot];
+    return (Math.log(variances[slot])
+            + (squared < 16 ? squared : 2 * OUTLIER_COST + Math.log(squared)))
+        / 2;
+  }
+
+  /** The mean of that over the sample. */
+  public double meanCost(double[] levels) {
+    return data.mean(slot -> cost(slot, levels));
+  }
+
+  /**
+   * The root mean square change of the logarithm of the variance, from this estimate to another.
+   */
+  public double distanceTo(NoiseEstimate other) {
+    double squares =
+        data.mean(slot -> Math.pow(Math.log(other.variances[slot] / variances[slot]), 2));
+    return Math.sqrt(squares) + (cutoff().lag() > 0 ? Math.log(1 / SLOWEST_FALL) : 0);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.thresh.noise;
+
+import dev.thresh.linalg.NoiseKernels.Curve;
+import dev.thresh.linalg.NoiseKernels.Cutoff;
+import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.Shape;
+import java.util.Arrays;
+
+/**
+ * One step of estimating the noise from a sweep: the slices' factors from its sums, and then the
+ * curve, the scale and the cutoff from its sample.
+ */
+final class NoiseUpdate {
+  /** The residuals are off centre if they are this much tighter about their mode than about 0. */
+  private static final double TIGHTER = 0.7;
+
+  /** The curve waits while the slices' factors still move by this much, in their logarithms. */
+  private static final double SLICES_MOVING = 1.5;
+
+  /** It also rests in a fit that is closing in, with so wide a cutoff that no entry is at risk. */
+  private static final double SAFE_CUTOFF = 4;
+
+  private static final int MODE_PROBES = 512;
+
+  private final Observations data;
+  private final Misfit misfit;
+  private final Leverage leverage;
+  private final Weighting used;
+  private final double[] levels;
+  private final double[] residuals;
+  private final double floor;
+
+  /** The separable part of the curve at the model's levels, before the update and then after it. */
+  private Separable byLevel;
+
+  NoiseUpdate(Observations data, Misfit misfit, Leverage leverage, Separable byLevel) {
+    this.data = data;
+    this.misfit = misfit;
+    this.leverage = leverage;
+    this.byLevel = byLevel;
+    used = misfit.weighting();
+    levels = misfit.levels();
+    residuals = data.residuals(levels);
+    floor = Math.max(data.roundingVariance(residuals), data.leastVariance());
+  }
+
+  Separable byLevel() {
+    return byLevel;
+  }
+
+  /** One variance for all entries. */
+  Weighting uniform() {
+    Separable ones = used.noise().slices();
+    double deviation =
+        data.magnitudes(residuals, 0, data.at(ones)).inlierDeviation() / leverage.free(misfit);
+    return used.with(
+        noise(ones, Curve.flat(deviation * deviation)),
+        ones,
+        used.cutoff().at(used.cutoff().deviations()));
+  }
+
+  /** The whole model; see {@link NoiseEstimate#next}. */
+  Weighting full(boolean stalled, boolean spent) {
+    Shape shape = data.shape();
+    Curve curve = used.noise().curve();
+    double least = Math.min(1, floor / curve.at(1));
+    Separable measured =
+        Separable.ofModes(
+            shape.order(),
+            mode -> SliceVariances.next(data.survey(), misfit, leverage, mode, least, spent));
+    double free = leverage.free(misfit);
+    Separable shrinkage =
+        Separable.of(shape, (k, i) -> Math.pow(leverage.free(misfit, k, i) / free, 2));
+
+    // A slice's variance was measured with the old curve in it, and stays as the curve changes.
+    Separable margins = measured.times(byLevel);
+    if (isCurveDue(measured)) {
+      double[] scaled = data.at(measured.times(shrinkage));
+      Arrays.setAll(scaled, slot -> residuals[slot] / Math.sqrt(scaled[slot]));
+      curve = LevelVariances.fit(levels, scaled, data.fitted);
+      byLevel = separablePart(curve);
+    }
+    Separable slices = margins.times(byLevel.inverse());
+
+    double[] units = data.at(slices.times(shrinkage));
+    for (int slot : data.fitted) {
+      units[slot] = 1 / Math.sqrt(units[slot] * curve.at(levels[slot]));
+    }
+    Inliers inliers = Inliers.of(data.magnitudes(residuals, 0, units));
+    double centre = stalled ? mode() : 0;
+    Inliers centred = stalled ? Inliers.of(data.magnitudes(residuals, centre, units)) : inliers;
+    boolean shifted =
+        centred.deviation() < TIGHTER * inliers.deviation() && Math.abs(centre) > data.step;
+    inliers = shifted ? centred : inliers;
+    double variance = Math.max(Math.pow(inliers.deviation() / free, 2), 1e-6 * floor / curve.at(1));
+    return used.with(
+        noise(slices, curve.times(variance)),
+        margins.inverse(),
+        new Cutoff(inliers.cutoff(), shifted ? centre : 0, 0, false));
+  }
+
+  private Noise noise(Separable slices, Curve curve) {
+    return new Noise(used.noise().unit(), slices, curve, floor, data.rounding);
+  }
+
+  private boolean isCurveDue(Separable measured) {
+    if (used.cutoff().lag() > 0 && used.cutoff().deviations() >= SAFE_CUTOFF) {
+      return false;
+    }
+    double[] ratios = data.at(measured.times(used.noise().slices().inverse()));
+    return data.mean(slot -> Math.pow(Math.log(ratios[slot]), 2)) < SLICES_MOVING * SLICES_MOVING;
+  }
+
+  private Separable separablePart(Curve curve) {
+    if (curve.isFlat()) {
+      return Separable.ones(data.shape());
+    }
+    double[] logs = new double[levels.length];
+    for (int slot : data.fitted) {
+      logs[slot] = Math.log(curve.at(levels[slot]));
+    }
+    return data.separableFit(logs);
+  }
+
+  /**
+   * The middle of the shortest half, which finds the inliers even if nearly half lie to one side.
+   */
+  private double mode() {
+    double[] sorted = new double[Math.min(MODE_PROBES, data.fitted.length)];
+    Arrays.setAll(
+        sorted, i -> residuals[data.fitted[(int) ((long) i * data.fitted.length / sorted.length)]]);
+    Arrays.sort(sorted);
+    int half = sorted.length / 2;
+    int best = 0;
+    for (int i = 1; i + half < sorted.length; i++) {
+      best = sorted[i + half] - sorted[i] < sorted[best + half] - sorted[best] ? i : best;
+    }
+    return sorted.length == 0 ? 0 : sorted[best + half / 2];
+  }
+}

@@ -1,0 +1,120 @@
+package dev.thresh.noise;
+
+import dev.thresh.sweep.Survey;
+import dev.thresh.tensor.Separable;
+import java.util.Arrays;
+
+/** Estimates the variance factor of every slice from a sweep's sums. */
+final class SliceVariances {
+  /** n times the variance of the logarithm of the estimate from n normal residuals. */
+  private static final double CHANCE = 4;
+
+  /** A slice this many standard errors from the rest is apart, however alike the rest are. */
+  private static final double APART = 4;
+
+  /** The factors multiply to within e^±70, which single precision holds. */
+  private static final double LOG_RANGE = 70;
+
+  /** A slice with no inlier at all has its variance raised by this factor. */
+  private static final double LARGEST_RISE = 1e4;
+
+  /** How far below the median's a slice's logarithm may fall while the model is still learning. */
+  private static final double QUIET = 0.5;
+
+  private SliceVariances() {}
+
+  /**
+   * One step towards an M-estimate of scale in each slice, on left-out residuals. The logarithms
+   * are then drawn towards their mean as far as chance explains their spread (empirical Bayes).
+   *
+   * @param least the smallest factor that the rounding of the data allows
+   * @param spent whether the model has nothing left to learn. Until then a slice may be quiet only
+   *     since the model reached it first, and weighing it up would hold the rest back (a Heywood
+   *     case).
+   */
+  static double[] next(
+      Survey survey, Misfit misfit, Leverage leverage, int mode, double least, boolean spent) {
+    Separable old = misfit.weighting().noise().slices();
+    int length = old.mode(mode).length;
+    double spread = 0;
+    double weight = 1e-9;
+    for (int index = 0; index < length; index++) {
+      spread += misfit.spread(mode, index);
+      weight += misfit.nonZeroWeight(mode, index);
+    }
+    double usual = variance(spread / weight);
+    double usualShare = misfit.weight() / (double) survey.finite();
+    double[] logs = new double[length];
+    double[] chances = new double[length];
+    double[] says = new double[length];
+    for (int index = 0; index < length; index++) {
+      double kept = misfit.weight(mode, index);
+      double count = misfit.nonZeroWeight(mode, index);
+      double free = leverage.free(misfit, mode, index);
+      // Most of a slice are inliers by definition. Where they are not, its variance is too small.
+      double expected = usualShare * survey.finite(mode, index);
+      double lost = Math.max(1, (expected - Math.sqrt(expected)) / (2 * kept + 1e-9));
+      double ratio =
+          count > 0.5
+              ? variance(misfit.spread(mode, index) / count)
+                  / usual
+                  * Math.pow(leverage.free(misfit) / free, 2)
+              : 1;
+      ratio = lost > 1 ? Math.max(ratio, 1) * Math.min(lost * lost, LARGEST_RISE) : ratio;
+      // A slice's weight moves its leverage, and so this estimate: a full step would swing.
+      logs[index] = Math.log(old.get(mode, index)) + free * Math.log(ratio);
+      chances[index] = CHANCE / Math.max(lost > 1 ? expected : count * free, 1e-9);
+      says[index] = lost > 1 || kept < 0.5 ? 1 : Math.min(1, 2 * count / kept);
+    }
+    shrink(logs, chances);
+    double[] before = Arrays.stream(old.mode(mode)).map(Math::log).toArray();
+    double drift = middle(logs) - middle(before);
+    double quiet = middle(logs) - QUIET;
+    for (int i = 0; i < length; i++) {
+      double lowest = spent ? Double.NEGATIVE_INFINITY : Math.min(before[i] + drift, quiet);
+      logs[i] = Math.max(Math.log(least), says[i] * Math.max(logs[i], lowest));
+    }
+    return factors(logs, old.shape().order());
+  }
+
+  /** The median of up to a few hundred of the values. */
+  private static double middle(double[] values) {
+    double[] some = new double[Math.min(values.length, 255)];
+    Arrays.setAll(some, i -> values[(int) ((long) i * values.length / some.length)]);
+    Arrays.sort(some);
+    return some[some.length / 2];
+  }
+
+  /** One of so many modes' factors, from their logarithms and in place. */
+  static double[] factors(double[] logs, int order) {
+    Arrays.setAll(logs, i -> Math.exp(Math.clamp(logs[i], -LOG_RANGE / order, LOG_RANGE / order)));
+    return logs;
+  }
+
+  /** The variance of normal z for which z^2 / (1 + z^2) has this mean, to within 20% up to 10. */
+  private static double variance(double mean) {
+    double rest = Math.max(1 - mean, 0.01);
+    return Math.max(mean, 1e-30) / (rest * rest * Math.sqrt(rest));
+  }
+
+  /** Centres values of known error variances, and replaces each by about its posterior mean. */
+  static void shrink(double[] values, double[] chances) {
+    double total = 1e-300;
+    double mean = 0;
+    for (int i = 0; i < values.length; i++) {
+      total += 1 / (1 + chances[i]);
+      mean += values[i] / (1 + chances[i]);
+    }
+    mean /= total;
+    double spread = 0;
+    for (int i = 0; i < values.length; i++) {
+      values[i] -= mean;
+      spread += (values[i] * values[i] - chances[i]) / (1 + chances[i]) / total;
+    }
+    for (int i = 0; i < values.length; i++) {
+      double pooled = spread > 0 ? spread / (spread + chances[i]) : 0;
+      double alone = 1 - APART * APART * chances[i] / (values[i] * values[i] + 1e-300);
+      values[i] *= Math.max(pooled, alone);
+    }
+  }
+}
