@@ -58,6 +58,24 @@
               <outputDirectory>${picocli.sources}</outputDirectory>
             </configuration>
           </execution>
+          <!-- Each report inlines uPlot, with its licence. -->
+          <execution>
+            <id>uplot</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifact>org.webjars.npm:uplot:1.6.30</artifact>
+              <includes>**/LICENSE,**/uPlot.iife.min.js,**/uPlot.min.css</includes>
+              <fileMappers>
+                <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+              </fileMappers>
+              <outputDirectory>${project.build.outputDirectory}/dev/thresh/cli/report/uplot</outputDirectory>
+              <!-- The marker file outlives a deleted target/classes. -->
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
           <!-- target/lib holds all that the launcher runs. -->
           <execution>
             <phase>package</phase>
