@@ -66,11 +66,17 @@
               <goal>unpack</goal>
             </goals>
             <configuration>
-              <artifact>org.webjars.npm:uplot:1.6.30</artifact>
-              <includes>**/LICENSE,**/uPlot.iife.min.js,**/uPlot.min.css</includes>
-              <fileMappers>
-                <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
-              </fileMappers>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>uplot</artifactId>
+                  <version>1.6.30</version>
+                  <includes>**/LICENSE,**/uPlot.iife.min.js,**/uPlot.min.css</includes>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
               <outputDirectory>${project.build.outputDirectory}/dev/thresh/cli/report/uplot</outputDirectory>
               <!-- The marker file outlives a deleted target/classes. -->
               <overWriteReleases>true</overWriteReleases>
