@@ -4,6 +4,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.model.Doubt;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
@@ -96,7 +97,12 @@ public final class Repair {
         patch.filled.get(),
         unordered,
         rounds.count(),
-        settled);
+        settled,
+        false,
+        null,
+        settled
+            ? List.of()
+            : List.of(new Doubt(Doubt.Kind.UNFINISHED, "the new values had not settled")));
   }
 
   private static void requireRoom(Tensor data) {

@@ -1,8 +1,10 @@
 package dev.thresh.apps.repair;
 
+import dev.thresh.model.Doubt;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The outcome of a {@link Repair}.
@@ -15,6 +17,10 @@ import java.util.List;
  * @param unorderedModes the modes along which neighbours were found to be unrelated
  * @param rounds how often the data was predicted and judged
  * @param settled false if the estimate was still moving when the rounds ran out
+ * @param denoised whether dense noise was removed too, so that any entry may have changed
+ * @param uncertainty if it was asked for, the standard deviation of each new value in the data's
+ *     units, and 0 where an entry was kept
+ * @param doubts the reasons not to trust the result
  */
 public record Repaired(
     Tensor input,
@@ -23,10 +29,14 @@ public record Repaired(
     long filled,
     List<Integer> unorderedModes,
     int rounds,
-    boolean settled) {
-  /** Copies the modes. */
+    boolean settled,
+    boolean denoised,
+    @Nullable Tensor uncertainty,
+    List<Doubt> doubts) {
+  /** Copies the lists. */
   public Repaired {
     unorderedModes = List.copyOf(unorderedModes);
+    doubts = List.copyOf(doubts);
   }
 
   /** A view of the input less the result: 0 where nothing changed, and NaN where it was missing. */
