@@ -51,7 +51,7 @@ final class CommonOptions {
   /** The command is as typed, and forced because its results will exist. */
   Origin origin(Path input) {
     var typed = new Invocation(command.root().commandLine().getParseResult().originalArgs());
-    return new Origin(
-        input, typed.with(force ? List.of() : List.of("--force")).toString(), Main.version());
+    String again = typed.with(force ? List.of() : List.of("--force")).toString();
+    return new Origin(input, again, Main.version(), console().warnings());
   }
 }

@@ -1,6 +1,8 @@
 package dev.thresh.cli;
 
+import dev.thresh.cli.report.Warnings;
 import dev.thresh.model.Diagnostics;
+import dev.thresh.model.Doubt;
 import dev.thresh.model.Progress;
 import java.io.PrintWriter;
 import java.util.Locale;
@@ -15,6 +17,7 @@ final class Console implements AutoCloseable {
   private final PrintWriter err;
   private final boolean quiet;
   private final boolean terminal;
+  private final Warnings warnings = new Warnings();
   private long lastShown = System.nanoTime();
   private boolean barDrawn;
   private double furthest;
@@ -58,16 +61,26 @@ final class Console implements AutoCloseable {
   }
 
   /** Says something that the user must know, even when told to be quiet. */
-  synchronized void warn(String text) {
-    close();
-    err.println("thresh: " + printable(text));
+  void warn(String text) {
+    warnings.add(text);
+    tell(text);
+  }
+
+  /** Gives a reason not to trust the result, with its next step. */
+  void doubt(Doubt doubt) {
+    warnings.add(doubt);
+    tell("doubtful result: " + doubt);
+  }
+
+  /** What the run has warned of, for the files that it writes. */
+  Warnings warnings() {
+    return warnings;
   }
 
   /** Passes on a solver's warnings, and returns the exit status that it earns. */
   int conclude(Diagnostics diagnostics) {
-    for (String warning : diagnostics.warnings()) {
-      warn((diagnostics.doubtful() ? "doubtful result: " : "warning: ") + warning);
-    }
+    diagnostics.doubts().forEach(this::doubt);
+    diagnostics.notes().forEach(note -> tell("warning: " + note));
     return diagnostics.converged() ? Exit.OK : Exit.INCOMPLETE;
   }
 
@@ -90,6 +103,11 @@ final class Console implements AutoCloseable {
       }
     }
     return safe.toString();
+  }
+
+  private synchronized void tell(String warning) {
+    close();
+    err.println("thresh: " + printable(warning));
   }
 
   private boolean isDue() {

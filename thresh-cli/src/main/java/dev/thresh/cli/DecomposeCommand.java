@@ -68,7 +68,7 @@ final class DecomposeCommand implements Callable<Integer> {
           result =
               Suitability.judged(
                   resumption.solve(forInput(solver, site.metadata()), resume), site.metadata());
-          scores = folder.write(result, site.summary());
+          scores = folder.write(result, console.warnings(), site.summary());
         }
         outputs.commit();
         site.deliver();

@@ -43,6 +43,15 @@ class ReportTest {
         .contains("&lt;b&gt;&#39;\\&#39;&#39;{{data}}.csv&#39; -o");
   }
 
+  @Test
+  void aWarningAboutTheInputReachesTheSummaryAndThePage() throws IOException {
+    Tensors.write(folder.resolve("in.npy"), new Planted(1).tucker(Shape.of(9, 10, 11), 1, 1, 1));
+    String warning = "no entry has the value given to --missing";
+    assertThat(run("decompose @in.npy -o @out --missing 77")).contains(warning);
+    assertThat(folder.resolve("out/summary.json")).content().containsOnlyOnce(warning);
+    assertThat(folder.resolve("out/report.html")).content().containsOnlyOnce(warning);
+  }
+
   @ParameterizedTest
   @CsvSource({"tucker, 'ranks 1, 1, 1,'", "cp, 'CP rank 1,'", "tsvd, tubal rank"})
   void saysWhatEachKindOfModelFound(String method, String ranks) throws IOException {
@@ -91,9 +100,10 @@ class ReportTest {
     assertThat(asked).contains(0, 77_777).hasSizeLessThan(300);
   }
 
-  private void run(String command) {
+  private String run(String command) {
     var said = new StringWriter();
     int status = Invocation.in(folder, command).run(new PrintWriter(said), new PrintWriter(said));
     assertThat(status).as(said.toString()).isZero();
+    return said.toString();
   }
 }

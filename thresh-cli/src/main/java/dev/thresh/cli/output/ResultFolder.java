@@ -3,6 +3,7 @@ package dev.thresh.cli.output;
 import dev.thresh.cli.report.DecompositionReport;
 import dev.thresh.cli.report.Json;
 import dev.thresh.cli.report.Origin;
+import dev.thresh.cli.report.Warnings;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.ModelFile;
 import dev.thresh.io.TensorWriter;
@@ -25,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +39,6 @@ public final class ResultFolder implements Closeable {
   public interface Parts {
     TensorWriter create(Path stagedFile, Shape shape, ElementType type) throws IOException;
   }
-
-  private record Page(Path file, Origin origin) {}
 
   /** The files that only some runs write, besides the two parts. */
   private static final Set<String> OPTIONAL =
@@ -62,7 +62,7 @@ public final class ResultFolder implements Closeable {
   private final Path outliers;
   private final TensorWriter lowRank;
   private final TensorWriter sparse;
-  private @Nullable Page page;
+  private @Nullable DecompositionReport report;
   private @Nullable Previews previews;
 
   /** {@code options} holds the input's metadata, which the parts keep where they can. */
@@ -107,7 +107,12 @@ public final class ResultFolder implements Closeable {
 
   /** Adds the report. */
   public void addReport(Origin origin) throws IOException {
-    page = new Page(outputs.file(folder.resolve("report.html")), origin);
+    report = new DecompositionReport(outputs.file(folder.resolve("report.html")), origin);
+  }
+
+  /** The report, if there is to be one, for more to be added before {@link #write}. */
+  public Optional<DecompositionReport> report() {
+    return Optional.ofNullable(report);
   }
 
   /** Adds the previews, if the parts are pictures that no viewer opens. */
@@ -117,23 +122,24 @@ public final class ResultFolder implements Closeable {
     }
   }
 
-  /** Writes every file; {@code more} is added to the summary. */
-  public Scores write(Decomposition<?> result, Map<String, Object> more) throws IOException {
+  /** Writes every file. The result's warnings join the run's, and {@code more} the summary. */
+  public Scores write(Decomposition<?> result, Warnings warnings, Map<String, Object> more)
+      throws IOException {
+    warnings.add(result.diagnostics());
     Scores found = result.writeTo(lowRank, sparse);
     lowRank.finish();
     sparse.finish();
     ModelFile.of(result, metadata).write(model);
     writeScores(found);
     writeOutliers(found);
-    Map<String, Object> fields = summary(result, found);
+    Map<String, Object> fields = summary(result, found, warnings);
     fields.putAll(more);
     Json.write(summary, fields);
     if (previews != null) {
       previews.write(result);
     }
-    if (page != null) {
-      DecompositionReport.write(
-          page.file(), page.origin(), result, found, metadata, options.workers());
+    if (report != null) {
+      report.write(result, found, metadata, options.workers());
     }
     return found;
   }
@@ -146,7 +152,8 @@ public final class ResultFolder implements Closeable {
     return name.equals("model.npz") || OPTIONAL.contains(name);
   }
 
-  private static Map<String, Object> summary(Decomposition<?> result, Scores found) {
+  private static Map<String, Object> summary(
+      Decomposition<?> result, Scores found, Warnings warnings) {
     Diagnostics diagnostics = result.diagnostics();
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("method", diagnostics.method());
@@ -156,7 +163,7 @@ public final class ResultFolder implements Closeable {
     fields.put("converged", diagnostics.converged());
     fields.put("stop_reason", diagnostics.stopReason().name().toLowerCase(Locale.ROOT));
     fields.put("doubtful", diagnostics.doubtful());
-    fields.put("warnings", diagnostics.warnings());
+    fields.put("warnings", warnings.sentences());
     fields.put("doubts", diagnostics.doubts().stream().map(ResultFolder::fieldsOf).toList());
     if (!Double.isNaN(diagnostics.heldOutError())) {
       fields.put("held_out_error", diagnostics.heldOutError());

@@ -11,6 +11,7 @@ import dev.thresh.model.Scores;
 import dev.thresh.model.Tucker;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,22 +21,29 @@ import java.util.stream.Collectors;
 
 /** What the report says of {@code decompose} and {@code project}. */
 public final class DecompositionReport {
-  private DecompositionReport() {}
+  private final Path file;
+  private final Origin origin;
+  private final List<Table> tables = new ArrayList<>();
+
+  /** A report to be written to that file. */
+  public DecompositionReport(Path file, Origin origin) {
+    this.file = file;
+    this.origin = origin;
+  }
+
+  /** Adds a table of evidence for the model. */
+  public void add(Table table) {
+    tables.add(table);
+  }
 
   /** Writes the page. */
-  public static void write(
-      Path file,
-      Origin origin,
-      Decomposition<?> result,
-      Scores scores,
-      Metadata metadata,
-      Workers workers)
+  public void write(Decomposition<?> result, Scores scores, Metadata metadata, Workers workers)
       throws IOException {
     var names = new Names(scores.shape(), metadata);
     List<Ranking> rankings = Ranking.of(scores, names);
     new Report(
             finding(result, scores),
-            result.diagnostics().warnings(),
+            origin.warnings().sentences(),
             facts(result, scores),
             List.of("Input", "Low-rank", "Sparse"),
             false,
