@@ -3,7 +3,6 @@ package dev.thresh.io.format;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Tensor;
-import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -43,10 +42,11 @@ public final class Labels {
 
   /** The number that a text spells, if it is one. */
   public static OptionalDouble number(String text) {
+    // Not BigDecimal, whose class takes 10 ms to initialise. Java would also accept "1f" and "NaN".
     try {
-      return text.isEmpty()
+      return text.isEmpty() || text.charAt(text.length() - 1) > '9' || !text.equals(text.trim())
           ? OptionalDouble.empty()
-          : OptionalDouble.of(new BigDecimal(text).doubleValue());
+          : OptionalDouble.of(Double.parseDouble(text));
     } catch (NumberFormatException _) {
       return OptionalDouble.empty();
     }

@@ -53,7 +53,7 @@ public final class Streams {
       if (in.readNBytes(chunk, 0, count) < count) {
         throw new EOFException();
       }
-      MemorySegment.copy(chunk, 0, memory, JAVA_BYTE, at, count);
+      MemorySegment.copy(MemorySegment.ofArray(chunk), 0, memory, at, count);
     }
   }
 
@@ -62,7 +62,8 @@ public final class Streams {
     for (long at = 0; at < memory.byteSize(); at += CHUNK) {
       Workers.checkCancelled();
       int count = (int) Math.min(CHUNK, memory.byteSize() - at);
-      MemorySegment.copy(memory, JAVA_BYTE, at, chunk, 0, count);
+      // Between segments: the first copy to an array makes the JDK generate a class.
+      MemorySegment.copy(memory, at, MemorySegment.ofArray(chunk), 0, count);
       out.write(chunk, 0, count);
     }
   }

@@ -111,7 +111,10 @@ final class Body {
   BadInputException refusal(Row row, String cause) {
     List<String> filled = row.cells().stream().filter(cell -> !cell.isEmpty()).toList();
     String first = Head.quote(filled.getFirst());
-    boolean numberless = columns.numbers().stream().map(row::get).noneMatch(Numbers::isNumber);
+    boolean numberless =
+        columns.numbers().stream()
+            .map(row::get)
+            .noneMatch(cell -> Numbers.isNumber(cell) || hasForeignDigits(cell));
     String problem = cause;
     if (filled.stream().anyMatch(Body::isTotal)) {
       problem = first + " starts a row of totals; delete that line";
@@ -168,13 +171,23 @@ final class Body {
       throw refusal(
           cells.toRow(),
           "%s in %s %s; correct it, or give the columns of labels to --index and of values to"
-                  .formatted(
-                      Head.quote(cell),
-                      head.title(column),
-                      Numbers.isNumber(cell) ? "has another decimal mark" : "is not a number")
+                  .formatted(Head.quote(cell), head.title(column), fault(cell))
               + " --variable");
     }
     return value;
+  }
+
+  private static String fault(String cell) {
+    if (Numbers.isNumber(cell)) {
+      return "has another decimal mark";
+    }
+    return hasForeignDigits(cell)
+        ? "has digits other than 0 to 9, such as full-width ones"
+        : "is not a number";
+  }
+
+  private static boolean hasForeignDigits(String cell) {
+    return cell.chars().anyMatch(c -> c > '9' && Character.isDigit(c));
   }
 
   private void grow() {

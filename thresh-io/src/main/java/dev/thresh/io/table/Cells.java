@@ -69,7 +69,13 @@ final class Cells {
     int start = start(column);
     int end = start(column + 1);
     for (int at = start; at < end; at++) {
-      if (text[at] == UNDECODED || text[at] == 0) {
+      if (text[at] == 0) {
+        throw new BadInputException(
+            "line %d has a NUL character; remove it or, if the text is UTF-16, give --encoding"
+                    .formatted(line)
+                + " UTF-16LE");
+      }
+      if (text[at] == UNDECODED) {
         throw new BadInputException(
             "line %d is not UTF-8 text, or not in the encoding given; name its --encoding, such as"
                     .formatted(line)

@@ -5,7 +5,6 @@ import dev.thresh.io.table.Series.Evidence;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -27,14 +26,14 @@ record Columns(
     List<Integer> chosen,
     boolean fixed) {
 
-  /** The names of axes, which a unit may follow. */
-  private static final Set<String> KEYS =
-      Set.of(
-          ("index sample subject patient station zip date time timestamp year month week day hour"
-                  + " minute frame step wavelength wavenumber")
-              .split(" "));
+  /** An id, or the name that pandas or Thresh gives to labels that had none. */
+  private static final Pattern ID = Pattern.compile("(?i)(.*\\P{L})?id|unnamed: 0|mode_\\d+");
 
-  private static final Pattern UNIT = Pattern.compile("|\\s*[(\\[/].*|_(s|ms|nm)");
+  /** The names of axes, which a unit may follow. Their numbers alone may look like any counts. */
+  private static final Pattern AXIS =
+      Pattern.compile(
+          "(?i)(index|sample|subject|patient|station|zip|date|time|timestamp|year|month|week|day"
+              + "|hour|minute|frame|step|wavelength|wavenumber)(\\s*[(\\[/].*|_s|_ms|_nm)?");
 
   /** Digits that a number would not keep: leading zeros, or more than a double holds. */
   private static final Pattern CODE = Pattern.compile("0\\d+|\\d{17,}");
@@ -77,68 +76,32 @@ record Columns(
   }
 
   static boolean isKeyName(String name) {
-    String lower = name.toLowerCase(Locale.ROOT);
-    int end = 0;
-    while (end < lower.length() && Character.isLetter(lower.charAt(end))) {
-      end++;
-    }
-    return isId(name)
-        || (KEYS.contains(lower.substring(0, end)) && UNIT.matcher(lower.substring(end)).matches());
+    return ID.matcher(name).matches() || AXIS.matcher(name).matches();
   }
 
-  /** An id, or the name that pandas or Thresh gives to labels that had none. */
-  private static boolean isId(String name) {
-    String lower = name.toLowerCase(Locale.ROOT);
-    boolean suffix =
-        lower.endsWith("id")
-            && (lower.length() == 2 || !Character.isLetter(lower.charAt(lower.length() - 3)));
-    return suffix
-        || lower.equals("unnamed: 0")
-        || (lower.startsWith("mode_") && lower.matches("mode_\\d+"));
-  }
-
-  /** Whether one of the columns of numbers is labels, by its name or by what it holds. */
+  /** Whether one of the columns of numbers is labels. Only an id may stand right of a value. */
   private static boolean identifies(
       Head head, int column, boolean first, List<Integer> numbers, boolean alone) {
     String name = head.name(column);
-    boolean keyed = isKeyName(name);
-    boolean leading = column == numbers.getFirst();
-    if (numbers.size() == 1 || !(leading || keyed)) {
-      return false;
+    int last = numbers.getLast();
+    if (numbers.size() == 1 || column != numbers.getFirst()) {
+      return numbers.size() > 1 && ID.matcher(name).matches();
     }
-    if (head.header() == null) {
-      return first && standsOut(head, column, numbers, alone);
-    }
-    return isKey(head, column, first, numbers)
-        || ((first || keyed) && standsOut(head, column, numbers, alone));
+    boolean corner =
+        name.isEmpty() || (!Numbers.isNumber(name) && Numbers.isNumber(head.name(last)));
+    boolean named = isKeyName(name) || (first && corner);
+    return (head.header() != null && (named || (hasCodes(head, column) && !hasCodes(head, last))))
+        || (first && standsOut(head, column, numbers, alone));
   }
 
-  private static boolean isKey(Head head, int column, boolean first, List<Integer> numbers) {
-    String name = head.name(column);
-    boolean keyed = isKeyName(name);
-    List<String> cells = head.cells(column);
-    if (isId(name) || (first && (keyed || isCorner(name, head.name(numbers.getLast()))))) {
-      return true;
-    }
-    boolean coded = hasCodes(cells) && !hasCodes(head.cells(numbers.getLast()));
-    return column == numbers.getFirst()
-        && (coded || (keyed && 2 * Set.copyOf(cells).size() <= cells.size()));
-  }
-
-  private static boolean isCorner(String first, String last) {
-    return first.isEmpty() || (!Numbers.isNumber(first) && Numbers.isNumber(last));
-  }
-
-  private static boolean hasCodes(List<String> cells) {
-    return cells.stream()
+  private static boolean hasCodes(Head head, int column) {
+    return head.cells(column).stream()
         .anyMatch(
             cell -> (cell.startsWith("0") || cell.length() > 16) && CODE.matcher(cell).matches());
   }
 
   private static boolean standsOut(Head head, int column, List<Integer> numbers, boolean alone) {
-    List<Series> others =
-        numbers.stream().filter(c -> c != column).map(c -> new Series(head.cells(c))).toList();
-    Evidence evidence = new Series(head.cells(column)).beside(others);
+    Evidence evidence = Series.down(head.body(), column, numbers.subList(1, numbers.size()));
     // Bare numbers are how any matrix is written, so no column is taken from them unasked.
     boolean bare = head.firstLine() == 1;
     if (evidence == (bare ? Evidence.CLEAR : Evidence.AMBIGUOUS) && alone) {
@@ -163,7 +126,9 @@ record Columns(
     int from = written;
     for (Table.Row row : rows) {
       to = Math.max(to, Math.min(written, row.extent()));
-      from = IntStream.range(0, from).filter(c -> !row.get(c).isEmpty()).findFirst().orElse(from);
+      for (int column = from - 1; column >= 0; column--) {
+        from = row.get(column).isEmpty() ? from : column;
+      }
     }
     return IntStream.range(from, to).boxed().toList();
   }

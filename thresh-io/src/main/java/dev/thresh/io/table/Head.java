@@ -3,6 +3,7 @@ package dev.thresh.io.table;
 import dev.thresh.io.table.Table.Row;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -43,23 +44,32 @@ record Head(@Nullable Row header, List<Row> body) {
 
   /** The sampled cells of a column. */
   List<String> cells(int column) {
-    return body.stream().map(row -> row.get(column)).toList();
+    return cells(body, column);
+  }
+
+  static List<String> cells(List<Row> rows, int column) {
+    List<String> cells = new ArrayList<>(rows.size());
+    for (Row row : rows) {
+      cells.add(row.get(column));
+    }
+    return cells;
   }
 
   /** Whether a column has numbers, and no more different words than different numbers. */
   static boolean holdsNumbers(List<Row> rows, int column) {
-    Set<String> words = new HashSet<>();
-    List<String> numbers = new ArrayList<>();
-    for (Row row : rows) {
-      String cell = row.get(column);
+    Set<String> different = new HashSet<>(cells(rows, column));
+    int numbers = 0;
+    int words = 0;
+    for (Iterator<String> all = different.iterator();
+        2 * numbers < different.size() && all.hasNext(); ) {
+      String cell = all.next();
       if (Numbers.isNumber(cell)) {
-        numbers.add(cell);
+        numbers++;
       } else if (!Numbers.isMissing(cell)) {
-        words.add(cell);
+        words++;
       }
     }
-    return !numbers.isEmpty()
-        && (words.size() < 2 || new HashSet<>(numbers).size() >= words.size());
+    return numbers >= Math.max(1, words);
   }
 
   static String quote(String cell) {

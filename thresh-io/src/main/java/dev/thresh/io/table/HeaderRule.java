@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,16 +22,18 @@ import org.jspecify.annotations.Nullable;
  * @param spaced whether a title falls into as many cells as it has words
  */
 record HeaderRule(List<Row> rows, int width, List<Integer> numeric, boolean spaced) {
-  /** The most rows that a possible header is compared with, and numbers of a row that count. */
-  private static final int COMPARED = 100;
+  /** The rows, spread over the sample, and the numbers in each, that show the table's width. */
+  private static final int WITNESSES = 64;
 
   /** Applies the rule to the first rows of a table, unless the header's line is given. */
   static Head apply(List<Row> sample, @Nullable Integer line, boolean spaced) {
+    int step = Math.ceilDiv(sample.size(), WITNESSES);
     Map<Integer, Long> counts = new HashMap<>(Map.of(0, 0L));
-    for (Row row : sample) {
+    for (int i = 0; i < sample.size(); i += step) {
+      Row row = sample.get(i);
       counts.merge(
           row.extent(),
-          row.cells().stream().filter(Numbers::isNumber).limit(COMPARED).count(),
+          row.cells().stream().filter(Numbers::isNumber).limit(WITNESSES).count(),
           Long::sum);
     }
     int width =
@@ -44,7 +47,9 @@ record HeaderRule(List<Row> rows, int width, List<Integer> numeric, boolean spac
     var rule = new HeaderRule(sample, width, numeric, spaced);
     Head head = numeric.isEmpty() ? null : line == null ? rule.search() : rule.given(line);
     if (head == null || head.body().isEmpty()) {
-      throw new BadInputException("no column holds numbers; save a matrix or a table of values");
+      throw new BadInputException(
+          (sample.size() == 1 ? "it has a header and no rows" : "no column holds numbers")
+              + "; save a matrix or a table of values");
     }
     return head;
   }
@@ -87,9 +92,7 @@ record HeaderRule(List<Row> rows, int width, List<Integer> numeric, boolean spac
 
   private void refuseSecondHeader(int i, @Nullable Row header) {
     Row above = rows.get(Math.max(0, i - 1));
-    // In two columns, a setting such as "Points,12" looks like a header.
-    boolean names =
-        header != null && header.line() == above.line() && (width > 2 || isNames(above));
+    boolean names = header != null && header.line() == above.line();
     boolean groups =
         above.cells().stream().filter(cell -> !cell.isEmpty()).count() > 1
             && repeatsNames(rows.get(i));
@@ -112,20 +115,23 @@ record HeaderRule(List<Row> rows, int width, List<Integer> numeric, boolean spac
 
   private Head given(int line) {
     if (line == TableOptions.NO_HEADER) {
-      return new Head(null, rows.stream().dropWhile(r -> isTitle(r) || isWordy(r)).toList());
+      return new Head(null, after(0, r -> isTitle(r) || isWordy(r)));
     }
     for (int i = 0; i < rows.size() - 1; i++) {
       if (rows.get(i).line() == line) {
-        return new Head(
-            named(i),
-            rows.stream()
-                .skip(i + 1L)
-                .dropWhile(r -> isUnits(r) || (r.extent() == 1 && width > 1))
-                .toList());
+        return new Head(named(i), after(i + 1, r -> isUnits(r) || (r.extent() == 1 && width > 1)));
       }
     }
     throw new BadInputException(
         "line " + line + " is empty or not above the data; give --header the line of the names");
+  }
+
+  private List<Row> after(int from, Predicate<Row> skipped) {
+    int first = from;
+    while (first < rows.size() && skipped.test(rows.get(first))) {
+      first++;
+    }
+    return rows.subList(first, rows.size());
   }
 
   /** A row as a header. R leaves out the corner above the labels of the rows. */
@@ -160,7 +166,7 @@ record HeaderRule(List<Row> rows, int width, List<Integer> numeric, boolean spac
       return false;
     }
     if (!numeric.contains(0)) {
-      return isCorner(row, below.getFirst()) || across(row, columns, below) != Evidence.NONE;
+      return isCorner(row, below.getFirst()) || Series.across(row, columns, below) != Evidence.NONE;
     }
     if (!Numbers.isMissing(corner)) {
       return Numbers.isWord(corner) || standsOut(row, below);
@@ -168,7 +174,8 @@ record HeaderRule(List<Row> rows, int width, List<Integer> numeric, boolean spac
     // NaN is how a matrix with a gap there is written, so it is no sign of a corner.
     Evidence least = corner.equalsIgnoreCase("nan") ? Evidence.CLEAR : Evidence.SLIGHT;
     return firstColumn(below).compareTo(least) >= 0
-        || (across(row, columns, below).compareTo(least) >= 0 && column(below, 0).isDistinct());
+        || (Series.across(row, columns, below).compareTo(least) >= 0
+            && Series.of(below, 0).isDistinct());
   }
 
   /** Whether a row starts with what is no label like the words below it. */
@@ -182,8 +189,8 @@ record HeaderRule(List<Row> rows, int width, List<Integer> numeric, boolean spac
 
   /** Whether a row of nothing but numbers is an axis, with or without its first. */
   private boolean standsOut(Row row, List<Row> below) {
-    Evidence whole = across(row, numeric, below);
-    Evidence rest = across(row, afterFirst(), below);
+    Evidence whole = Series.across(row, numeric, below);
+    Evidence rest = Series.across(row, afterFirst(), below);
     if (rest == Evidence.AMBIGUOUS && whole != Evidence.CLEAR) {
       throw new BadInputException(
           "line %d could be an axis or data; give --header %<d or --header none"
@@ -227,21 +234,7 @@ record HeaderRule(List<Row> rows, int width, List<Integer> numeric, boolean spac
   }
 
   private Evidence firstColumn(List<Row> below) {
-    List<Row> compared = below.subList(0, Math.min(below.size(), COMPARED));
-    return column(compared, 0).beside(afterFirst().stream().map(c -> column(compared, c)).toList());
-  }
-
-  private static Series column(List<Row> rows, int column) {
-    return new Series(rows.stream().map(row -> row.get(column)).toList());
-  }
-
-  private static Evidence across(Row row, List<Integer> columns, List<Row> below) {
-    return along(row, columns)
-        .beside(below.stream().limit(COMPARED).map(other -> along(other, columns)).toList());
-  }
-
-  private static Series along(Row row, List<Integer> columns) {
-    return new Series(columns.stream().map(row::get).toList());
+    return Series.down(below, 0, afterFirst());
   }
 
   private static BadInputException twoRows(Row header) {

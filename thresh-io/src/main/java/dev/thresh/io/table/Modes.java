@@ -61,10 +61,14 @@ record Modes(Body body, @Nullable DateOrder dateOrder) {
           "a number");
       if (Arrays.stream(numbers).noneMatch(Double::isNaN)) {
         // A double does not tell long ids apart.
-        Comparator<Integer> byValue = (a, b) -> Double.compare(numbers[a], numbers[b]);
+        Comparator<Integer> byValue =
+            (a, b) ->
+                numbers[a] == numbers[b]
+                    ? texts.get(a).compareTo(texts.get(b))
+                    : Double.compare(numbers[a], numbers[b]);
         return new Sense(
             labels,
-            alone ? (_, _) -> 0 : byValue.thenComparing(texts::get),
+            alone ? (_, _) -> 0 : byValue,
             code -> Math.abs(numbers[code]) < 0x1p53 ? (Object) numbers[code] : texts.get(code));
       }
     }

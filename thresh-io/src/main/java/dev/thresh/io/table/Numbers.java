@@ -3,7 +3,6 @@ package dev.thresh.io.table;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import dev.thresh.BadInputException;
 import dev.thresh.io.TableOptions.DecimalMark;
-import dev.thresh.io.format.NaturalOrder;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -46,7 +45,7 @@ final class Numbers {
 
   /** Whether it is a number with either decimal mark. */
   static boolean isNumber(String cell) {
-    return isDecimal(cell) || !Double.isNaN(value(cell));
+    return isPlain(cell.toCharArray(), 0, cell.length(), '.') || !Double.isNaN(value(cell));
   }
 
   static boolean isWord(String cell) {
@@ -136,13 +135,6 @@ final class Numbers {
     return Double.parseDouble(digits.toString());
   }
 
-  /** Digits with at most a point among them, as most cells are. */
-  private static boolean isDecimal(String cell) {
-    int point = NaturalOrder.endOfDigits(cell, 0);
-    int end = cell.startsWith(".", point) ? NaturalOrder.endOfDigits(cell, point + 1) : point;
-    return point > 0 && end == cell.length();
-  }
-
   /** Most labels are words, dates or times, which are seen to be no number without a pattern. */
   private static boolean isPlainlyText(String cell) {
     int dash = cell.indexOf('-', 1);
@@ -151,8 +143,8 @@ final class Numbers {
         || cell.indexOf(':') > 0;
   }
 
-  /** The value of the usual spelling, -12.5 or 1.25e+01, which needs no pattern; else NaN. */
-  private static double plain(char[] text, int start, int end, char mark) {
+  /** The usual spelling, -12.5 or 1.25e+01, which needs no pattern. */
+  private static boolean isPlain(char[] text, int start, int end, char mark) {
     int digits = start < end && text[start] == '-' ? start + 1 : start;
     int point = endOfDigits(text, digits, end);
     boolean marked = point < end && text[point] == mark && mark != UNDECIDED;
@@ -160,16 +152,18 @@ final class Numbers {
     if (at + 2 < end && (text[at] | ' ') == 'e' && (text[at + 1] == '-' || text[at + 1] == '+')) {
       at = endOfDigits(text, at + 2, end);
     }
-    if (point == digits || at != end) {
+    return point > digits && at == end;
+  }
+
+  /** The value of the usual spelling; else NaN. */
+  private static double plain(char[] text, int start, int end, char mark) {
+    if (!isPlain(text, start, end, mark)) {
       return Double.NaN;
     }
-    if (!marked) {
+    if (mark != ',') {
       return JavaDoubleParser.parseDouble(text, start, end - start);
     }
-    text[point] = '.';
-    double value = JavaDoubleParser.parseDouble(text, start, end - start);
-    text[point] = mark;
-    return value;
+    return JavaDoubleParser.parseDouble(new String(text, start, end - start).replace(',', '.'));
   }
 
   private static int endOfDigits(char[] text, int from, int end) {

@@ -103,8 +103,7 @@ record Roles(List<Labels> modes, List<Integer> values) {
     int column = labels.getFirst().column();
     return labels.size() == 1
         && head.name(column).matches("(?i)|id|index|unnamed: 0")
-        && Numbers.isNumber(labels.getFirst().texts().getFirst())
-        && !Numbers.isNumber(head.name(column + 1));
+        && Numbers.isNumber(labels.getFirst().texts().getFirst());
   }
 
   /** Adds columns of numbers that repeat, from the left, until the rows are told apart. */

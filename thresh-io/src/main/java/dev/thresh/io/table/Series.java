@@ -1,7 +1,9 @@
 package dev.thresh.io.table;
 
+import dev.thresh.io.table.Table.Row;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The numbers along a row or down a column, which are either data or an axis beside the data. */
@@ -26,20 +28,40 @@ final class Series {
   /** Steps that are rounded, or follow a spectrometer's grating, differ by this share. */
   private static final double UNEVENNESS = 0.05;
 
+  /** The most neighbours that a series is compared with. */
+  private static final int COMPARED = 100;
+
   private final List<String> cells;
   private final double[] values;
 
-  Series(List<String> cells) {
+  private Series(List<String> cells) {
     this.cells = cells;
-    values = cells.stream().mapToDouble(Numbers::value).toArray();
+    values = new double[cells.size()];
+    Arrays.setAll(values, i -> Numbers.value(cells.get(i)));
+  }
+
+  static Series of(List<Row> rows, int column) {
+    return new Series(Head.cells(rows, column));
+  }
+
+  /** How a column stands out from some others. */
+  static Evidence down(List<Row> rows, int column, List<Integer> others) {
+    return of(rows, column).beside(others, other -> of(rows, other));
+  }
+
+  /** How a row stands out from some others, in these columns. */
+  static Evidence across(Row row, List<Integer> columns, List<Row> others) {
+    Function<Row, Series> along = r -> new Series(columns.stream().map(r::get).toList());
+    return along.apply(row).beside(others, along);
   }
 
   /** The signs are even steps, a strict order, and distinct whole numbers, if others lack them. */
-  Evidence beside(List<Series> others) {
+  private <T> Evidence beside(List<T> neighbours, Function<T, Series> read) {
     int n = values.length;
-    if (n < 3 || others.isEmpty() || !isDistinct()) {
+    if (n < 3 || neighbours.isEmpty() || !(isOrdered() || (isWhole() && isDistinct()))) {
       return Evidence.NONE;
     }
+    List<Series> others = neighbours.stream().limit(COMPARED).map(read).toList();
     boolean ordered = n >= SEVERAL && isOrdered() && count(others, Series::isOrdered) == 0;
     boolean whole = isWhole() && count(others, Series::isWhole) == 0;
     if ((ordered && whole) || isClearlyEven(others, whole)) {

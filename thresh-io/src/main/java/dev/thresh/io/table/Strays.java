@@ -62,7 +62,7 @@ record Strays(Body body, Roles roles) {
         && head.name(column).equals(head.name(first))
         && isMode(first)) {
       problem = " comes again, as in tables side by side; choose the columns";
-    } else if (isAmounts(column) && !isMode(column)) {
+    } else if (!isMode(column) && isAmounts(column)) {
       problem = " has numbers with a sign or unit; remove those, or choose the columns";
     } else {
       return;

@@ -47,6 +47,9 @@ class TableRefusalTest {
         "d,a¶01/02/2024,1¶02/01/2024,2 | --date-order",
         "d,a¶2024-02-28,1¶2024-02-29,2¶2024-02-30,3 | line 4: '2024-02-30' is not a date",
         "a,b¶x,y | no column holds numbers",
+        "a,b | a header and no rows",
+        "n,a¶x,1¶y,\uff12¶z,3 | line 3: '\uff12' in 'a' has digits other than 0 to 9",
+        "n,a¶x\0y,1¶z,3 | line 2 has a NUL character",
         "1,2¶3,\"4¶5,6 | unclosed quote"
       })
   void aFaultIsNamed(String text, String message) {
