@@ -8,7 +8,7 @@ import dev.thresh.apps.foreground.ForegroundStream;
 import dev.thresh.apps.repair.Repair;
 import dev.thresh.io.Frame;
 import dev.thresh.io.ModelFile;
-import dev.thresh.io.Pictures;
+import dev.thresh.io.picture.Pictures;
 import dev.thresh.io.table.CsvWriter;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;

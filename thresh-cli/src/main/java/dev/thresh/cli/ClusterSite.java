@@ -2,12 +2,12 @@ package dev.thresh.cli;
 
 import dev.thresh.BadInputException;
 import dev.thresh.cli.output.Outputs;
-import dev.thresh.io.Cluster;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.TensorWriter;
 import dev.thresh.io.Tensors;
 import dev.thresh.io.numpy.NpyHeader;
+import dev.thresh.io.spi.Cluster;
 import dev.thresh.solve.Settings;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.ElementType;

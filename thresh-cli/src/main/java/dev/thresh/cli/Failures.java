@@ -1,7 +1,7 @@
 package dev.thresh.cli;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
+import dev.thresh.memory.Memory;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;

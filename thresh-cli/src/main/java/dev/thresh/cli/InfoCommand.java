@@ -1,12 +1,12 @@
 package dev.thresh.cli;
 
-import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.io.Axis;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.NiftiGeometry;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
+import dev.thresh.memory.Memory;
 import dev.thresh.tensor.ModeProfile;
 import dev.thresh.tensor.Statistics;
 import dev.thresh.tensor.Tensor;

@@ -1,7 +1,7 @@
 package dev.thresh.cli;
 
 import dev.thresh.linalg.Blas;
-import dev.thresh.linalg.NoiseKernels;
+import dev.thresh.linalg.kernel.NoiseKernels;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.thresh.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.thresh.cli.demo.Samples;
-import dev.thresh.io.Pictures;
 import dev.thresh.io.Tensors;
 import dev.thresh.io.WriteOptions;
+import dev.thresh.io.picture.Pictures;
 import dev.thresh.synthetic.PlantedCp;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;

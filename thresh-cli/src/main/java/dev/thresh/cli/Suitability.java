@@ -6,8 +6,8 @@ import dev.thresh.model.Decomposition;
 import dev.thresh.model.Diagnostics;
 import dev.thresh.model.Doubt;
 import dev.thresh.model.Model;
-import dev.thresh.sweep.Magnitudes;
-import dev.thresh.sweep.Survey;
+import dev.thresh.sweep.summary.Magnitudes;
+import dev.thresh.sweep.summary.Survey;
 import java.util.Arrays;
 
 /** Doubts the split of an input that, by its format, another command serves better. */

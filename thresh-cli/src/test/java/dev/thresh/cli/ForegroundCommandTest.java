@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.thresh.io.Frame;
 import dev.thresh.io.PictureReader;
-import dev.thresh.io.Pictures;
 import dev.thresh.io.Tensors;
 import dev.thresh.io.VideoWriter;
 import dev.thresh.io.Videos;
+import dev.thresh.io.picture.Pictures;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -6,6 +6,7 @@ import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_ST
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.thresh.model.Projector;
 import java.lang.foreign.Linker;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,10 +16,12 @@ class LayeringTest {
   private static final List<String> LAYERS =
       List.of(
           "dev.thresh",
+          "dev.thresh.memory",
           "dev.thresh.linalg..",
           "dev.thresh.tensor..",
           "dev.thresh.sweep..",
           "dev.thresh.noise..",
+          "dev.thresh.contraction",
           "dev.thresh.model..",
           "dev.thresh.solve",
           "dev.thresh.fit..",
@@ -41,6 +44,8 @@ class LayeringTest {
       noClasses()
           .that()
           .resideInAPackage(LAYERS.get(layer))
+          .and()
+          .doNotBelongToAnyOf(Projector.class) // Its factory lets a model project samples.
           .should()
           .dependOnClassesThat()
           .resideInAnyPackage(above)

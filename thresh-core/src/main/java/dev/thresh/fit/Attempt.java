@@ -4,7 +4,7 @@ import dev.thresh.model.Model;
 import dev.thresh.model.StopReason;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.Observations;
-import dev.thresh.sweep.Magnitudes;
+import dev.thresh.sweep.summary.Magnitudes;
 import java.util.Arrays;
 
 /**

@@ -1,9 +1,8 @@
 package dev.thresh.fit;
 
 import dev.thresh.model.Doubt;
-import dev.thresh.solve.Run;
-import dev.thresh.sweep.Sample;
-import dev.thresh.sweep.Survey;
+import dev.thresh.sweep.summary.Sample;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 import java.util.stream.IntStream;

@@ -4,7 +4,6 @@ import dev.thresh.model.Model;
 import dev.thresh.model.StopReason;
 import dev.thresh.noise.Misfit;
 import dev.thresh.noise.NoiseEstimate;
-import dev.thresh.solve.Run;
 import dev.thresh.tensor.Separable;
 import java.util.Objects;
 import java.util.Optional;

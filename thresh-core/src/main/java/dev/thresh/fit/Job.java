@@ -3,7 +3,6 @@ package dev.thresh.fit;
 import dev.thresh.model.Model;
 import dev.thresh.noise.Observations;
 import dev.thresh.noise.Weighting;
-import dev.thresh.solve.Run;
 import dev.thresh.tensor.Separable;
 
 /** What all the attempts of one solve share. */

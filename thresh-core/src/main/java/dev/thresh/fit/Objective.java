@@ -1,12 +1,11 @@
 package dev.thresh.fit;
 
 import dev.thresh.linalg.Precision;
-import dev.thresh.linalg.Workspaces;
+import dev.thresh.linalg.kernel.Workspaces;
 import dev.thresh.noise.Misfit;
 import dev.thresh.noise.Weighting;
-import dev.thresh.solve.Run;
-import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Separable;
 import java.util.Arrays;

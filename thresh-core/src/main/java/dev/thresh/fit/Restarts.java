@@ -6,7 +6,7 @@ import dev.thresh.noise.Misfit;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Weighting;
-import dev.thresh.sweep.Survey;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Separable;
 import java.util.Arrays;
 import java.util.Optional;

@@ -7,9 +7,8 @@ import dev.thresh.model.Split;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Observations;
-import dev.thresh.solve.Run;
-import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.Survey;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
 

@@ -3,7 +3,7 @@ package dev.thresh.fit;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Observations;
-import dev.thresh.sweep.Magnitudes;
+import dev.thresh.sweep.summary.Magnitudes;
 
 /** Knows when a fit is exact: when its residuals are a small share of each slice's own size. */
 final class Tolerance {

@@ -1,6 +1,6 @@
 /**
  * The driver under {@code tucker} and {@code cp}: the objective, held-out entries, the choice of
- * ranks, stopping and doubts. For this library's solvers; not stable API.
+ * ranks, stopping and doubts.
  */
 @NullMarked
 package dev.thresh.fit;

@@ -1,5 +1,6 @@
 package dev.thresh.linalg;
 
+import dev.thresh.linalg.kernel.F64;
 import java.util.Arrays;
 
 final class VectorKernelsF64 implements VectorKernels {

@@ -2,6 +2,8 @@ package dev.thresh.model;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
+import dev.thresh.contraction.CpTiling;
+import dev.thresh.contraction.KhatriRao;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;

@@ -1,7 +1,7 @@
 package dev.thresh.model;
 
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.NoiseKernels;
+import dev.thresh.linalg.kernel.NoiseKernels;
 import dev.thresh.tensor.Box;
 import java.io.Serializable;
 import java.util.ArrayList;

@@ -31,7 +31,9 @@ public record Projection(
 
   /** One row a sample, comparable with the rows of the model's own factor for the sample mode. */
   public Matrix coefficients() {
-    return new SampleAxis(decomposition.model(), sampleMode).factor();
+    return decomposition.model() instanceof Cp cp
+        ? cp.factor(sampleMode)
+        : ((Tucker) decomposition.model()).factor(sampleMode);
   }
 
   /** How it was made and whether to trust it. */

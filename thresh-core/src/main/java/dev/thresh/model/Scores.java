@@ -1,13 +1,13 @@
 package dev.thresh.model;
 
 import dev.thresh.linalg.Matrix;
-import dev.thresh.linalg.NoiseKernels;
 import dev.thresh.linalg.Precision;
-import dev.thresh.linalg.Residuals;
-import dev.thresh.sweep.ModeSums;
+import dev.thresh.linalg.kernel.NoiseKernels;
+import dev.thresh.linalg.kernel.Residuals;
 import dev.thresh.sweep.Pass;
-import dev.thresh.sweep.SliceAdder;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.ModeSums;
+import dev.thresh.sweep.summary.SliceAdder;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;

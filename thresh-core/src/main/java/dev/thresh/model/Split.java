@@ -2,9 +2,9 @@ package dev.thresh.model;
 
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.LaneBuffers;
-import dev.thresh.linalg.NoiseKernels;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.kernel.LaneBuffers;
+import dev.thresh.linalg.kernel.NoiseKernels;
 import dev.thresh.noise.Noise;
 import dev.thresh.sweep.Blocks;
 import dev.thresh.tensor.Box;

@@ -1,6 +1,7 @@
 package dev.thresh.model;
 
 import dev.thresh.BadInputException;
+import dev.thresh.contraction.TuckerChain;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
@@ -147,7 +148,7 @@ public final class Tucker implements Model {
     }
     Buffer start = precision == Precision.DOUBLE ? core : coreIn(precision);
     new TuckerChain(start, working, tile, length -> Buffer.zeros(precision, length))
-        .rebuild(block, 0, tile, visitor);
+        .rebuild(block, 0, tile, visitor::accept);
   }
 
   private Buffer coreIn(Precision precision) {

@@ -1,6 +1,6 @@
 package dev.thresh.noise;
 
-import dev.thresh.sweep.Magnitudes;
+import dev.thresh.sweep.summary.Magnitudes;
 
 /**
  * The deviation of the inliers among some standardised residuals, and the cutoff that suits the

@@ -1,7 +1,7 @@
 package dev.thresh.noise;
 
-import dev.thresh.linalg.NoiseKernels.Curve;
-import dev.thresh.sweep.Magnitudes;
+import dev.thresh.linalg.kernel.NoiseKernels.Curve;
+import dev.thresh.sweep.summary.Magnitudes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.thresh.noise;
 
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.NoiseKernels;
-import dev.thresh.linalg.NoiseKernels.Curve;
+import dev.thresh.linalg.kernel.NoiseKernels;
+import dev.thresh.linalg.kernel.NoiseKernels.Curve;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;

@@ -1,8 +1,8 @@
 package dev.thresh.noise;
 
-import dev.thresh.linalg.NoiseKernels.Curve;
-import dev.thresh.linalg.NoiseKernels.Cutoff;
-import dev.thresh.sweep.Magnitudes;
+import dev.thresh.linalg.kernel.NoiseKernels.Curve;
+import dev.thresh.linalg.kernel.NoiseKernels.Cutoff;
+import dev.thresh.sweep.summary.Magnitudes;
 import dev.thresh.tensor.Separable;
 import java.util.Arrays;
 import java.util.Optional;

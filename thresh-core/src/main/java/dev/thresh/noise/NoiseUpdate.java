@@ -1,7 +1,7 @@
 package dev.thresh.noise;
 
-import dev.thresh.linalg.NoiseKernels.Curve;
-import dev.thresh.linalg.NoiseKernels.Cutoff;
+import dev.thresh.linalg.kernel.NoiseKernels.Curve;
+import dev.thresh.linalg.kernel.NoiseKernels.Cutoff;
 import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;

@@ -2,9 +2,9 @@ package dev.thresh.noise;
 
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
-import dev.thresh.sweep.Magnitudes;
-import dev.thresh.sweep.Sample;
-import dev.thresh.sweep.Survey;
+import dev.thresh.sweep.summary.Magnitudes;
+import dev.thresh.sweep.summary.Sample;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;

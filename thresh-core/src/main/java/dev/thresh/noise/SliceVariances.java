@@ -1,6 +1,6 @@
 package dev.thresh.noise;
 
-import dev.thresh.sweep.Survey;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Separable;
 import java.util.Arrays;
 

@@ -1,6 +1,6 @@
 package dev.thresh.noise;
 
-import dev.thresh.linalg.NoiseKernels;
+import dev.thresh.linalg.kernel.NoiseKernels;
 import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
 import java.io.Serializable;

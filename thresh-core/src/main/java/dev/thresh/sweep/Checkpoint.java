@@ -1,6 +1,9 @@
 package dev.thresh.sweep;
 
 import dev.thresh.BadInputException;
+import dev.thresh.sweep.journal.CheckpointFile;
+import dev.thresh.sweep.journal.Journal;
+import dev.thresh.sweep.journal.Serial;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import java.io.Closeable;

@@ -1,13 +1,13 @@
 package dev.thresh.tensor;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.memory.Memory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

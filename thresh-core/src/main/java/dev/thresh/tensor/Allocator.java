@@ -1,7 +1,7 @@
 package dev.thresh.tensor;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
+import dev.thresh.memory.Memory;
 
 /** Where tensors of the input's size are put: in memory, or in files when they do not fit. */
 @FunctionalInterface

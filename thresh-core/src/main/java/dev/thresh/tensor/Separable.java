@@ -1,8 +1,8 @@
 package dev.thresh.tensor;
 
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.NoiseKernels;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.kernel.NoiseKernels;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.function.IntFunction;

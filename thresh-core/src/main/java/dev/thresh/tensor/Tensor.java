@@ -1,11 +1,11 @@
 package dev.thresh.tensor;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;

@@ -4,15 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.thresh.Workers;
-import dev.thresh.linalg.NoiseKernels;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.kernel.NoiseKernels;
 import dev.thresh.model.Model;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.Weighting;
-import dev.thresh.solve.Run;
 import dev.thresh.solve.Settings;
-import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Box;

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.thresh.BadInputException;
+import dev.thresh.contraction.CpTiling;
+import dev.thresh.contraction.KhatriRao;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
-import dev.thresh.sweep.ModeSums;
+import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;

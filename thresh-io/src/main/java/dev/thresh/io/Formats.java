@@ -10,6 +10,7 @@ import dev.thresh.io.numpy.NpyFormat;
 import dev.thresh.io.numpy.NpzFormat;
 import dev.thresh.io.picture.FolderFormat;
 import dev.thresh.io.picture.PictureFormat;
+import dev.thresh.io.picture.Pictures;
 import dev.thresh.io.table.TableFolder;
 import dev.thresh.io.table.TableFormat;
 import dev.thresh.io.tiff.TiffFormat;

@@ -1,7 +1,6 @@
 package dev.thresh.io;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.io.format.PictureShapes;
 import dev.thresh.io.format.Reading;
@@ -9,8 +8,10 @@ import dev.thresh.io.format.WhiteLevel;
 import dev.thresh.io.picture.Exif;
 import dev.thresh.io.picture.ImageDecoder;
 import dev.thresh.io.picture.Netpbm;
+import dev.thresh.io.picture.Preview;
 import dev.thresh.io.picture.Rasters;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.memory.Memory;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

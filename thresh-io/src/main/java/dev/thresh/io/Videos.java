@@ -3,6 +3,7 @@ package dev.thresh.io;
 import dev.thresh.BadInputException;
 import dev.thresh.io.format.Extension;
 import dev.thresh.io.format.Reading;
+import dev.thresh.io.spi.VideoCodec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

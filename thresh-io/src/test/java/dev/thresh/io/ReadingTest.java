@@ -8,6 +8,7 @@ import dev.thresh.Workers;
 import dev.thresh.io.format.RawArray;
 import dev.thresh.io.nifti.NiftiHeader;
 import dev.thresh.io.numpy.NpyDictionary;
+import dev.thresh.io.picture.Pictures;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

@@ -7,6 +7,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.Workers;
 import dev.thresh.io.numpy.NpzReader;
 import dev.thresh.io.numpy.NpzWriter;
+import dev.thresh.io.picture.Preview;
 import dev.thresh.io.tiff.TiffWriter;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.ElementType;

@@ -66,14 +66,14 @@ record BlockWriter(SharedPath target, SharedPath draft, Shape shape, ElementType
     Visit.gathering(this).write(box, from);
   }
 
-  Window zeros(Box block) {
+  BlockView zeros(Box block) {
     var bytes = MemorySegment.ofArray(new byte[Math.multiplyExact(block.count(), type.bytes())]);
-    return new Window(
+    return new BlockView(
         shape, block, Tensor.wrap(bytes, type, ByteOrder.LITTLE_ENDIAN, block.shape()));
   }
 
   /** Stores what {@link #zeros} gave, once it is filled. */
-  void store(Window filled) throws IOException {
+  void store(BlockView filled) throws IOException {
     byte[] bytes = (byte[]) filled.entries().memory().heapBase().orElseThrow();
     if (target.isMounted()) {
       storeInFile(filled.block(), bytes);

@@ -76,7 +76,7 @@ record NpyBlocks(SharedPath file, Shape shape, ElementType type, boolean bigEndi
   /** What {@link #read(Box)} gave, as the part of the whole tensor that it is. */
   TensorSource view(Box block, byte[] bytes) {
     ByteOrder order = bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-    return new Window(
+    return new BlockView(
         shape, block, Tensor.wrap(MemorySegment.ofArray(bytes), type, order, block.shape()));
   }
 }

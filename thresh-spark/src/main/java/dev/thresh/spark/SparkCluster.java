@@ -1,7 +1,7 @@
 package dev.thresh.spark;
 
-import dev.thresh.io.Cluster;
 import dev.thresh.io.TensorWriter;
+import dev.thresh.io.spi.Cluster;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;

@@ -1,7 +1,7 @@
 package dev.thresh.spark;
 
 import dev.thresh.BadInputException;
-import dev.thresh.io.Cluster;
+import dev.thresh.io.spi.Cluster;
 import dev.thresh.sweep.Sweeper;
 import java.io.IOException;
 import java.net.InetSocketAddress;

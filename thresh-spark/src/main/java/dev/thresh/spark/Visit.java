@@ -15,7 +15,7 @@ import java.util.Map;
 final class Visit {
   private static final ScopedValue<Visit> CURRENT = ScopedValue.newInstance();
 
-  private final IdentityHashMap<BlockWriter, Window> gathered = new IdentityHashMap<>();
+  private final IdentityHashMap<BlockWriter, BlockView> gathered = new IdentityHashMap<>();
   private final Box block;
 
   private Visit(Box block) {
@@ -26,14 +26,14 @@ final class Visit {
       throws IOException {
     var visit = new Visit(block);
     S summary = ScopedValue.where(CURRENT, visit).call(() -> pass.visit(data, block));
-    for (Map.Entry<BlockWriter, Window> output : visit.gathered.entrySet()) {
+    for (Map.Entry<BlockWriter, BlockView> output : visit.gathered.entrySet()) {
       output.getKey().store(output.getValue());
     }
     return summary;
   }
 
   /** Where this thread's visit gathers the tiles for a file. */
-  static Window gathering(BlockWriter writer) {
+  static BlockView gathering(BlockWriter writer) {
     if (!CURRENT.isBound()) {
       throw new IllegalStateException("only a sweep of a SparkTensor can write to this file");
     }

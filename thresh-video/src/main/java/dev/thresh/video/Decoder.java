@@ -1,10 +1,10 @@
 package dev.thresh.video;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
 import dev.thresh.io.Frame;
 import dev.thresh.io.VideoReader;
 import dev.thresh.io.format.Orientation;
+import dev.thresh.memory.Memory;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

@@ -2,9 +2,9 @@ package dev.thresh.video;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.thresh.io.VideoCodec;
 import dev.thresh.io.VideoReader;
 import dev.thresh.io.VideoWriter;
+import dev.thresh.io.spi.VideoCodec;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.bytedeco.ffmpeg.global.avutil;

@@ -1,11 +1,11 @@
 package dev.thresh.apps.faces;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.io.PictureReader;
 import dev.thresh.io.format.Unmeasured;
 import dev.thresh.io.table.Table;
+import dev.thresh.memory.Memory;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;

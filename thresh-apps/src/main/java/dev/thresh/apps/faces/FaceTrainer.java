@@ -1,12 +1,12 @@
 package dev.thresh.apps.faces;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.ModelFile;
 import dev.thresh.io.Provenance;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.memory.Memory;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Tucker;
 import dev.thresh.solve.Settings;

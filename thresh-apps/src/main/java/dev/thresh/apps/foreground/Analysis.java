@@ -1,7 +1,7 @@
 package dev.thresh.apps.foreground;
 
-import dev.thresh.Memory;
 import dev.thresh.Workers;
+import dev.thresh.memory.Memory;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -21,14 +21,14 @@ final class Analysis {
 
   private static final int THREAD_PICTURES = 24;
 
-  final Scaler scaler;
+  final Resampler scaler;
   final int window;
 
   /** Room for packed frames. There is a fixed amount, so a fast decoder waits for the analysis. */
   private final BlockingQueue<byte[]> spare = new LinkedBlockingQueue<>();
 
   private final boolean raw;
-  private final Workspaces workspaces;
+  private final ResidualPool workspaces;
   private final Background.Learner learner;
   private final Consumer<Separation> results;
   private final Map<Long, Separation> ready = new ConcurrentHashMap<>();
@@ -36,10 +36,10 @@ final class Analysis {
   private long delivered;
   private int unallocated;
 
-  Analysis(Foreground settings, Scaler scaler, Consumer<Separation> results) {
+  Analysis(Foreground settings, Resampler scaler, Consumer<Separation> results) {
     this.scaler = scaler;
     this.results = results;
-    Grid grid = scaler.grid;
+    PixelGrid grid = scaler.grid;
     raw = settings.raw;
     window = settings.windowOn(grid);
     int packed = window + window / HEAD_START_DIVISOR;
@@ -49,7 +49,7 @@ final class Analysis {
         (double) grid.entries() * (packed + FrameSample.SIZE + pictures * Float.BYTES),
         "a window of " + window + " frames");
     unallocated = packed;
-    workspaces = new Workspaces(grid, workers);
+    workspaces = new ResidualPool(grid, workers);
     learner = settings.learner(workspaces);
   }
 
@@ -78,7 +78,7 @@ final class Analysis {
         (residual, t) -> {
           Background.View view = background.explain(frames.get(t), t, residual);
           spare.add(frames.get(t));
-          Region objects =
+          PixelSet objects =
               raw
                   ? residual.outliers()
                   : view.pose().withoutBorder(residual.objects(Outlines.PLAUSIBLE));

@@ -15,9 +15,9 @@ final class Blob {
   private Blob() {}
 
   /** All the blobs of a region. */
-  static List<Blob> of(Region region) {
+  static List<Blob> of(PixelSet region) {
     List<Blob> blobs = new ArrayList<>();
-    Region left = region.copy();
+    PixelSet left = region.copy();
     int end = region.grid.pixels;
     for (int seed = left.find(0, end, true); seed < end; seed = left.find(seed, end, true)) {
       var blob = new Blob();
@@ -42,13 +42,13 @@ final class Blob {
     return pixels;
   }
 
-  void addTo(Region region) {
+  void addTo(PixelSet region) {
     for (int run = 0; run < used; run += 2) {
       region.set(runs[run], runs[run + 1], true);
     }
   }
 
-  private void flood(Region left, int seed) {
+  private void flood(PixelSet left, int seed) {
     int width = left.grid.width;
     takeRuns(left, seed, seed + 1);
     for (int run = 0; run < used; run += 2) {
@@ -59,7 +59,7 @@ final class Blob {
   }
 
   /** Moves every run that touches a range of one row out of {@code left} and into this blob. */
-  private void takeRuns(Region left, int from, int to) {
+  private void takeRuns(PixelSet left, int from, int to) {
     int rowStart = from - from % left.grid.width;
     int last = Math.min(to, left.grid.pixels);
     for (int at = left.find(from, last, true); at < last; at = left.find(at, last, true)) {

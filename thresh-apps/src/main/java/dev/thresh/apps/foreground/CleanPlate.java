@@ -34,7 +34,7 @@ public final class CleanPlate {
    * @throws dev.thresh.BadInputException if the frame has another size
    */
   public void add(Frame frame, Separation separation) {
-    Scaler.requireSize(frame, width, height, separation.index());
+    Resampler.requireSize(frame, width, height, separation.index());
     if (guess.length == 0) {
       guess = inOwnColours(separation.background(frame));
     }

@@ -50,7 +50,7 @@ final class Energy {
   /** More change the mean F-measure by about 0.001. */
   private static final int SWEEPS = 2;
 
-  private final Grid grid;
+  private final PixelGrid grid;
   private final Picture frame;
   private final Picture background;
   private final Ising ising;
@@ -80,12 +80,12 @@ final class Energy {
    * @param unrest what the noise is multiplied by in this frame
    * @param level the brightness of the scene as a whole, above 0
    */
-  Region objects(Picture noise, float unrest, float level) {
+  PixelSet objects(Picture noise, float unrest, float level) {
     weighLight(noise.brightness(), unrest, DARK * level);
     for (int c = 1; c < grid.channels; c++) {
       weighColour(frame.planes[c], background.planes[c], noise.planes[c], unrest, TINT * level);
     }
-    Region open = Region.above(grid, surprise, SUSPECT * THRESHOLD).grown(REACH);
+    PixelSet open = PixelSet.above(grid, surprise, SUSPECT * THRESHOLD).grown(REACH);
     int[] sites = open.pixels();
     linkAll(open, sites);
     addEvidence(sites);
@@ -119,7 +119,7 @@ final class Energy {
     }
   }
 
-  private void linkAll(Region open, int[] sites) {
+  private void linkAll(PixelSet open, int[] sites) {
     for (int site : sites) {
       int left = grid.left(site);
       int above = grid.above(site);

@@ -63,7 +63,7 @@ final class FolderFootage implements Footage {
       return null;
     }
     first = first == null ? frame : first;
-    Scaler.requireSize(frame, first.width(), first.height(), files.get(position++));
+    Resampler.requireSize(frame, first.width(), first.height(), files.get(position++));
     return frame.channels() == first.channels() ? frame : Colours.convert(frame);
   }
 

@@ -110,12 +110,12 @@ public final class Foreground {
     return new ForegroundStream(this, results);
   }
 
-  int windowOn(Grid grid) {
+  int windowOn(PixelGrid grid) {
     int affordable = Math.max(SHORTEST_WINDOW, WindowDecomposer.MAX_ENTRIES / grid.entries());
     return solver == null ? window : Math.min(window, affordable);
   }
 
-  Background.Learner learner(Workspaces workspaces) {
+  Background.Learner learner(ResidualPool workspaces) {
     return solver == null
         ? new SubspaceLearner(workspaces, window, seed)
         : new WindowDecomposer(workspaces, solver, listener);

@@ -39,10 +39,10 @@ public final class ForegroundStream implements AutoCloseable {
       throw new IllegalStateException("the stream is closed");
     }
     if (analysis == null) {
-      var scaler = new Scaler(frame.width(), frame.height(), frame.channels());
+      var scaler = new Resampler(frame.width(), frame.height(), frame.channels());
       analysis = new Analysis(settings, scaler, results);
     }
-    Scaler.requireSize(frame, analysis.scaler.width, analysis.scaler.height, pushed);
+    Resampler.requireSize(frame, analysis.scaler.width, analysis.scaler.height, pushed);
     try {
       byte[] packed = analysis.room();
       rethrowFailure();

@@ -11,7 +11,7 @@ final class Ising {
   /** Each site lies on two chains, its row and its column, which share its belief. */
   private static final double SHARE = 0.5;
 
-  private final Grid grid;
+  private final PixelGrid grid;
   private final double[] gains;
 
   // An edge is numbered as the site to its right, or below it. It has a cost and two messages.
@@ -22,7 +22,7 @@ final class Ising {
   private final double[] downwards;
   private final double[] upwards;
 
-  Ising(Grid grid) {
+  Ising(PixelGrid grid) {
     this.grid = grid;
     gains = new double[grid.pixels];
     acrossCosts = new double[grid.pixels + 1];
@@ -47,12 +47,12 @@ final class Ising {
    *
    * @param sites in order: all that were given a gain or a link
    */
-  Region solve(int[] sites, int sweeps) {
+  PixelSet solve(int[] sites, int sweeps) {
     for (int sweep = 0; sweep < sweeps; sweep++) {
       forwards(sites);
       backwards(sites);
     }
-    var chosen = new Region(grid);
+    var chosen = new PixelSet(grid);
     for (int site : sites) {
       if (belief(site) > 0) {
         chosen.add(site);

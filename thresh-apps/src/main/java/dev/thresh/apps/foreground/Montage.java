@@ -64,7 +64,7 @@ final class Montage {
 
   private final Picture[] frames;
   private final int count;
-  private final Cells cells;
+  private final Squares cells;
   private final Workers workers;
 
   /** For each cell, the mean distance between every two frames, in grey levels. */
@@ -76,7 +76,7 @@ final class Montage {
   private final int[] chosen;
 
   /** Compares steadied frames, at least two. */
-  Montage(Picture[] frames, Cells cells, Workers workers) {
+  Montage(Picture[] frames, Squares cells, Workers workers) {
     this.frames = frames;
     this.cells = cells;
     this.workers = workers;
@@ -178,9 +178,9 @@ final class Montage {
   }
 
   private void expandAll() {
-    Grid grid = cells.grid;
+    PixelGrid grid = cells.grid;
     var move = new Ising(grid);
-    int[] all = new Region(grid).complement().pixels();
+    int[] all = new PixelSet(grid).complement().pixels();
     for (int t = 0; t < count; t++) {
       for (int cell : all) {
         move.addGain(cell, costs[cell][chosen[cell]] - costs[cell][t]);

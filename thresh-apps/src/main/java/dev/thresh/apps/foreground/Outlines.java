@@ -15,12 +15,12 @@ final class Outlines {
 
   private final Picture frame;
   private final Picture background;
-  private final Region region;
-  private final Region interior;
+  private final PixelSet region;
+  private final PixelSet interior;
   private float inFrame;
   private float inBackground;
 
-  private Outlines(Region region, Picture frame, Picture background) {
+  private Outlines(PixelSet region, Picture frame, Picture background) {
     this.frame = frame;
     this.background = background;
     this.region = region;
@@ -28,8 +28,8 @@ final class Outlines {
   }
 
   /** The blobs whose outline has more than {@code least} times the background's contrast. */
-  static Region objectsAmong(Region changes, Picture frame, Picture background, float least) {
-    var found = new Region(changes.grid);
+  static PixelSet objectsAmong(PixelSet changes, Picture frame, Picture background, float least) {
+    var found = new PixelSet(changes.grid);
     var outlines = new Outlines(changes, frame, background);
     for (Blob blob : Blob.of(changes)) {
       if (outlines.exceeds(blob.pixels(), least)) {
@@ -52,7 +52,7 @@ final class Outlines {
 
   /** Compares a pixel's depth inside with one outside, since the outline itself is blurred. */
   private void crossOutline(int x, int y) {
-    Grid grid = region.grid;
+    PixelGrid grid = region.grid;
     for (int side = 0; side < 4; side++) {
       int dx = (side - 1) % 2;
       int dy = (side - 2) % 2;

@@ -29,11 +29,11 @@ final class Ownership {
 
   private final Picture frame;
   private final Picture scene;
-  private final Cells cells;
+  private final Squares cells;
   private final float[] change;
   private final float[] sums;
 
-  private Ownership(Picture frame, Picture scene, Cells cells, float[] change) {
+  private Ownership(Picture frame, Picture scene, Squares cells, float[] change) {
     this.frame = frame;
     this.scene = scene;
     this.cells = cells;
@@ -42,15 +42,15 @@ final class Ownership {
   }
 
   /** For each cell, from 1 if the frame has an object there to -1 if the scene has one. */
-  static float[] of(Picture frame, Picture scene, Cells cells) {
-    Grid grid = frame.grid;
+  static float[] of(Picture frame, Picture scene, Squares cells) {
+    PixelGrid grid = frame.grid;
     float[] change = new float[grid.pixels];
     for (int pixel = 0; pixel < grid.pixels; pixel++) {
       float excess = frame.distance(pixel, scene, pixel) - FAINT;
       change[pixel] = excess <= 0 ? 0 : excess >= RAMP ? 1 : excess / RAMP;
     }
     // Inside an object some pixels match by chance, and a ray would start afresh at each.
-    Region full = Region.above(grid, change, 0.5f);
+    PixelSet full = PixelSet.above(grid, change, 0.5f);
     for (int pixel : full.grown(1).shrunk(1).without(full).pixels()) {
       change[pixel] = 1;
     }
@@ -58,7 +58,7 @@ final class Ownership {
   }
 
   private float[] castAll() {
-    Grid grid = frame.grid;
+    PixelGrid grid = frame.grid;
     for (int row = 0; row < grid.pixels; row += grid.width) {
       cast(row, 1, grid.width);
       cast(row + grid.width - 1, -1, grid.width);

@@ -5,16 +5,16 @@ package dev.thresh.apps.foreground;
  * differences. Each plane is an array of its own, which lets loops over several vectorise.
  */
 final class Picture {
-  final Grid grid;
+  final PixelGrid grid;
   final float[][] planes;
 
   /** A picture of zeros. */
-  Picture(Grid grid) {
+  Picture(PixelGrid grid) {
     this.grid = grid;
     planes = new float[grid.channels][grid.pixels];
   }
 
-  static Picture[] array(Grid grid, int count) {
+  static Picture[] array(PixelGrid grid, int count) {
     Picture[] pictures = new Picture[count];
     for (int i = 0; i < count; i++) {
       pictures[i] = new Picture(grid);

@@ -17,14 +17,14 @@ record Pose(int right, int down, float gain) {
 
   /** Undoes the pose of a packed frame. What the frame does not show is taken from the scene. */
   void undo(byte[] packed, Picture scene, Picture into) {
-    Grid grid = into.grid;
+    PixelGrid grid = into.grid;
     if (right != 0 || down != 0) {
       into.copyFrom(scene);
     }
     int left = Math.max(0, -right);
     int length = grid.width - Math.abs(right);
     for (int c = 0; c < grid.channels; c++) {
-      float[] levels = levels(Scaler.zero(c));
+      float[] levels = levels(Resampler.zero(c));
       int source = c * grid.pixels + down * grid.width + right;
       for (int y = Math.max(0, -down); y < Math.min(grid.height, grid.height - down); y++) {
         unpack(packed, source, levels, into.planes[c], y * grid.width + left, length);
@@ -33,16 +33,16 @@ record Pose(int right, int down, float gain) {
   }
 
   /** The pixel of the scene that a position in the frame shows, or the nearest that there is. */
-  int scenePixel(Grid grid, int x, int y) {
+  int scenePixel(PixelGrid grid, int x, int y) {
     return grid.nearest(x - right, y - down);
   }
 
   /** Drops the blobs that lie wholly where the shift has moved the frame's border. */
-  Region withoutBorder(Region objects) {
+  PixelSet withoutBorder(PixelSet objects) {
     if (right == 0 && down == 0) {
       return objects;
     }
-    var inside = new Region(objects.grid);
+    var inside = new PixelSet(objects.grid);
     for (Blob blob : Blob.of(objects)) {
       if (!isAtBorder(objects.grid, blob.pixels())) {
         blob.addTo(inside);
@@ -51,7 +51,7 @@ record Pose(int right, int down, float gain) {
     return inside;
   }
 
-  private boolean isAtBorder(Grid grid, int[] pixels) {
+  private boolean isAtBorder(PixelGrid grid, int[] pixels) {
     int across = right == 0 ? 0 : Math.abs(right) + BORDER;
     int along = down == 0 ? 0 : Math.abs(down) + BORDER;
     for (int pixel : pixels) {

@@ -23,13 +23,16 @@ final class Residual {
   /** Past this many standard deviations, a frame has nothing of the scene in it. */
   private static final float UNRELATED = 64;
 
-  /** Noise is read off the calmest pixels, as objects and their shadows may spoil all others. */
+  /**
+   * BackgroundNoise is read off the calmest pixels, as objects and their shadows may spoil all
+   * others.
+   */
   private static final float CALM_SHARE = 0.25f;
 
   /** That share of standard normal numbers lies within this of zero. */
   private static final float CALM_DISTANCE = 0.319f;
 
-  final Grid grid;
+  final PixelGrid grid;
   final Picture frame;
   final Picture background;
 
@@ -39,7 +42,7 @@ final class Residual {
   private Picture noise;
   private float unrest = 1;
 
-  Residual(Grid grid) {
+  Residual(PixelGrid grid) {
     this.grid = grid;
     frame = new Picture(grid);
     background = new Picture(grid);
@@ -74,7 +77,7 @@ final class Residual {
   }
 
   /** Whole objects, without specks, shadows and holes, whose {@link Outlines} are strong enough. */
-  Region objects(float leastOutline) {
+  PixelSet objects(float leastOutline) {
     float level = BLACK;
     for (int pixel : points) {
       level += Math.abs(background.brightness()[pixel]) / (float) points.length;
@@ -84,29 +87,29 @@ final class Residual {
   }
 
   /** The pixels whose brightness has changed, for whatever reason. */
-  Region changed() {
+  PixelSet changed() {
     float[] seen = frame.brightness();
     float[] expected = background.brightness();
     float[] spread = noise.brightness();
     for (int i = 0; i < excess.length; i++) {
       excess[i] = Math.abs(seen[i] - expected[i]) - CHANGED * unrest * spread[i];
     }
-    return Region.above(grid, excess, 0);
+    return PixelSet.above(grid, excess, 0);
   }
 
   /** The areas that are as much darker as a hard shadow is. */
-  Region dimmed() {
+  PixelSet dimmed() {
     float[] seen = frame.brightness();
     float[] expected = background.brightness();
     float[] spread = noise.brightness();
     for (int i = 0; i < excess.length; i++) {
       excess[i] = SHADE * expected[i] - seen[i] - unrest * spread[i];
     }
-    return Region.above(grid, excess, 0).withoutSpecks();
+    return PixelSet.above(grid, excess, 0).withoutSpecks();
   }
 
   /** The pixels that are far from the background, each judged by itself. */
-  Region outliers() {
+  PixelSet outliers() {
     float[] squares = new float[grid.pixels];
     for (int c = 0; c < grid.channels; c++) {
       for (int i = 0; i < squares.length; i++) {
@@ -114,6 +117,6 @@ final class Residual {
         squares[i] += deviation * deviation;
       }
     }
-    return Region.above(grid, squares, ALONE * ALONE);
+    return PixelSet.above(grid, squares, ALONE * ALONE);
   }
 }

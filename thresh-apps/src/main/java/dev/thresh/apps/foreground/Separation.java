@@ -9,12 +9,13 @@ import java.util.Arrays;
  */
 public final class Separation {
   private final long index;
-  private final Scaler scaler;
+  private final Resampler scaler;
   private final Background.View view;
-  private final Region objects;
-  private final Region changed;
+  private final PixelSet objects;
+  private final PixelSet changed;
 
-  Separation(long index, Scaler scaler, Background.View view, Region objects, Region changed) {
+  Separation(
+      long index, Resampler scaler, Background.View view, PixelSet objects, PixelSet changed) {
     this.index = index;
     this.scaler = scaler;
     this.view = view;
@@ -52,7 +53,7 @@ public final class Separation {
    * @throws dev.thresh.BadInputException if it has another size
    */
   public Frame background(Frame frame) {
-    Scaler.requireSize(frame, scaler.width, scaler.height, index);
+    Resampler.requireSize(frame, scaler.width, scaler.height, index);
     var copy = new Frame(frame.width(), frame.height(), frame.channels(), frame.pixels().clone());
     return paint(copy, disturbed());
   }
@@ -71,7 +72,7 @@ public final class Separation {
     return view.pose();
   }
 
-  Scaler scaler() {
+  Resampler scaler() {
     return scaler;
   }
 
@@ -90,7 +91,7 @@ public final class Separation {
 
   /** Sets one pixel of the frame from the four nearest of the grid. */
   private void interpolate(float[] colours, Frame frame, int pixel) {
-    Grid grid = scaler.grid;
+    PixelGrid grid = scaler.grid;
     int row = pixel / scaler.width;
     float x = ((float) (pixel - row * scaler.width) + 0.5f) / (float) scaler.factor - 0.5f;
     float y = ((float) row + 0.5f) / (float) scaler.factor - 0.5f;

@@ -46,7 +46,7 @@ final class Stabiliser {
     float gain = gain(packed, 0);
     int[] expected = new int[points.length];
     for (int i = 0; i < points.length; i++) {
-      expected[i] = (int) (gain * reference.brightness()[points[i]] + 0.5f) + Scaler.zero(0);
+      expected[i] = (int) (gain * reference.brightness()[points[i]] + 0.5f) + Resampler.zero(0);
     }
     int unmoved = mismatch(packed, 0, expected);
     int least = unmoved;
@@ -75,7 +75,7 @@ final class Stabiliser {
     float[] scene = reference.brightness();
     float[] ratios = new float[points.length];
     for (int i = 0; i < points.length; i++) {
-      float seen = (float) (packed[points[i] + offset] - Scaler.zero(0));
+      float seen = (float) (packed[points[i] + offset] - Resampler.zero(0));
       ratios[i] = (seen + BLACK) / (scene[points[i]] + BLACK);
     }
     return Math.clamp(mode(ratios), 1 / MAX_GAIN, MAX_GAIN);

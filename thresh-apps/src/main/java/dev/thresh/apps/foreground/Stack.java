@@ -10,11 +10,11 @@ import dev.thresh.linalg.Precision;
  * Threads may set different pictures at once.
  */
 final class Stack {
-  private final Grid grid;
+  private final PixelGrid grid;
   private final float[][] channels;
 
   /** Room for so many pictures. */
-  Stack(Grid grid, int capacity) {
+  Stack(PixelGrid grid, int capacity) {
     this.grid = grid;
     channels = new float[grid.channels][capacity * grid.pixels];
   }

@@ -28,18 +28,18 @@ final class StillScene {
 
   final Picture picture;
   final Picture noise;
-  private final Workspaces workspaces;
-  private final Cells cells;
+  private final ResidualPool workspaces;
+  private final Squares cells;
   private final Picture[] steadied;
 
   /** For how many frames each pixel has been hidden by a standing object. */
   private final int[] hiddenFor;
 
-  StillScene(Workspaces workspaces) {
+  StillScene(ResidualPool workspaces) {
     this.workspaces = workspaces;
     picture = new Picture(workspaces.grid);
     noise = new Picture(workspaces.grid);
-    cells = new Cells(workspaces.grid);
+    cells = new Squares(workspaces.grid);
     steadied = Picture.array(workspaces.grid, FRAMES);
     hiddenFor = new int[workspaces.grid.pixels];
   }
@@ -54,7 +54,7 @@ final class StillScene {
     var stabiliser = new Stabiliser(picture);
     workspaces.workers.forEach(count, t -> stabiliser.align(evenly(sample, t, count), steadied[t]));
     montage(count).draw(picture, noise);
-    Noise.steady(noise, NOISE_PER_SPREAD, picture);
+    BackgroundNoise.steady(noise, NOISE_PER_SPREAD, picture);
   }
 
   private Montage montage(int count) {
@@ -67,27 +67,28 @@ final class StillScene {
 
   /** Keeps an earlier model where it sees objects in much of the sample. */
   void recall(Background earlier, List<byte[]> sample, int framesSince) {
-    Region[] objects = new Region[Math.min(sample.size(), WITNESSES)];
+    PixelSet[] objects = new PixelSet[Math.min(sample.size(), WITNESSES)];
     workspaces.forEach(
         objects.length,
         (residual, t) -> {
           earlier.explain(evenly(sample, t, objects.length), 0, residual);
           objects[t] =
               residual.isAnotherScene()
-                  ? new Region(workspaces.grid)
+                  ? new PixelSet(workspaces.grid)
                   : residual.objects(Outlines.CLEARLY_OWN).withRim();
         });
-    Region standing = Region.above(workspaces.grid, Region.count(objects), objects.length / 3f);
+    PixelSet standing =
+        PixelSet.above(workspaces.grid, PixelSet.count(objects), objects.length / 3f);
     workspaces.forEach(
         1,
         (residual, _) -> {
-          Pose pose = earlier.explain(Scaler.pack(picture), 0, residual).pose();
+          Pose pose = earlier.explain(Resampler.pack(picture), 0, residual).pose();
           restore(standing, residual, pose, framesSince);
         });
   }
 
-  private void restore(Region standing, Residual earlier, Pose pose, int framesSince) {
-    Grid grid = workspaces.grid;
+  private void restore(PixelSet standing, Residual earlier, Pose pose, int framesSince) {
+    PixelGrid grid = workspaces.grid;
     for (int pixel = 0; pixel < grid.pixels; pixel++) {
       int before = pose.scenePixel(grid, pixel % grid.width, pixel / grid.width);
       hiddenFor[pixel] = standing.has(before) ? hiddenFor[pixel] + framesSince : 0;

@@ -29,14 +29,14 @@ final class SubspaceLearner implements Background.Learner {
   /** The earlier estimate of a pixel's noise counts as this many frames. */
   private static final float PRIOR_FRAMES = 4;
 
-  private final Workspaces workspaces;
+  private final ResidualPool workspaces;
   private final FrameSample sample;
   private final StillScene scene;
   private final Stack frames;
-  private final Region[] objects = new Region[FrameSample.SIZE];
+  private final PixelSet[] objects = new PixelSet[FrameSample.SIZE];
   private @Nullable Subspace latest;
 
-  SubspaceLearner(Workspaces workspaces, int window, long seed) {
+  SubspaceLearner(ResidualPool workspaces, int window, long seed) {
     this.workspaces = workspaces;
     sample = new FrameSample(window, seed);
     scene = new StillScene(workspaces);
@@ -81,8 +81,8 @@ final class SubspaceLearner implements Background.Learner {
           poses[t].undo(packed.get(t), scene.picture, residual.frame);
           fit.accept(residual.background, t);
           residual.measure(noise);
-          Region found = residual.objects(Outlines.OWN);
-          Region shadows = residual.dimmed().without(found.grown(shadowReach).complement());
+          PixelSet found = residual.objects(Outlines.OWN);
+          PixelSet shadows = residual.dimmed().without(found.grown(shadowReach).complement());
           objects[t] = found.with(shadows).withRim();
           residual.frame.copyFrom(residual.background, objects[t].pixels());
           frames.set(t, residual.frame);
@@ -132,7 +132,7 @@ final class SubspaceLearner implements Background.Learner {
           residual.frame.distanceFrom(residual.background);
           frames.set(t, residual.frame);
         });
-    float[] hidden = Region.count(Arrays.copyOf(objects, count));
+    float[] hidden = PixelSet.count(Arrays.copyOf(objects, count));
     // A fit is closer to its own frames than to others, by the degrees of freedom that it used.
     float[] weights = new float[count];
     Arrays.fill(
@@ -142,7 +142,7 @@ final class SubspaceLearner implements Background.Learner {
     for (int c = 0; c < noise.planes.length; c++) {
       average(errors.planes[c], (float) count, hidden, noise.planes[c]);
     }
-    Noise.steady(noise, 1, scene.picture);
+    BackgroundNoise.steady(noise, 1, scene.picture);
   }
 
   private static void average(float[] errors, float frames, float[] hidden, float[] noise) {

@@ -17,7 +17,7 @@ final class WindowDecomposer implements Background.Learner {
   /** The convex solvers keep a dozen numbers for each entry; this many take about a gigabyte. */
   static final int MAX_ENTRIES = 20_000_000;
 
-  private final Workspaces workspaces;
+  private final ResidualPool workspaces;
   private final Solver<?, ?> solver;
   private final Consumer<Diagnostics> listener;
   private final Picture[] errors;
@@ -27,7 +27,7 @@ final class WindowDecomposer implements Background.Learner {
    */
   private float[] values = {};
 
-  WindowDecomposer(Workspaces workspaces, Solver<?, ?> solver, Consumer<Diagnostics> listener) {
+  WindowDecomposer(ResidualPool workspaces, Solver<?, ?> solver, Consumer<Diagnostics> listener) {
     this.workspaces = workspaces;
     this.solver = solver;
     this.listener = listener;
@@ -53,7 +53,7 @@ final class WindowDecomposer implements Background.Learner {
   }
 
   private Tensor stack(List<byte[]> window) {
-    Grid grid = workspaces.grid;
+    PixelGrid grid = workspaces.grid;
     int added = window.size() * grid.entries();
     values = values.length == 0 ? new float[added] : values;
     int kept = values.length - added;
@@ -87,7 +87,7 @@ final class WindowDecomposer implements Background.Learner {
     var noise = new Picture(workspaces.grid);
     var scene = new Picture(workspaces.grid);
     read(lowRank, 0, scene);
-    Noise.estimate(errors, count, scene, noise, workspaces.workers);
+    BackgroundNoise.estimate(errors, count, scene, noise, workspaces.workers);
     return noise;
   }
 }

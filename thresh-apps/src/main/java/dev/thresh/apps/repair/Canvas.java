@@ -1,9 +1,9 @@
 package dev.thresh.apps.repair;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Pool;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.memory.Pool;
 import dev.thresh.tensor.Tensor;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;

@@ -1,7 +1,7 @@
 package dev.thresh.apps.repair;
 
-import dev.thresh.Pool;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.memory.Pool;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

@@ -1,8 +1,8 @@
 package dev.thresh.apps.repair;
 
-import dev.thresh.Pool;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.memory.Pool;
 
 /**
  * Predicts every cell of the estimate from all the others. The grid is cut into windows; in the

@@ -1,9 +1,9 @@
 package dev.thresh.apps.repair;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.memory.Memory;
 import dev.thresh.model.Doubt;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

@@ -1,7 +1,7 @@
 package dev.thresh.apps.repair;
 
-import dev.thresh.Pool;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.memory.Pool;
 import java.util.SplittableRandom;
 import java.util.function.DoubleConsumer;
 

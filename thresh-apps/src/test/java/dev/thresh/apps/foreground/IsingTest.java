@@ -12,7 +12,7 @@ class IsingTest {
   @ParameterizedTest
   @CsvSource({"4, 3", "1, 9", "9, 1", "2, 5"})
   void findsTheBestOfAllSetsInOneProblemAfterAnother(int width, int height) {
-    var grid = new Grid(width, height, 1);
+    var grid = new PixelGrid(width, height, 1);
     var ising = new Ising(grid);
     var random = new SplittableRandom(width);
     int[] sites = IntStream.range(0, grid.pixels).toArray();

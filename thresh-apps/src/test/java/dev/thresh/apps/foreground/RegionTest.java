@@ -12,21 +12,21 @@ import net.jqwik.api.constraints.IntRange;
 
 /** The bit-parallel operations against pixel-by-pixel definitions. */
 class RegionTest {
-  private static Region random(int width, int height, double share, long seed) {
-    var grid = new Grid(width, height, 1);
+  private static PixelSet random(int width, int height, double share, long seed) {
+    var grid = new PixelGrid(width, height, 1);
     var random = new SplittableRandom(seed);
     float[] values = new float[grid.pixels];
     for (int i = 0; i < values.length; i++) {
       values[i] = random.nextFloat();
     }
-    Region region = Region.above(grid, values, (float) (1 - share));
+    PixelSet region = PixelSet.above(grid, values, (float) (1 - share));
     assertThat(region.pixels())
         .isEqualTo(
             IntStream.range(0, grid.pixels).filter(i -> values[i] > (float) (1 - share)).toArray());
     return region;
   }
 
-  private static IntStream around(Grid grid, int pixel) {
+  private static IntStream around(PixelGrid grid, int pixel) {
     return IntStream.range(0, 9)
         .map(k -> grid.nearest(pixel % grid.width + k % 3 - 1, pixel / grid.width + k / 3 - 1));
   }
@@ -36,9 +36,9 @@ class RegionTest {
       @ForAll @IntRange(min = 1, max = 140) int width,
       @ForAll @IntRange(min = 1, max = 6) int height,
       @ForAll long seed) {
-    Region sparse = random(width, height, 0.1, seed);
-    Region dense = random(width, height, 0.9, seed);
-    Grid grid = sparse.grid;
+    PixelSet sparse = random(width, height, 0.1, seed);
+    PixelSet dense = random(width, height, 0.9, seed);
+    PixelGrid grid = sparse.grid;
     assertThat(sparse.grown(1).pixels())
         .isEqualTo(
             IntStream.range(0, grid.pixels)
@@ -56,7 +56,7 @@ class RegionTest {
       @ForAll @IntRange(min = 1, max = 70) int width,
       @ForAll @IntRange(min = 1, max = 9) int height,
       @ForAll long seed) {
-    Region region = random(width, height, 0.6, seed);
+    PixelSet region = random(width, height, 0.6, seed);
     int[] lowest = IntStream.range(0, width * height).toArray();
     for (int[] before = {}; !Arrays.equals(before, lowest); ) {
       before = lowest.clone();

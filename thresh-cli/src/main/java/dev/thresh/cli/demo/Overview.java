@@ -1,8 +1,8 @@
 package dev.thresh.cli.demo;
 
 import dev.thresh.io.Frame;
-import dev.thresh.io.Pictures;
 import dev.thresh.io.Tensors;
+import dev.thresh.io.picture.Pictures;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.Tensor;

@@ -1,7 +1,7 @@
 package dev.thresh.cli.demo;
 
-import dev.thresh.io.Pictures;
 import dev.thresh.io.Tensors;
+import dev.thresh.io.picture.Pictures;
 import dev.thresh.io.table.CsvWriter;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.ElementType;

@@ -1,7 +1,7 @@
 package dev.thresh.cli.output;
 
 import dev.thresh.apps.foreground.Separation;
-import dev.thresh.io.Pictures;
+import dev.thresh.io.picture.Pictures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

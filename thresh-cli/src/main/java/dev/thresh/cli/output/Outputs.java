@@ -1,7 +1,7 @@
 package dev.thresh.cli.output;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
+import dev.thresh.memory.Memory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

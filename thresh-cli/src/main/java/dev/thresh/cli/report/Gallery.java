@@ -2,7 +2,7 @@ package dev.thresh.cli.report;
 
 import dev.thresh.Workers;
 import dev.thresh.io.Frame;
-import dev.thresh.io.Pictures;
+import dev.thresh.io.picture.Pictures;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.Shape;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import dev.thresh.apps.repair.Repaired;
 import dev.thresh.io.Metadata;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
-import dev.thresh.linalg.Residuals;
+import dev.thresh.linalg.kernel.Residuals;
 import dev.thresh.model.Scores;
 import dev.thresh.model.Split;
 import dev.thresh.sweep.Sweeper;

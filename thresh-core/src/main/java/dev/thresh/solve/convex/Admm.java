@@ -1,7 +1,7 @@
 package dev.thresh.solve.convex;
 
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.Proximal;
+import dev.thresh.linalg.kernel.Proximal;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
 import java.util.List;

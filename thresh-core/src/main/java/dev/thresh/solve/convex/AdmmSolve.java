@@ -1,11 +1,11 @@
 package dev.thresh.solve.convex;
 
 import dev.thresh.BadInputException;
+import dev.thresh.fit.Run;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Model;
 import dev.thresh.model.StopReason;
-import dev.thresh.solve.Run;
 import dev.thresh.solve.Settings;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;

@@ -1,16 +1,16 @@
 package dev.thresh.solve.convex;
 
-import dev.thresh.Pool;
 import dev.thresh.Workers;
+import dev.thresh.fit.Run;
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.LaneBuffers;
 import dev.thresh.linalg.Precision;
-import dev.thresh.linalg.Proximal;
-import dev.thresh.solve.Run;
+import dev.thresh.linalg.kernel.LaneBuffers;
+import dev.thresh.linalg.kernel.Proximal;
+import dev.thresh.memory.Pool;
 import dev.thresh.solve.Settings;
-import dev.thresh.sweep.Magnitudes;
-import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.Magnitudes;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

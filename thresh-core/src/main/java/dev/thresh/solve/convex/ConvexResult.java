@@ -1,15 +1,15 @@
 package dev.thresh.solve.convex;
 
+import dev.thresh.fit.Run;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
-import dev.thresh.linalg.Residuals;
+import dev.thresh.linalg.kernel.Residuals;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Doubt;
 import dev.thresh.model.Model;
 import dev.thresh.model.Split;
 import dev.thresh.model.StopReason;
 import dev.thresh.noise.Noise;
-import dev.thresh.solve.Run;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;

@@ -1,8 +1,8 @@
 package dev.thresh.solve.convex;
 
+import dev.thresh.fit.Run;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
-import dev.thresh.solve.Run;
 import dev.thresh.tensor.Tensor;
 import java.util.List;
 

@@ -1,9 +1,9 @@
 package dev.thresh.solve.convex;
 
+import dev.thresh.fit.Run;
 import dev.thresh.linalg.Precision;
-import dev.thresh.linalg.Proximal;
-import dev.thresh.solve.Run;
-import dev.thresh.sweep.Magnitudes;
+import dev.thresh.linalg.kernel.Proximal;
+import dev.thresh.sweep.summary.Magnitudes;
 import dev.thresh.tensor.Tensor;
 import java.util.List;
 import java.util.function.Function;

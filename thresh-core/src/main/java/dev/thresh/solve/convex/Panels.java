@@ -1,9 +1,9 @@
 package dev.thresh.solve.convex;
 
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.LaneBuffers;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.kernel.LaneBuffers;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSink;

@@ -1,7 +1,7 @@
 package dev.thresh.solve.convex;
 
 import dev.thresh.BadInputException;
-import dev.thresh.solve.Run;
+import dev.thresh.fit.Run;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -5,9 +5,9 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.thresh.BadInputException;
+import dev.thresh.fit.Run;
 import dev.thresh.linalg.Buffer;
-import dev.thresh.solve.Run;
-import dev.thresh.sweep.CheckpointFile;
+import dev.thresh.sweep.journal.CheckpointFile;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;

@@ -1,8 +1,8 @@
 package dev.thresh.solve.convex;
 
+import dev.thresh.fit.Run;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Tucker;
-import dev.thresh.solve.Run;
 import dev.thresh.solve.Settings;
 import dev.thresh.solve.Solver;
 import dev.thresh.tensor.Shape;

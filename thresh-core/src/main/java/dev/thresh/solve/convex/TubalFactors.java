@@ -1,10 +1,10 @@
 package dev.thresh.solve.convex;
 
 import dev.thresh.linalg.ComplexLapack;
-import dev.thresh.linalg.Fourier;
 import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.kernel.Fourier;
 import dev.thresh.model.Tubal;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

@@ -1,9 +1,9 @@
 package dev.thresh.solve.convex;
 
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.Fourier;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.kernel.Fourier;
 import dev.thresh.tensor.Spectrum;
 import dev.thresh.tensor.TensorSource;
 import java.util.Arrays;

@@ -1,14 +1,14 @@
 package dev.thresh.solve.cp;
 
+import dev.thresh.contraction.CpTiling;
+import dev.thresh.contraction.KhatriRao;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
-import dev.thresh.linalg.Workspaces;
-import dev.thresh.model.CpTiling;
-import dev.thresh.model.KhatriRao;
+import dev.thresh.linalg.kernel.Workspaces;
 import dev.thresh.noise.Weigher;
 import dev.thresh.noise.Weighting;
-import dev.thresh.sweep.ModeSums;
 import dev.thresh.sweep.Pass;
+import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.TensorSource;
 import java.io.Serializable;

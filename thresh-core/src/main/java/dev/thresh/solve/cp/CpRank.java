@@ -1,8 +1,8 @@
 package dev.thresh.solve.cp;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
-import dev.thresh.sweep.Survey;
+import dev.thresh.memory.Memory;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

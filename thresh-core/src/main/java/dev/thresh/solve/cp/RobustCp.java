@@ -1,17 +1,17 @@
 package dev.thresh.solve.cp;
 
 import dev.thresh.fit.RobustFit;
+import dev.thresh.fit.Run;
 import dev.thresh.model.Cp;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Diagnostics;
 import dev.thresh.model.Doubt;
 import dev.thresh.model.Tucker;
-import dev.thresh.solve.Run;
 import dev.thresh.solve.Settings;
 import dev.thresh.solve.SweepSolver;
 import dev.thresh.solve.tucker.RobustTucker;
-import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.thresh.solve.cp;
 
-import dev.thresh.sweep.Magnitudes;
+import dev.thresh.sweep.summary.Magnitudes;
 
 /**
  * A CP model and what one sweep learnt about it, in the solver's units.

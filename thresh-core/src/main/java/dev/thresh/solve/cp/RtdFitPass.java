@@ -1,12 +1,12 @@
 package dev.thresh.solve.cp;
 
+import dev.thresh.contraction.KhatriRao;
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.Reweighting;
-import dev.thresh.model.KhatriRao;
-import dev.thresh.sweep.Magnitudes;
-import dev.thresh.sweep.ModeSums;
+import dev.thresh.linalg.kernel.Reweighting;
 import dev.thresh.sweep.Pass;
-import dev.thresh.sweep.Sample;
+import dev.thresh.sweep.summary.Magnitudes;
+import dev.thresh.sweep.summary.ModeSums;
+import dev.thresh.sweep.summary.Sample;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;

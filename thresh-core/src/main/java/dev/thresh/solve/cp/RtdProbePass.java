@@ -1,9 +1,9 @@
 package dev.thresh.solve.cp;
 
-import dev.thresh.linalg.Reweighting;
-import dev.thresh.model.KhatriRao;
-import dev.thresh.sweep.ModeSums;
+import dev.thresh.contraction.KhatriRao;
+import dev.thresh.linalg.kernel.Reweighting;
 import dev.thresh.sweep.Pass;
+import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.TensorSource;
 import java.io.Serializable;

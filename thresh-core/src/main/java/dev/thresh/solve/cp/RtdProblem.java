@@ -1,10 +1,10 @@
 package dev.thresh.solve.cp;
 
-import dev.thresh.solve.Run;
-import dev.thresh.sweep.ModeSums;
+import dev.thresh.fit.Run;
 import dev.thresh.sweep.Pass;
-import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.ModeSums;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Shape;
 import java.io.Serializable;
 import java.util.Arrays;

@@ -1,15 +1,15 @@
 package dev.thresh.solve.cp;
 
+import dev.thresh.fit.Run;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Cp;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Doubt;
 import dev.thresh.model.Split;
 import dev.thresh.model.StopReason;
-import dev.thresh.solve.Run;
 import dev.thresh.solve.Settings;
-import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.Survey;
 import org.jspecify.annotations.Nullable;
 
 /** One solve of {@code rtd}, from the survey of the data to the result. */

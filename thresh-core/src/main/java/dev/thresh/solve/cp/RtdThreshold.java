@@ -1,6 +1,6 @@
 package dev.thresh.solve.cp;
 
-import dev.thresh.linalg.Reweighting;
+import dev.thresh.linalg.kernel.Reweighting;
 import java.io.Serializable;
 
 /**

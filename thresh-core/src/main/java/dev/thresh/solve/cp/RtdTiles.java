@@ -1,11 +1,11 @@
 package dev.thresh.solve.cp;
 
 import dev.thresh.Workers;
+import dev.thresh.contraction.CpTiling;
+import dev.thresh.contraction.KhatriRao;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
-import dev.thresh.model.CpTiling;
-import dev.thresh.model.KhatriRao;
-import dev.thresh.sweep.ModeSums;
+import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;

@@ -1,9 +1,9 @@
 package dev.thresh.solve.cp;
 
+import dev.thresh.fit.Run;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.model.Doubt;
-import dev.thresh.solve.Run;
-import dev.thresh.sweep.Magnitudes;
+import dev.thresh.sweep.summary.Magnitudes;
 import java.util.Arrays;
 
 /** Says what is wrong with a final CP fit, if anything. */

@@ -2,11 +2,11 @@ package dev.thresh.solve.tucker;
 
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
-import dev.thresh.sweep.Magnitudes;
 import dev.thresh.sweep.Pass;
-import dev.thresh.sweep.Sample;
-import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.Magnitudes;
+import dev.thresh.sweep.summary.Sample;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;

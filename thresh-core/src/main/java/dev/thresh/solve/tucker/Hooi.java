@@ -2,6 +2,7 @@ package dev.thresh.solve.tucker;
 
 import dev.thresh.BadInputException;
 import dev.thresh.fit.Coverage;
+import dev.thresh.fit.Run;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Doubt;
 import dev.thresh.model.Split;
@@ -9,11 +10,10 @@ import dev.thresh.model.StopReason;
 import dev.thresh.model.Tucker;
 import dev.thresh.noise.Misfit;
 import dev.thresh.noise.Noise;
-import dev.thresh.solve.Run;
 import dev.thresh.solve.Settings;
 import dev.thresh.solve.SweepSolver;
-import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.Survey;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,13 +1,13 @@
 package dev.thresh.solve.tucker;
 
 import dev.thresh.fit.RobustFit;
+import dev.thresh.fit.Run;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Tucker;
-import dev.thresh.solve.Run;
 import dev.thresh.solve.Settings;
 import dev.thresh.solve.SweepSolver;
-import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.Survey;
 import org.jspecify.annotations.Nullable;
 
 /**

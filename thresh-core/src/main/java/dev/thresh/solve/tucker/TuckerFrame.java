@@ -1,11 +1,11 @@
 package dev.thresh.solve.tucker;
 
-import dev.thresh.Memory;
 import dev.thresh.fit.Objective;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.memory.Memory;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;

@@ -2,7 +2,7 @@ package dev.thresh.solve.tucker;
 
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
-import dev.thresh.sweep.SliceAdder;
+import dev.thresh.sweep.summary.SliceAdder;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;

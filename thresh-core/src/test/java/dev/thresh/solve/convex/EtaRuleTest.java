@@ -3,9 +3,9 @@ package dev.thresh.solve.convex;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.thresh.Pool;
-import dev.thresh.linalg.LaneBuffers;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.kernel.LaneBuffers;
+import dev.thresh.memory.Pool;
 import dev.thresh.solve.Settings;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Shape;

@@ -3,15 +3,15 @@ package dev.thresh.solve.cp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.thresh.fit.Run;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.model.Cp;
-import dev.thresh.solve.Run;
 import dev.thresh.solve.Settings;
 import dev.thresh.solve.SweepSolver;
 import dev.thresh.sweep.Blocks;
 import dev.thresh.sweep.Pass;
-import dev.thresh.sweep.Survey;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.synthetic.PlantedCp;
 import dev.thresh.tensor.Box;

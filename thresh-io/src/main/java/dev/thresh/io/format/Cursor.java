@@ -3,8 +3,8 @@ package dev.thresh.io.format;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.thresh.Memory;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.Arrays;

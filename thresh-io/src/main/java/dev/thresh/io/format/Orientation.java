@@ -2,7 +2,7 @@ package dev.thresh.io.format;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import dev.thresh.Memory;
+import dev.thresh.memory.Memory;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.lang.foreign.MemorySegment;

@@ -1,8 +1,8 @@
 package dev.thresh.io.format;
 
-import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.io.ReadOptions;
+import dev.thresh.memory.Memory;
 import dev.thresh.tensor.Allocator;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;

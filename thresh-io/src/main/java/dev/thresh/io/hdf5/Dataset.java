@@ -3,7 +3,6 @@ package dev.thresh.io.hdf5;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
 import dev.thresh.Workers;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.format.Cursor;
@@ -12,6 +11,7 @@ import dev.thresh.io.format.Reading;
 import dev.thresh.io.format.Streams;
 import dev.thresh.io.format.Unsupported;
 import dev.thresh.io.format.Values;
+import dev.thresh.memory.Memory;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;

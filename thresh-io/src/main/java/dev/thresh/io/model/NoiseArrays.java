@@ -3,7 +3,7 @@ package dev.thresh.io.model;
 import dev.thresh.io.format.Reading;
 import dev.thresh.io.numpy.NpzReader;
 import dev.thresh.io.numpy.NpzWriter;
-import dev.thresh.linalg.NoiseKernels;
+import dev.thresh.linalg.kernel.NoiseKernels;
 import dev.thresh.noise.Noise;
 import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_32BE;
 import static java.nio.charset.StandardCharsets.UTF_32LE;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.format.RawArray;
 import dev.thresh.io.format.Reading;
 import dev.thresh.io.format.Streams;
+import dev.thresh.memory.Memory;
 import dev.thresh.tensor.Tensor;
 import java.io.Closeable;
 import java.io.IOException;

@@ -6,7 +6,6 @@ import dev.thresh.io.Axis;
 import dev.thresh.io.Layout;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.PictureReader;
-import dev.thresh.io.Pictures;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.WriteOptions;

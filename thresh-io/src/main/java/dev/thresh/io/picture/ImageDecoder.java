@@ -2,10 +2,10 @@ package dev.thresh.io.picture;
 
 import com.twelvemonkeys.imageio.stream.ByteArrayImageInputStream;
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
 import dev.thresh.io.Frame;
 import dev.thresh.io.format.RawArray;
 import dev.thresh.io.format.Reading;
+import dev.thresh.memory.Memory;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.io.IOException;

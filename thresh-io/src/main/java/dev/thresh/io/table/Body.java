@@ -1,9 +1,9 @@
 package dev.thresh.io.table;
 
 import dev.thresh.BadInputException;
-import dev.thresh.Memory;
 import dev.thresh.io.table.Table.Row;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.memory.Memory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,13 +58,13 @@ final class Body {
   }
 
   /** The columns of {@link Columns#labels()}. */
-  List<Labels> labels() {
-    List<Labels> all = new ArrayList<>();
+  List<LabelColumn> labels() {
+    List<LabelColumn> all = new ArrayList<>();
     for (int k = 0; k < labelled.length; k++) {
       String[] texts = new String[dictionaries.get(k).size()];
       dictionaries.get(k).forEach((text, code) -> texts[code] = text);
       codes[k] = Arrays.copyOf(codes[k], rows);
-      all.add(new Labels(labelled[k], List.of(texts), codes[k]));
+      all.add(new LabelColumn(labelled[k], List.of(texts), codes[k]));
     }
     return all;
   }
@@ -72,18 +72,18 @@ final class Body {
   /**
    * A column of numbers as labels, yet to be {@link #spelled}; it stops at {@code most} of them.
    */
-  Labels coded(int column, int most) {
+  LabelColumn coded(int column, int most) {
     int place = columns.numbers().indexOf(column);
     Map<Double, Integer> seen = new HashMap<>();
     int[] coded = new int[rows];
     for (int row = 0; row < rows && seen.size() < most; row++) {
       coded[row] = seen.computeIfAbsent(value(row, place), _ -> seen.size());
     }
-    return new Labels(column, Collections.nCopies(seen.size(), ""), coded);
+    return new LabelColumn(column, Collections.nCopies(seen.size(), ""), coded);
   }
 
   /** Such labels with the text that each has in the file, where it first appears. */
-  Labels spelled(Labels labels) throws IOException {
+  LabelColumn spelled(LabelColumn labels) throws IOException {
     List<String> texts = new ArrayList<>();
     int[] row = {0};
     scan(cells -> {
@@ -92,7 +92,7 @@ final class Body {
       }
       return texts.size() < labels.count();
     });
-    return new Labels(labels.column(), texts, labels.codes());
+    return new LabelColumn(labels.column(), texts, labels.codes());
   }
 
   /** A row as it is in the file, for a message. */

@@ -14,30 +14,31 @@ import org.jspecify.annotations.Nullable;
 /** Puts the labels of each mode in order, and refuses those that would make a slice of a slip. */
 record Modes(Body body, @Nullable DateOrder dateOrder) {
   /** How the labels of a column sort, and which of them mean the same. */
-  private record Sense(Labels labels, Comparator<Integer> order, IntFunction<Object> meaning) {}
+  private record Sense(
+      LabelColumn labels, Comparator<Integer> order, IntFunction<Object> meaning) {}
 
   /** "North" and "north" are one label, unless the table gives them values of their own. */
-  List<Labels> arrange(List<Labels> columns) throws IOException {
+  List<LabelColumn> arrange(List<LabelColumn> columns) throws IOException {
     List<Sense> senses = new ArrayList<>();
-    for (Labels labels : columns) {
+    for (LabelColumn labels : columns) {
       boolean read = body.columns.labels().contains(labels.column());
       senses.add(sense(read ? labels : body.spelled(labels), columns.size() == 1));
     }
     if (columns.size() > 1) {
-      List<Labels> merged =
+      List<LabelColumn> merged =
           senses.stream().map(s -> s.labels.arranged(s.order, s.meaning)).toList();
-      if (Labels.distinct(merged) == body.rows()) {
+      if (LabelColumn.distinct(merged) == body.rows()) {
         return merged;
       }
     }
-    List<Labels> modes = senses.stream().map(s -> s.labels.arranged(s.order, null)).toList();
-    if (!modes.isEmpty() && Labels.distinct(modes) < body.rows()) {
+    List<LabelColumn> modes = senses.stream().map(s -> s.labels.arranged(s.order, null)).toList();
+    if (!modes.isEmpty() && LabelColumn.distinct(modes) < body.rows()) {
       refuseRepetition(modes);
     }
     return modes;
   }
 
-  private Sense sense(Labels labels, boolean alone) throws IOException {
+  private Sense sense(LabelColumn labels, boolean alone) throws IOException {
     List<String> texts = labels.texts();
     String column = body.head.title(labels.column());
     int empty = texts.indexOf("");
@@ -85,7 +86,7 @@ record Modes(Body body, @Nullable DateOrder dateOrder) {
   }
 
   /** Refuses the first odd label, unless the user chose the column. */
-  private void refuseOdd(Labels labels, IntPredicate isOdd, String kind) throws IOException {
+  private void refuseOdd(LabelColumn labels, IntPredicate isOdd, String kind) throws IOException {
     int code = IntStream.range(0, labels.count()).filter(isOdd).findFirst().orElse(-1);
     if (code >= 0 && !body.columns.fixed()) {
       throw body.refusal(
@@ -96,9 +97,9 @@ record Modes(Body body, @Nullable DateOrder dateOrder) {
     }
   }
 
-  private void refuseRepetition(List<Labels> modes) throws IOException {
+  private void refuseRepetition(List<LabelColumn> modes) throws IOException {
     long[] cells = new long[body.rows()];
-    Arrays.setAll(cells, row -> Labels.cell(modes, row));
+    Arrays.setAll(cells, row -> LabelColumn.cell(modes, row));
     Arrays.sort(cells);
     int at = 1;
     while (cells[at] != cells[at - 1]) {
@@ -107,7 +108,7 @@ record Modes(Body body, @Nullable DateOrder dateOrder) {
     long twice = cells[at];
     int[] rows =
         IntStream.range(0, cells.length)
-            .filter(r -> Labels.cell(modes, r) == twice)
+            .filter(r -> LabelColumn.cell(modes, r) == twice)
             .limit(2)
             .toArray();
     Table.Row second = body.row(rows[1]);

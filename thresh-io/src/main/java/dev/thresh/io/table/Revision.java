@@ -28,13 +28,13 @@ import java.util.stream.LongStream;
  * Rows that were absent and now have values follow the last, unless the table is sparse.
  */
 public final class Revision {
-  private final Grid grid;
+  private final Pivot grid;
   private final Tensor tensor;
   private final int[] places;
   private final double[] run;
   private int row;
 
-  private Revision(Grid grid, Tensor tensor) {
+  private Revision(Pivot grid, Tensor tensor) {
     this.grid = grid;
     this.tensor = tensor;
     places = grid.places();
@@ -44,7 +44,7 @@ public final class Revision {
   /** Writes the copy of a table that, with these options, reads as a tensor of this shape. */
   public static void write(Path source, ReadOptions options, Tensor tensor, Path target)
       throws IOException {
-    Grid grid = TableFolder.grid(source, options);
+    Pivot grid = TableFolder.grid(source, options);
     if (grid.shape().size() != tensor.shape().size()) {
       throw new BadInputException(source + " is " + grid.shape() + ", not " + tensor.shape());
     }
@@ -194,7 +194,7 @@ public final class Revision {
   private List<Object> added(long cell, boolean typed) {
     List<Object> added = new ArrayList<>(Collections.nCopies(width(), ""));
     long rest = cell;
-    for (Labels mode : grid.modes().reversed()) {
+    for (LabelColumn mode : grid.modes().reversed()) {
       added.set(mode.column(), mode.texts().get((int) (rest % mode.count())));
       rest /= mode.count();
     }

@@ -11,18 +11,18 @@ import java.util.List;
  * The modes of a table are the fewest columns of labels that tell its rows apart. Where labels are
  * not enough, columns of numbers that complete a grid join them. The other numbers are values.
  */
-record Roles(List<Labels> modes, List<Integer> values) {
+record Roles(List<LabelColumn> modes, List<Integer> values) {
   /** That no keys collide is no accident once so many would by chance: exp(-8) = 0.0003. */
   private static final int TELLING_COLLISIONS = 8;
 
   static Roles of(Body body) {
     Columns columns = body.columns;
-    List<Labels> labels = body.labels();
+    List<LabelColumn> labels = body.labels();
     boolean plain = body.head.header() == null && labels.isEmpty() && columns.chosen().isEmpty();
     if (columns.fixed() || plain) {
       return new Roles(labels, columns.numbers());
     }
-    List<Labels> modes = fewest(body, keys(body, labels));
+    List<LabelColumn> modes = fewest(body, keys(body, labels));
     List<Integer> values =
         new ArrayList<>(columns.chosen().isEmpty() ? columns.numbers() : columns.chosen());
     modes.forEach(mode -> values.remove(Integer.valueOf(mode.column())));
@@ -35,17 +35,18 @@ record Roles(List<Labels> modes, List<Integer> values) {
   }
 
   /** Columns that tell the rows apart, if any do; some may not be needed. */
-  private static List<Labels> keys(Body body, List<Labels> labels) {
+  private static List<LabelColumn> keys(Body body, List<LabelColumn> labels) {
     int rows = body.rows();
-    List<Labels> repeating = labels.stream().filter(l -> l.count() < rows || rows == 1).toList();
+    List<LabelColumn> repeating =
+        labels.stream().filter(l -> l.count() < rows || rows == 1).toList();
     if (repeating.size() < labels.size()) {
       return keysOfNamedRows(body, labels, repeating);
     }
-    List<Labels> grid = grid(body, labels);
+    List<LabelColumn> grid = grid(body, labels);
     if (isGrid(grid, rows)) {
       return grid;
     }
-    boolean apart = grid.size() > 1 && Labels.distinct(grid) == rows;
+    boolean apart = grid.size() > 1 && LabelColumn.distinct(grid) == rows;
     boolean chosen = !body.columns.chosen().isEmpty();
     if (apart && !chosen && labels.isEmpty() && grid.size() == body.columns.numbers().size() - 1) {
       throw new BadInputException(
@@ -56,14 +57,14 @@ record Roles(List<Labels> modes, List<Integer> values) {
   }
 
   /** Rows that have dates or names of their own stay rows, unless those count through a grid. */
-  private static List<Labels> keysOfNamedRows(
-      Body body, List<Labels> labels, List<Labels> repeating) {
+  private static List<LabelColumn> keysOfNamedRows(
+      Body body, List<LabelColumn> labels, List<LabelColumn> repeating) {
     int rows = body.rows();
     boolean stay =
         repeating.isEmpty()
             ? !countsRows(body.head, labels)
             : labels.stream().anyMatch(l -> l.count() == rows && isDates(l));
-    List<Labels> grid = stay ? List.of() : grid(body, repeating);
+    List<LabelColumn> grid = stay ? List.of() : grid(body, repeating);
     return isGrid(grid, rows)
         ? grid
         : labels.stream().filter(l -> l.count() == rows || l.count() == 1).toList();
@@ -73,17 +74,17 @@ record Roles(List<Labels> modes, List<Integer> values) {
    * Labels with the numbers that make a grid of them, or else the plainest attempt. The values are
    * in the last column of numbers or else the first, and words after them count only if they must.
    */
-  private static List<Labels> grid(Body body, List<Labels> labels) {
+  private static List<LabelColumn> grid(Body body, List<LabelColumn> labels) {
     List<Integer> spare = new ArrayList<>(body.columns.numbers());
     int end = spare.getLast();
     spare.removeAll(body.columns.chosen());
     int reserved = body.columns.chosen().isEmpty() ? 1 : 0;
-    List<Labels> leading = labels.stream().filter(l -> l.column() < end).toList();
-    List<Labels> plainest = List.of();
-    for (List<Labels> start :
+    List<LabelColumn> leading = labels.stream().filter(l -> l.column() < end).toList();
+    List<LabelColumn> plainest = List.of();
+    for (List<LabelColumn> start :
         leading.size() < labels.size() ? List.of(leading, labels) : List.of(labels)) {
       for (int from = 0; from <= reserved; from++) {
-        List<Labels> keys =
+        List<LabelColumn> keys =
             completed(body, start, spare.subList(from, spare.size() - reserved + from));
         if (isGrid(keys, body.rows())) {
           return keys;
@@ -94,12 +95,12 @@ record Roles(List<Labels> modes, List<Integer> values) {
     return plainest;
   }
 
-  private static boolean isDates(Labels labels) {
+  private static boolean isDates(LabelColumn labels) {
     return Dates.isDate(labels.texts().getFirst());
   }
 
   /** As pandas and databases number them. */
-  private static boolean countsRows(Head head, List<Labels> labels) {
+  private static boolean countsRows(Head head, List<LabelColumn> labels) {
     int column = labels.getFirst().column();
     return labels.size() == 1
         && head.name(column).matches("(?i)|id|index|unnamed: 0")
@@ -107,17 +108,18 @@ record Roles(List<Labels> modes, List<Integer> values) {
   }
 
   /** Adds columns of numbers that repeat, from the left, until the rows are told apart. */
-  private static List<Labels> completed(Body body, List<Labels> labels, List<Integer> spare) {
+  private static List<LabelColumn> completed(
+      Body body, List<LabelColumn> labels, List<Integer> spare) {
     int rows = body.rows();
     int most = (int) (2L * rows / 3) + 1;
-    List<Labels> keys = new ArrayList<>(fewest(body, labels));
-    long distinct = Labels.distinct(keys);
+    List<LabelColumn> keys = new ArrayList<>(fewest(body, labels));
+    long distinct = LabelColumn.distinct(keys);
     for (int i = 0;
         i < Math.min(spare.size(), Shape.MAX_ORDER) && distinct < rows && !isGrid(keys, rows);
         i++) {
-      Labels coded = body.coded(spare.get(i), most);
+      LabelColumn coded = body.coded(spare.get(i), most);
       keys.add(coded);
-      long more = coded.count() < most ? Labels.distinct(keys) : distinct;
+      long more = coded.count() < most ? LabelColumn.distinct(keys) : distinct;
       if (more == distinct && coded.count() > 1) {
         keys.removeLast();
       }
@@ -131,8 +133,8 @@ record Roles(List<Labels> modes, List<Integer> values) {
    * Whether keys collide far less than by chance, when n rows in g cells would take g (1 - (1 -
    * 1/g)^n) of them. The few that do are slips, to be refused.
    */
-  private static boolean isGrid(List<Labels> keys, int rows) {
-    double cells = Labels.gridSize(keys);
+  private static boolean isGrid(List<LabelColumn> keys, int rows) {
+    double cells = LabelColumn.gridSize(keys);
     if (2 * cells <= rows || cells == 1) {
       return false;
     }
@@ -140,7 +142,7 @@ record Roles(List<Labels> modes, List<Integer> values) {
     if (byChance < TELLING_COLLISIONS && cells > 2.0 * rows) {
       return false;
     }
-    double collisions = (double) (rows - Labels.distinct(keys));
+    double collisions = (double) (rows - LabelColumn.distinct(keys));
     return 4 * collisions <= byChance || (collisions == 1 && cells == rows - 1);
   }
 
@@ -148,34 +150,36 @@ record Roles(List<Labels> modes, List<Integer> values) {
    * Drops each column that tells no more rows apart: the longest first, numbers before words, and
    * dates last. One that never changes is a mode of length 1, unless it follows the values.
    */
-  private static List<Labels> fewest(Body body, List<Labels> keys) {
+  private static List<LabelColumn> fewest(Body body, List<LabelColumn> keys) {
     int firstNumber = body.columns.numbers().getFirst();
-    List<Labels> kept = keys;
-    long distinct = Labels.distinct(keys);
-    Comparator<Labels> leastWanted =
+    List<LabelColumn> kept = keys;
+    long distinct = LabelColumn.distinct(keys);
+    Comparator<LabelColumn> leastWanted =
         (a, b) -> Arrays.compare(worth(a, firstNumber), worth(b, firstNumber));
     int lastVaried =
-        keys.stream().filter(l -> l.count() > 1).mapToInt(Labels::column).max().orElse(0);
-    for (Labels labels : keys.stream().sorted(leastWanted).toList()) {
-      List<Labels> rest = kept.stream().filter(k -> k.column() != labels.column()).toList();
+        keys.stream().filter(l -> l.count() > 1).mapToInt(LabelColumn::column).max().orElse(0);
+    for (LabelColumn labels : keys.stream().sorted(leastWanted).toList()) {
+      List<LabelColumn> rest = kept.stream().filter(k -> k.column() != labels.column()).toList();
       boolean spare =
           labels.count() == 1
               ? labels.column() > Math.max(firstNumber, lastVaried)
-              : Labels.gridSize(rest) >= (double) distinct && Labels.distinct(rest) == distinct;
+              : LabelColumn.gridSize(rest) >= (double) distinct
+                  && LabelColumn.distinct(rest) == distinct;
       kept = spare ? rest : kept;
     }
     return kept;
   }
 
-  private static int[] worth(Labels labels, int firstNumber) {
+  private static int[] worth(LabelColumn labels, int firstNumber) {
     int words = Numbers.isWord(labels.texts().getFirst()) ? 1 : 0;
     return new int[] {
       isDates(labels) ? 1 : 0, -labels.count(), words, labels.column() < firstNumber ? 1 : 0
     };
   }
 
-  private static boolean describes(Body body, int column, List<Labels> modes) {
-    Labels coded = body.coded(column, body.rows());
-    return modes.stream().anyMatch(mode -> Labels.distinct(List.of(mode, coded)) == mode.count());
+  private static boolean describes(Body body, int column, List<LabelColumn> modes) {
+    LabelColumn coded = body.coded(column, body.rows());
+    return modes.stream()
+        .anyMatch(mode -> LabelColumn.distinct(List.of(mode, coded)) == mode.count());
   }
 }

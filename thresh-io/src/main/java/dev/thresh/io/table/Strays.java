@@ -99,7 +99,7 @@ record Strays(Body body, Roles roles) {
   }
 
   /** A last row without values, whose label has more words than any other. */
-  private boolean isFooter(Labels labels, int last, int[] places) {
+  private boolean isFooter(LabelColumn labels, int last, int[] places) {
     long words = words(labels.texts().get(labels.codes()[last]));
     return IntStream.of(places).allMatch(place -> Double.isNaN(body.value(last, place)))
         && labels.texts().stream().filter(text -> words(text) >= words).count() == 1;

@@ -54,7 +54,7 @@ public record TableFolder(List<Path> files) implements Format {
 
   @Override
   public TensorFile read(Path folder, ReadOptions options) throws IOException {
-    Grid grid = grid(files.getFirst(), options);
+    Pivot grid = grid(files.getFirst(), options);
     TensorFile first = grid.toTensor(Allocator.memory());
     Shape shape = PictureShapes.stack(files.size(), grid.shape());
     options.allocator().require((double) shape.size() * Double.BYTES, "reading it");
@@ -88,8 +88,8 @@ public record TableFolder(List<Path> files) implements Format {
     throw new UnsupportedOperationException("a folder of tables is only read or revised");
   }
 
-  static Grid grid(Path file, ReadOptions options) throws IOException {
-    return Reading.of(file, () -> Grid.read(file, options));
+  static Pivot grid(Path file, ReadOptions options) throws IOException {
+    return Reading.of(file, () -> Pivot.read(file, options));
   }
 
   private void requireAlike(Path file, TensorFile table, TensorFile first) {

@@ -23,7 +23,7 @@ public record TableFormat(String extension) implements Format {
 
   @Override
   public TensorFile read(Path file, ReadOptions options) throws IOException {
-    return Grid.read(file, options).toTensor(options.allocator());
+    return Pivot.read(file, options).toTensor(options.allocator());
   }
 
   @Override

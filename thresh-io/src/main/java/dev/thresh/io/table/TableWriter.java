@@ -58,10 +58,10 @@ final class TableWriter {
   }
 
   /** The value of {@link #LISTED}. Labels, unlike indices, outlast a change in a mode's order. */
-  static String list(List<Labels> modes) {
+  static String list(List<LabelColumn> modes) {
     var labels = new StringJoiner("\0");
     for (int row = 0; row < modes.getFirst().codes().length; row++) {
-      for (Labels mode : modes) {
+      for (LabelColumn mode : modes) {
         labels.add(mode.texts().get(mode.codes()[row]));
       }
     }

@@ -2,7 +2,6 @@ package dev.thresh.io.tiff;
 
 import com.twelvemonkeys.imageio.metadata.tiff.TIFF;
 import com.twelvemonkeys.imageio.plugins.tiff.TIFFImageReaderSpi;
-import dev.thresh.Memory;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.WriteOptions;
@@ -16,6 +15,7 @@ import dev.thresh.io.format.Unsupported;
 import dev.thresh.io.format.Variable;
 import dev.thresh.io.picture.Rasters;
 import dev.thresh.linalg.Precision;
+import dev.thresh.memory.Memory;
 import dev.thresh.tensor.Allocator;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;

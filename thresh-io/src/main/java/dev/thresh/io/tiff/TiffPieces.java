@@ -3,12 +3,12 @@ package dev.thresh.io.tiff;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import com.twelvemonkeys.imageio.metadata.tiff.TIFF;
-import dev.thresh.Memory;
 import dev.thresh.io.format.Codecs;
 import dev.thresh.io.format.Reading;
 import dev.thresh.io.format.Unpacking;
 import dev.thresh.io.format.Unsupported;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.memory.Memory;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.lang.foreign.MemorySegment;

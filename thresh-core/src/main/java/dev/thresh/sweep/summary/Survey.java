@@ -1,0 +1,174 @@
+package dev.thresh.sweep.summary;
+
+import dev.thresh.BadInputException;
+import dev.thresh.Workers;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.kernel.Residuals;
+import dev.thresh.sweep.Blocks;
+import dev.thresh.sweep.Pass;
+import dev.thresh.sweep.Sweeper;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.TensorSource;
+import java.io.Serializable;
+import java.util.Arrays;
+
+/**
+ * What one look at the data tells a solver before it starts.
+ *
+ * @param observed how many entries are not NaN
+ * @param finite how many of those are not infinite either
+ * @param median the median of a sample of the finite entries
+ * @param unit the typical magnitude of the sample's non-zero entries, or 1 if it has none: a scale
+ *     that is proportional to the data and that outliers do not move far
+ * @param largest the largest magnitude in the sample, and at least the unit
+ * @param counts for each slice, how many entries are finite
+ */
+public record Survey(
+    long observed,
+    long finite,
+    double median,
+    double unit,
+    double largest,
+    Sample sample,
+    Separable counts) {
+  /** The median magnitude over the lower quartile is 2 for normal data, and 5 for products. */
+  private static final double WIDE = 12;
+
+  /**
+   * Surveys a tensor in one sweep.
+   *
+   * @throws BadInputException if no entry is finite
+   */
+  public static Survey of(Sweeper data) {
+    Shape shape = data.shape();
+    Tally tally = data.run(new Look(Math.ceilDiv(shape.size(), Sample.SIZE)));
+    if (tally.finite == 0) {
+      throw new BadInputException("every entry is missing or infinite, so there is nothing to fit");
+    }
+    if (tally.sample.size() < Math.min(tally.finite, Sample.SIZE) / 4) {
+      tally = data.run(new Look(Math.ceilDiv(tally.finite, Sample.SIZE)));
+    }
+    double[] sample =
+        tally.sample.size() > 0 ? tally.sample.values().clone() : new double[] {tally.example};
+    double[] magnitudes = new double[sample.length];
+    int nonZero = 0;
+    double largest = 0;
+    for (double value : sample) {
+      magnitudes[nonZero] = Math.abs(value);
+      largest = Math.max(largest, Math.abs(value));
+      nonZero += value == 0 ? 0 : 1;
+    }
+    double unit = nonZero > 0 ? typical(magnitudes, nonZero) : Math.abs(tally.example);
+    unit = unit < Double.MIN_NORMAL ? 1 : unit;
+    double median = select(sample, sample.length, sample.length / 2);
+    ModeSums counted = tally.counts;
+    var counts =
+        Separable.ofModes(shape.order(), mode -> counted.total(mode, shape).buffer().doubles());
+    return new Survey(
+        tally.observed, tally.finite, median, unit, Math.max(unit, largest), tally.sample, counts);
+  }
+
+  /** How many entries of a slice are finite. */
+  public double finite(int mode, int index) {
+    return counts.get(mode, index);
+  }
+
+  /**
+   * The median, unless the magnitudes run smoothly over many orders, as in a peak that decays to
+   * nothing. Then the median is dust, and the spread below it says how far up to go.
+   */
+  private static double typical(double[] magnitudes, int count) {
+    double median = select(magnitudes, count, count / 2);
+    double spread = median / select(magnitudes, count / 2 + 1, count / 4);
+    if (spread < WIDE) {
+      return median;
+    }
+    return Math.min(median * Math.pow(spread, 4), select(magnitudes, count, (int) (0.95 * count)));
+  }
+
+  /** Hoare's selection, which reorders the values. A sort would cost a small job 20 ms. */
+  private static double select(double[] values, int count, int place) {
+    for (int low = 0, high = count - 1; low < high; ) {
+      double pivot = values[place];
+      int i = low;
+      int j = high;
+      while (i <= j) {
+        if (values[i] < pivot) {
+          i++;
+        } else if (values[j] > pivot) {
+          j--;
+        } else {
+          double swapped = values[i];
+          values[i++] = values[j];
+          values[j--] = swapped;
+        }
+      }
+      low = j < place ? i : low;
+      high = place < i ? j : high;
+    }
+    return values[place];
+  }
+
+  private static final class Tally implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    long observed;
+    long finite;
+    Sample sample = Sample.EMPTY;
+    final ModeSums counts;
+
+    /** The first finite non-zero entry, for data so sparse that the sample holds none. */
+    double example;
+
+    Tally(ModeSums counts) {
+      this.counts = counts;
+    }
+  }
+
+  /** Samples one entry in {@code stride}. */
+  private record Look(long stride) implements Pass<Tally> {
+    @Override
+    public Tally visit(TensorSource data, Box block) {
+      var slices = new SliceAdder(block, 1, Precision.DOUBLE);
+      var tally = new Tally(slices.sums());
+      var tileShape = block.rowTile(Blocks.TILE_ENTRIES);
+      Buffer values = Buffer.zeros(data.type().precision(), tileShape.size());
+      Residuals kernels = Residuals.in(values.precision());
+      for (Box tile : block.tiles(tileShape)) {
+        Workers.checkCancelled();
+        data.read(tile, values);
+        int count = tile.count();
+        boolean allFinite = Double.isFinite(values.dot(values, count));
+        int finite =
+            allFinite ? count : kernels.countBelow(values, Double.POSITIVE_INFINITY, count);
+        tally.finite += finite;
+        tally.observed += finite == count ? count : kernels.countKnown(values, count);
+        for (int i = 0; tally.example == 0 && i < count; i++) {
+          tally.example = Double.isFinite(values.get(i)) ? values.get(i) : 0;
+        }
+        tally.sample = tally.sample.plus(Sample.draw(data.shape(), tile, values, stride));
+        if (finite == count) {
+          slices.addOnes(0, tile);
+        } else {
+          double[] flags = new double[count];
+          Arrays.setAll(flags, i -> Double.isFinite(values.get(i)) ? 1 : 0);
+          slices.add(0, tile, Buffer.wrap(flags));
+        }
+      }
+      return tally;
+    }
+
+    @Override
+    public Tally merge(Tally total, Tally next) {
+      total.observed += next.observed;
+      total.finite += next.finite;
+      total.sample = total.sample.plus(next.sample);
+      total.counts.plus(next.counts);
+      total.example = total.example == 0 ? next.example : total.example;
+      return total;
+    }
+  }
+}
