@@ -33,6 +33,7 @@ final class ConvertCommand implements Callable<Integer> {
   boolean lossy;
 
   @Mixin InputOptions input;
+  @Mixin FoldOption fold;
   @Mixin MemoryOptions memory;
   @Mixin CommonOptions common;
 
@@ -42,8 +43,9 @@ final class ConvertCommand implements Callable<Integer> {
       Tensors.checkFormat(out, lossy);
       Path staged = outputs.file(out);
       Allocator room = memory.allocator(out);
-      TensorFile read =
+      TensorFile flat =
           input.read(in, new ReadOptions("", room, common.workers()), common.console());
+      TensorFile read = fold.apply(flat, input, common.console());
       var options = new WriteOptions(read.metadata(), lossy, room, common.workers());
       Tensors.write(staged, read.tensor(), options);
       outputs.commit();

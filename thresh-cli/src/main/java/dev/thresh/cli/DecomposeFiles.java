@@ -39,6 +39,7 @@ final class DecomposeFiles {
   @Nullable Location mask;
 
   @Mixin InputOptions input;
+  @Mixin FoldOption fold;
 
   List<Location> inputs() {
     return mask == null ? List.of(in) : List.of(in, mask);
@@ -60,7 +61,7 @@ final class DecomposeFiles {
   }
 
   TensorFile readInput(Settings settings, Console console) throws IOException {
-    return input.read(in.path(), reading(settings), console);
+    return fold.apply(input.read(in.path(), reading(settings), console), input, console);
   }
 
   TensorSource readMask(
