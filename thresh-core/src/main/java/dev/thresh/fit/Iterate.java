@@ -15,6 +15,9 @@ public interface Iterate<M extends Model> {
   /** One rank a mode, or a single rank. */
   int[] ranks();
 
+  /** Whether it is the zero model. */
+  boolean isZero();
+
   /** Sweeps the data once. Candidates cost time, and are compared with it only when searching. */
   Tangent<M> linearise(Objective objective, boolean searching);
 

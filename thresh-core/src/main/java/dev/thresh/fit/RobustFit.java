@@ -1,16 +1,23 @@
 package dev.thresh.fit;
 
+import dev.thresh.BadInputException;
+import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Model;
 import dev.thresh.model.Split;
+import dev.thresh.noise.Misfit;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Observations;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.sweep.summary.Survey;
+import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.Shape;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** One robust solve, from the survey of the data to the result. */
 public final class RobustFit {
@@ -33,14 +40,27 @@ public final class RobustFit {
     return Math.max(1e-7, 10 * precision.epsilon());
   }
 
-  /**
-   * Fits from the zero model; {@code finish} makes any last changes to the model, and may doubt it.
-   */
+  /** Refuses a model to start from that is not of the data's shape, or is not finite. */
+  public static void checkStart(
+      Model start, Shape shape, IntFunction<Matrix> factors, double[] core) {
+    if (!start.shape().equals(shape)) {
+      throw new BadInputException(
+          "the model to start from is %s but the data is %s; project the data on it first"
+              .formatted(start.shape(), shape));
+    }
+    if (!Arrays.stream(core).allMatch(Double::isFinite)
+        || !IntStream.range(0, shape.order())
+            .allMatch(k -> Double.isFinite(factors.apply(k).norm()))) {
+      throw new BadInputException("the model to start from holds numbers that are not finite");
+    }
+  }
+
+  /** Fits from a start; {@code finish} makes any last changes to the model, and may doubt it. */
   public static <M extends Model> Decomposition<M> of(
       Sweeper sweeper,
       Survey survey,
       Run run,
-      Iterate<M> zero,
+      Iterate<M> start,
       Limits limits,
       UnaryOperator<M> finish) {
     var data = new Observations(survey, sweeper.shape(), run.precision());
@@ -50,7 +70,7 @@ public final class RobustFit {
     var objective = Objective.start(sweeper, survey, noise.weighting(), shrinks, run);
     var tolerance = new Tolerance(run.tolerance(), data, noise);
     var job = new Job(run, data, objective, tolerance, limits);
-    var first = Attempt.of(job, new Driver<>(job, zero, noise, objective.shares()));
+    var first = Attempt.of(job, driver(job, start, noise));
     var restarts = new Restarts<>(job, first);
     Attempt<M> best = restarts.best().polished(job);
     M model = finish.apply(best.fit().iterate().model(survey.unit(), objective.algebra()));
@@ -59,5 +79,19 @@ public final class RobustFit {
         new Verdict(job, best).conclude(restarts.isSupported()),
         sweeper,
         new Split.ByNoise(model, best.fit().noise().noise(), Noise.OUTLIER, run.precision()));
+  }
+
+  /** A start other than zero gets the noise of its own residuals, or outliers would move it. */
+  private static <M extends Model> Driver<M> driver(
+      Job job, Iterate<M> start, NoiseEstimate ofZero) {
+    NoiseEstimate noise = ofZero;
+    Separable shares = job.objective().shares();
+    if (!start.isZero()) {
+      Tangent<M> tangent = job.linearise(start, noise.weighting(), shares, false, 1);
+      Misfit misfit = tangent.slope().misfit();
+      noise = job.tolerance().floored(noise.next(misfit, tangent.leverage(), false, false));
+      shares = misfit.shares();
+    }
+    return new Driver<>(job, start, noise, shares);
   }
 }

@@ -7,7 +7,10 @@ import dev.thresh.linalg.Precision;
 import dev.thresh.model.Cp;
 import dev.thresh.model.Tucker;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Turns a solver's factors into the model that users get. */
@@ -39,6 +42,22 @@ final class CpCanonical {
                     .factor(k)
                     .times(k == modes[0] ? core.left() : k == modes[1] ? core.right() : repeat));
     return new Cp(core.values(), factors.modes()).canonical();
+  }
+
+  /** The Tucker form of the CP model of a matrix: its weights on the diagonal of the core. */
+  static Tucker tuckerOfMatrix(Cp model) {
+    double[] weights = model.weights();
+    List<Matrix> factors = new ArrayList<>();
+    for (int mode = 0; mode < model.shape().order(); mode++) {
+      Matrix factor = model.factor(mode);
+      if (factor.rows() == 1) {
+        Arrays.setAll(weights, j -> weights[j] * factor.get(0, j));
+      }
+      factors.add(factor.rows() == 1 ? Matrix.identity(1) : factor);
+    }
+    Shape ranks = Shape.of(factors.stream().mapToInt(Matrix::columns).toArray());
+    Matrix core = Matrix.identity(model.rank()).scaleColumns(weights);
+    return new Tucker(Tensor.copyOf(core).reshape(ranks), factors);
   }
 
   /** In the data's units, and padded up to a rank with components of weight 0. */

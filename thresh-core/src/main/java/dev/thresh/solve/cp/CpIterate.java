@@ -31,6 +31,21 @@ record CpIterate(CpFactors factors, CpFactors candidates, boolean nonnegative, l
     return new CpIterate(CpFactors.zeros(shape, 0), constant, nonnegative, seed, 0);
   }
 
+  /** With a model's heaviest components in place of this one's, divided by the unit. */
+  CpIterate startingAt(Cp start, int most, double unit) {
+    Cp sorted = start.canonical();
+    double[] weights = Arrays.stream(sorted.weights()).map(weight -> weight / unit).toArray();
+    CpFactors all = CpFactors.of(sorted.shape().order(), sorted::factor).withWeights(weights);
+    CpFactors kept =
+        (nonnegative ? all.positivePart() : all).keeping(j -> j < most && weights[j] > 0);
+    return new CpIterate(kept, candidates, nonnegative, seed, age);
+  }
+
+  @Override
+  public boolean isZero() {
+    return factors.rank() == 0;
+  }
+
   @Override
   public int[] ranks() {
     return new int[] {factors.rank()};

@@ -38,16 +38,19 @@ public final class RobustCp extends SweepSolver<Cp, RobustCp> {
 
   private final @Nullable Integer rank;
   private final boolean nonnegative;
+  private final @Nullable Cp start;
 
-  private RobustCp(Settings settings, @Nullable Integer rank, boolean nonnegative) {
+  private RobustCp(
+      Settings settings, @Nullable Integer rank, boolean nonnegative, @Nullable Cp start) {
     super(settings);
     this.rank = rank;
     this.nonnegative = nonnegative;
+    this.start = start;
   }
 
   /** A solver that finds the rank by itself, up to 100, and allows factors of either sign. */
   public static RobustCp defaults() {
-    return new RobustCp(Settings.defaults(), null, false);
+    return new RobustCp(Settings.defaults(), null, false, null);
   }
 
   /**
@@ -56,17 +59,25 @@ public final class RobustCp extends SweepSolver<Cp, RobustCp> {
    * @throws dev.thresh.BadInputException unless it is between 1 and 1000
    */
   public RobustCp withRank(int components) {
-    return new RobustCp(settings(), CpRank.checked(components), nonnegative);
+    return new RobustCp(settings(), CpRank.checked(components), nonnegative, start);
   }
 
   /** Sets whether every entry of every factor must be at least 0. */
   public RobustCp withNonnegative(boolean required) {
-    return new RobustCp(settings(), rank, required);
+    return new RobustCp(settings(), rank, required, start);
+  }
+
+  /**
+   * Starts from a model of the data's shape, such as a fit to an earlier version of the data. The
+   * rank may still grow or fall.
+   */
+  public RobustCp withStart(Cp model) {
+    return new RobustCp(settings(), rank, nonnegative, model);
   }
 
   @Override
   public RobustCp with(Settings settings) {
-    return new RobustCp(settings, rank, nonnegative);
+    return new RobustCp(settings, rank, nonnegative, start);
   }
 
   @Override
@@ -76,6 +87,9 @@ public final class RobustCp extends SweepSolver<Cp, RobustCp> {
     run.stoppingAt(RobustFit.tolerance(run.precision()), MAX_ITERATIONS);
     run.parameter("rank_given", rank != null);
     run.parameter("nonnegative", nonnegative);
+    if (start != null) {
+      RobustFit.checkStart(start, shape, start::factor, start.weights());
+    }
     Survey survey = Survey.of(data);
     long possible = shape.size() / Arrays.stream(shape.lengths()).max().orElseThrow();
     CpRank bound = CpRank.of(rank, possible, shape, survey);
@@ -84,12 +98,16 @@ public final class RobustCp extends SweepSolver<Cp, RobustCp> {
       return singularComponents(data, run);
     }
     CpIterate zero = CpIterate.zero(shape, nonnegative, settings().seed());
-    return RobustFit.of(data, survey, run, zero, limits, model -> finished(model, run));
+    CpIterate first = start == null ? zero : zero.startingAt(start, bound.most(), survey.unit());
+    return RobustFit.of(data, survey, run, first, limits, model -> finished(model, run));
   }
 
   /** A matrix has endless CP forms, of which its SVD is chosen: its Tucker model. */
   private Decomposition<Cp> singularComponents(Sweeper data, Run run) {
     RobustTucker solver = RobustTucker.defaults().with(settings());
+    if (start != null) {
+      solver = solver.withStart(CpCanonical.tuckerOfMatrix(start));
+    }
     if (rank != null) {
       int given = rank;
       solver =

@@ -8,6 +8,7 @@ import dev.thresh.solve.Settings;
 import dev.thresh.solve.SweepSolver;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.sweep.summary.Survey;
+import dev.thresh.tensor.Algebra;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,21 +27,27 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
   private final int @Nullable [] givenRanks;
 
   private final @Nullable Boolean patches;
+  private final @Nullable Tucker start;
 
-  private RobustTucker(Settings settings, int @Nullable [] givenRanks, @Nullable Boolean patches) {
+  private RobustTucker(
+      Settings settings,
+      int @Nullable [] givenRanks,
+      @Nullable Boolean patches,
+      @Nullable Tucker start) {
     super(settings);
     this.givenRanks = givenRanks;
     this.patches = patches;
+    this.start = start;
   }
 
   /** The solver with every choice left to it. */
   public static RobustTucker defaults() {
-    return new RobustTucker(Settings.defaults(), null, null);
+    return new RobustTucker(Settings.defaults(), null, null, null);
   }
 
   /** Fixes the rank of each mode. */
   public RobustTucker withRanks(int... ranks) {
-    return new RobustTucker(settings(), ranks.clone(), patches);
+    return new RobustTucker(settings(), ranks.clone(), patches, start);
   }
 
   /**
@@ -48,12 +55,20 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
    * and gives every entry the same noise. By default that is done for colour pictures alone.
    */
   public RobustTucker withPatches(boolean expected) {
-    return new RobustTucker(settings(), givenRanks, expected);
+    return new RobustTucker(settings(), givenRanks, expected, start);
+  }
+
+  /**
+   * Starts from a model of the data's shape, such as a fit to an earlier version of the data. The
+   * ranks may still grow or fall.
+   */
+  public RobustTucker withStart(Tucker model) {
+    return new RobustTucker(settings(), givenRanks, patches, model);
   }
 
   @Override
   public RobustTucker with(Settings settings) {
-    return new RobustTucker(settings, givenRanks, patches);
+    return new RobustTucker(settings, givenRanks, patches, start);
   }
 
   @Override
@@ -67,13 +82,18 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
     run.parameter("patches", patchy);
     var limits =
         new RobustFit.Limits(givenRanks == null ? full : givenRanks, givenRanks != null, 0, patchy);
-    TuckerIterate zero =
+    TuckerIterate first =
         TuckerIterate.zero(data.shape(), survey.finite(), givenRanks, settings().seed());
+    if (start != null) {
+      RobustFit.checkStart(start, data.shape(), start::factor, start.core().toArray());
+      first =
+          first.startingAt(start, limits.most(), survey.unit(), new Algebra(settings().workers()));
+    }
     return RobustFit.of(
         data,
         survey,
         run,
-        zero,
+        first,
         limits,
         model -> givenRanks == null ? model : Cores.withRanks(model, givenRanks));
   }

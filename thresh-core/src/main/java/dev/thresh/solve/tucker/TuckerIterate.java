@@ -12,6 +12,7 @@ import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A Tucker model in the making, whose factors need not be orthonormal. */
@@ -29,6 +30,23 @@ record TuckerIterate(Tensor core, List<Matrix> factors, Spares spares) implement
         Tensor.zeros(Shape.of(ones), Precision.DOUBLE),
         factors,
         Spares.first(shape, observed, givenRanks, seed));
+  }
+
+  /** With a model in place of this one's, cut to the highest ranks and divided by the unit. */
+  TuckerIterate startingAt(Tucker start, int[] most, double unit, Algebra algebra) {
+    Tucker canonical = start.canonical(algebra);
+    int[] ranks = canonical.ranks();
+    Arrays.setAll(ranks, mode -> Math.min(ranks[mode], most[mode]));
+    Tucker cut = Cores.withRanks(canonical, ranks);
+    return new TuckerIterate(
+        Tensor.copyOf(cut.core().scaled(1 / unit), ElementType.FLOAT64),
+        IntStream.range(0, ranks.length).mapToObj(cut::factor).toList(),
+        spares);
+  }
+
+  @Override
+  public boolean isZero() {
+    return core.shape().size() == 1 && core.toArray()[0] == 0;
   }
 
   @Override
