@@ -87,11 +87,22 @@ record Columns(
     if (numbers.size() == 1 || column != numbers.getFirst()) {
       return numbers.size() > 1 && ID.matcher(name).matches();
     }
-    boolean corner =
-        name.isEmpty() || (!Numbers.isNumber(name) && Numbers.isNumber(head.name(last)));
-    boolean named = isKeyName(name) || (first && corner);
+    boolean keyed = isKeyName(name);
+    // After a label, a 'time' that is different in every row may be a measurement.
+    boolean named =
+        first
+            ? keyed || isCorner(name, head.name(last))
+            : ID.matcher(name).matches() || (keyed && repeats(head.cells(column)));
     return (head.header() != null && (named || (hasCodes(head, column) && !hasCodes(head, last))))
-        || (first && standsOut(head, column, numbers, alone));
+        || ((first || keyed) && standsOut(head, column, numbers, alone));
+  }
+
+  private static boolean isCorner(String first, String last) {
+    return first.isEmpty() || (!Numbers.isNumber(first) && Numbers.isNumber(last));
+  }
+
+  private static boolean repeats(List<String> cells) {
+    return 2 * Set.copyOf(cells).size() <= cells.size();
   }
 
   private static boolean hasCodes(Head head, int column) {

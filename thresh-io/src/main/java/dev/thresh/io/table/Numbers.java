@@ -3,6 +3,7 @@ package dev.thresh.io.table;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import dev.thresh.BadInputException;
 import dev.thresh.io.TableOptions.DecimalMark;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -70,6 +71,15 @@ final class Numbers {
   /** The same with this table's mark. */
   String spell(double value) {
     return mark == ',' ? text(value).replace('.', ',') : text(value);
+  }
+
+  /** Labels with decimal points, if all are numbers with this table's commas; else as they are. */
+  List<String> withPoints(List<String> labels) {
+    return mark == ','
+            && labels.stream()
+                .allMatch(label -> isPlain(label.toCharArray(), 0, label.length(), ','))
+        ? labels.stream().map(label -> label.replace(',', '.')).toList()
+        : labels;
   }
 
   /** As {@link #value(String)}, with this table's mark first. */

@@ -157,19 +157,24 @@ record Pivot(Body body, List<LabelColumn> modes, List<Integer> values, List<Stri
   private Metadata metadata() {
     Metadata metadata =
         Metadata.NONE.withAttribute(TensorFile.READ_AS, describe() + "; shape " + shape());
+    List<LabelColumn> spelled = new ArrayList<>();
+    for (LabelColumn mode : modes) {
+      spelled.add(
+          new LabelColumn(mode.column(), body.numbers.withPoints(mode.texts()), mode.codes()));
+    }
     for (int mode = 0; mode < modes.size(); mode++) {
-      LabelColumn labels = modes.get(mode);
+      LabelColumn labels = spelled.get(mode);
       metadata = metadata.withAxis(mode, new Axis(body.head.name(labels.column()), labels.texts()));
     }
     if (isSparse()) {
-      metadata = metadata.withAttribute(TableWriter.LISTED, TableWriter.list(modes));
+      metadata = metadata.withAttribute(TableWriter.LISTED, TableWriter.list(spelled));
     }
     List<String> names = values.stream().map(body.head::name).toList();
     if (body.head.header() == null) {
       return metadata.withAttribute(TableWriter.HEADLESS, "");
     }
     return isWide()
-        ? metadata.withAxis(Math.max(1, modes.size()), new Axis("", names))
+        ? metadata.withAxis(Math.max(1, modes.size()), new Axis("", body.numbers.withPoints(names)))
         : metadata.withVariable(names.getFirst());
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.thresh.io.Axis;
+import dev.thresh.io.Metadata;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TableOptions;
 import dev.thresh.io.TableOptions.DecimalMark;
@@ -154,6 +155,7 @@ class TableReadingTest {
         "Na,K,Ca¶1,5,2¶7,3,4 | '' | 2x3",
         "s,em,250,255,260¶a,300,1,5,2¶a,302,7,3,4¶b,300,1,5,3¶b,302,8,3,4 | '' | 2x2x3",
         "N,0,1¶N,1,2¶S,0,3¶S,1,4¶007,0,5¶007,1,6¶007,2,7¶007,3,8 | '' | 3x4",
+        "runner,time,pace,pulse¶a,31.5,4.2,150¶b,28.25,3.9,161¶c,40.1,5.5,149 | '' | 3x3",
         "sample,7,2,5¶x,1,2,3¶y,5,9,4 | '' | 2x3",
         "when,7,2,5¶2024-01-01,1,2,3¶2024-01-02,5,9,4 | '' | 2x3",
         "id,250,all¶4,1,2¶2,5,9¶7,3,3 | '' | 3x2",
@@ -227,6 +229,14 @@ class TableReadingTest {
     typed.save("s11.csv", ",250,255,260¶300,7,8,9¶304,10,11,12");
     assertThatThrownBy(() -> Tensors.read(typed.folder()))
         .hasMessageContainingAll("s11.csv", "'304'", "'302'");
+  }
+
+  @Test
+  void wavelengthsWithDecimalCommasBecomeNumericLabels() throws IOException {
+    Path file = typed.save("a.csv", ";250;252,5¶300,5;1,5;2,25¶301;3,5;4,75¶301,5;0,5;7,1");
+    Metadata metadata = Tensors.read(file, ReadOptions.defaults()).metadata();
+    assertThat(metadata.axis(0)).contains(new Axis("", List.of("300.5", "301", "301.5")));
+    assertThat(metadata.axis(1)).contains(new Axis("", List.of("250", "252.5")));
   }
 
   @Test
