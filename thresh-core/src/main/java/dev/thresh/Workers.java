@@ -3,11 +3,12 @@ package dev.thresh;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -19,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs numbered tasks on several threads, the caller's among them. Calls may be nested or
- * concurrent. Interrupting the caller ends a call with a {@link CancellationException}, and no task
- * is still running when a call returns or throws.
+ * concurrent. Interrupting the caller interrupts every task and ends the call with a {@link
+ * CancellationException}, and no task is still running when a call returns or throws.
  *
  * @param threads how many tasks run at once, at most
  */
@@ -62,19 +63,18 @@ public record Workers(int threads) {
             failure.compareAndSet(null, e);
           }
         };
-    List<CompletableFuture<?>> others = new ArrayList<>();
-    for (int i = 1; i < Math.min(threads, count); i++) {
-      others.add(CompletableFuture.runAsync(drain, POOL));
-    }
+    var crew = new Crew(Math.max(0, Math.min(threads, count) - 1));
+    crew.start(drain);
     drain.run();
-    others.forEach(CompletableFuture::join);
+    crew.await();
+    // First, since an interrupt may surface in a task as a closed channel.
+    checkCancelled();
     if (failure.get() instanceof RuntimeException e) {
       throw e;
     }
     if (failure.get() instanceof Error e) {
       throw e;
     }
-    checkCancelled();
   }
 
   /** Runs tasks 0 to {@code count - 1}, and returns their results in that order. */
@@ -92,6 +92,59 @@ public record Workers(int threads) {
     var ordered = new OrderedMerge<S>(merge);
     forEach(count, i -> ordered.add(i, task.apply(i)));
     return ordered.total();
+  }
+
+  /** The pool's threads that work for one call. */
+  private static final class Crew {
+    private final Set<Thread> working = new HashSet<>();
+    private int unfinished;
+    private boolean cancelled;
+
+    Crew(int size) {
+      unfinished = size;
+    }
+
+    void start(Runnable work) {
+      for (int left = unfinished; left > 0; left--) {
+        POOL.execute(() -> {
+          enter();
+          try {
+            work.run();
+          } finally {
+            leave();
+          }
+        });
+      }
+    }
+
+    private synchronized void enter() {
+      working.add(Thread.currentThread());
+      if (cancelled) {
+        Thread.currentThread().interrupt();
+      }
+    }
+
+    /** The pool clears a thread's interrupt before its next task. */
+    private synchronized void leave() {
+      working.remove(Thread.currentThread());
+      unfinished--;
+      notifyAll();
+    }
+
+    /** Waits for all of them, and passes on an interrupt of the caller, who keeps it too. */
+    synchronized void await() {
+      while (unfinished > 0) {
+        try {
+          wait();
+        } catch (InterruptedException _) {
+          cancelled = true;
+          working.forEach(Thread::interrupt);
+        }
+      }
+      if (cancelled) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   /** Merges each result as soon as its turn comes, so that few are alive at once. */

@@ -3,10 +3,14 @@ package dev.thresh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class WorkersTest {
   private final Workers workers = new Workers(5);
@@ -37,5 +41,30 @@ class WorkersTest {
                   }
                 }))
         .isSameAs(failure);
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void interruptingTheCallerInterruptsTheOtherThreads() {
+    Thread caller = Thread.currentThread();
+    var running = new Phaser(3);
+    var interrupted = new AtomicInteger();
+    assertThatThrownBy(() ->
+            workers.forEach(
+                3,
+                _ -> {
+                  if (running.arriveAndAwaitAdvance() > 0
+                      && caller.equals(Thread.currentThread())) {
+                    caller.interrupt();
+                  }
+                  while (!Thread.currentThread().isInterrupted()) {
+                    LockSupport.park();
+                  }
+                  interrupted.incrementAndGet();
+                }))
+        .isInstanceOf(CancellationException.class);
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(interrupted).hasValue(3);
+    assertThat(workers.map(50, task -> task)).hasSize(50);
   }
 }

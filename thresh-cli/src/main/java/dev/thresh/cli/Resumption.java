@@ -2,12 +2,10 @@ package dev.thresh.cli;
 
 import dev.thresh.cli.output.Outputs;
 import dev.thresh.model.Decomposition;
-import dev.thresh.model.Model;
 import dev.thresh.solve.Solver;
 import dev.thresh.solve.SweepSolver;
 import dev.thresh.solve.convex.Snapshots;
 import dev.thresh.sweep.Checkpoint;
-import dev.thresh.sweep.Sweeper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -50,7 +48,7 @@ record Resumption(DecomposeFiles files, Site site, CommandSpec command, Console 
           checkpoint.savingAfter(Duration.ofSeconds(grace));
         }
         announce(file(SWEEPS), resume, resume && checkpoint.resume());
-        return over(site.data(), sweeping.decompose(checkpoint));
+        return sweeping.decompose(checkpoint);
       }
     }
     var snapshots = new Snapshots(site.tensor(), file(STATE), this::job, console::warn);
@@ -75,11 +73,6 @@ record Resumption(DecomposeFiles files, Site site, CommandSpec command, Console 
     } else if (Files.exists(file)) {
       console.say("starting from the beginning; --resume would go on from " + file);
     }
-  }
-
-  /** Sweeps that write files must really run, so they go past the checkpoint. */
-  private static <M extends Model> Decomposition<M> over(Sweeper data, Decomposition<M> result) {
-    return new Decomposition<>(result.model(), result.diagnostics(), data, result.split());
   }
 
   /**

@@ -6,6 +6,7 @@ import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_ST
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.thresh.memory.Memory;
 import dev.thresh.model.Projector;
 import java.lang.foreign.Linker;
 import java.util.List;
@@ -70,6 +71,18 @@ class LayeringTest {
         .that()
         .resideOutsideOfPackage("dev.thresh.cli..")
         .should(ACCESS_STANDARD_STREAMS)
+        .check(CLASSES);
+  }
+
+  @Test
+  void theLibraryCollectsGarbageOnlyWhereThatIsOptIn() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.thresh.cli..")
+        .and()
+        .doNotBelongToAnyOf(Memory.class)
+        .should()
+        .callMethod(System.class, "gc")
         .check(CLASSES);
   }
 }

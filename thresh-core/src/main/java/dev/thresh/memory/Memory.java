@@ -1,10 +1,17 @@
 package dev.thresh.memory;
 
 import dev.thresh.BadInputException;
+import java.lang.foreign.Arena;
 import java.util.Locale;
 
 /** Refuses a job that cannot fit, before anything is allocated for it. */
 public final class Memory {
+  /**
+   * A full collection stops every thread of the JVM, so only its owner may allow one, as the
+   * command does.
+   */
+  private static final boolean MAY_COLLECT = Boolean.getBoolean("thresh.gc");
+
   private Memory() {}
 
   /** The bytes that the Java heap can still take, counting uncollected garbage as used. */
@@ -13,12 +20,18 @@ public final class Memory {
     return runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
   }
 
-  /** Whether so many more bytes fit. Collects the garbage before it answers no. */
-  public static boolean fits(double bytes) {
-    if (bytes > available() && bytes < Runtime.getRuntime().maxMemory()) {
+  /** Collects the garbage if that is allowed, and returns whether it was. */
+  public static boolean collect() {
+    if (MAY_COLLECT) {
       System.gc();
     }
-    return bytes <= available();
+    return MAY_COLLECT;
+  }
+
+  /** Whether so many more bytes may fit. Without a collection, all that is used may be garbage. */
+  public static boolean fits(double bytes) {
+    return bytes <= available()
+        || (bytes < Runtime.getRuntime().maxMemory() && (!collect() || bytes <= available()));
   }
 
   /**
@@ -29,10 +42,23 @@ public final class Memory {
    */
   public static void require(double bytes, String job) {
     if (!fits(bytes)) {
-      throw new BadInputException(
-          "%s needs %s of memory and only %s is available; allow more memory or use a smaller input"
-              .formatted(job, describe(bytes), describe((double) available())));
+      throw refusal(bytes, job);
     }
+  }
+
+  /** The refusal of a job that needs so many more bytes than there are. */
+  public static BadInputException refusal(double bytes, String job) {
+    return new BadInputException(
+        "%s needs %s of memory and only %s is available; allow more memory or use a smaller input"
+            .formatted(job, describe(bytes), describe((double) available())));
+  }
+
+  /** Returns an arena if the pool's threads may use it. */
+  public static Arena requireShared(Arena arena) {
+    if (!arena.allocate(0).isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}))) {
+      throw new BadInputException("the arena is confined to one thread; use Arena.ofShared()");
+    }
+    return arena;
   }
 
   /** An amount of memory in decimal units, such as "1.5 GB". */

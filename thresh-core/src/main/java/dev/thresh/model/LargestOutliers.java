@@ -10,8 +10,10 @@ import java.util.PriorityQueue;
 
 /** The outliers of the largest deviations among the tiles seen. Mergeable. */
 final class LargestOutliers implements Serializable {
-  private static final int MOST = 1000;
+
   private static final long serialVersionUID = 1;
+
+  private final int most;
 
   /** The least is at the head. */
   private final PriorityQueue<Found> found = new PriorityQueue<>();
@@ -32,6 +34,10 @@ final class LargestOutliers implements Serializable {
     }
   }
 
+  LargestOutliers(int most) {
+    this.most = most;
+  }
+
   /** {@code sizes} holds the sparse part over each entry's noise. */
   void add(Box tile, Buffer data, Buffer lowRank, Buffer sizes) {
     var kernels = NoiseKernels.in(sizes.precision());
@@ -44,11 +50,11 @@ final class LargestOutliers implements Serializable {
   }
 
   private double least() {
-    return found.size() < MOST ? 0 : Math.abs(found.element().deviation);
+    return found.size() < most ? 0 : Math.abs(found.element().deviation);
   }
 
   private void add(Found next) {
-    if (Math.abs(next.deviation) > least() && found.add(next) && found.size() > MOST) {
+    if (Math.abs(next.deviation) > least() && found.add(next) && found.size() > most) {
       found.remove();
     }
   }

@@ -5,8 +5,8 @@ import dev.thresh.tensor.Tensor;
 import java.util.List;
 
 /**
- * New samples split against a model's fixed factors. The two parts are computed from the samples on
- * each request, so they must not change while this is in use.
+ * New samples split against a model's fixed factors. As in a {@link Decomposition}, the sparse part
+ * is computed from them on each request.
  *
  * @param decomposition the split, whose model has the coefficients as the sample mode's factor
  * @param sampleMode the mode along which the samples lie

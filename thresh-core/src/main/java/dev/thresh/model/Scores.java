@@ -22,6 +22,9 @@ import java.util.List;
  * each entry's own noise. A slice with nothing observed scores 0. Immutable.
  */
 public final class Scores {
+  /** How many outliers are listed. */
+  static final int LARGEST = 1000;
+
   private static final int OBSERVED = 0;
   private static final int OUTLIERS = 1;
   private static final int DISTANCE = 2;
@@ -43,12 +46,13 @@ public final class Scores {
 
   /** Scores a split in one sweep. */
   public static Scores of(Sweeper data, Split split) {
-    return of(data, split, new Decomposition.Outputs(null, null));
+    return of(data, split, new Decomposition.Outputs(null, null), LARGEST);
   }
 
   /** Scores a split in one sweep, and shows {@code also} each tile on the way. */
-  static Scores of(Sweeper data, Split split, Decomposition.Outputs also) {
-    return new Scores(split.noise(data.shape()).slices(), data.run(new Scoring(split, also)));
+  static Scores of(Sweeper data, Split split, Decomposition.Outputs also, int listed) {
+    return new Scores(
+        split.noise(data.shape()).slices(), data.run(new Scoring(split, also, listed)));
   }
 
   private Scores(Separable variances, Tally tally) {
@@ -112,14 +116,15 @@ public final class Scores {
 
   private record Tally(ModeSums sums, LargestOutliers largest) implements Serializable {}
 
-  private record Scoring(Split split, Decomposition.Outputs outputs) implements Pass<Tally> {
+  private record Scoring(Split split, Decomposition.Outputs outputs, int listed)
+      implements Pass<Tally> {
     @Override
     public Tally visit(TensorSource data, Box block) {
       Precision precision = split.precision();
       Residuals kernels = Residuals.in(precision);
       NoiseKernels standard = NoiseKernels.in(precision);
       var adder = new SliceAdder(block, 3, precision);
-      var largest = new LargestOutliers();
+      var largest = new LargestOutliers(listed);
       split.measure(
           data,
           block,

@@ -38,6 +38,14 @@ public interface Split extends Serializable {
   /** Splits one block of the data, on the calling thread. */
   void visit(TensorSource data, Box block, Visitor visitor);
 
+  /**
+   * Gives one block of the low-rank part, on the calling thread. A solver's own split needs no data
+   * for it.
+   */
+  default void rebuild(TensorSource data, Box block, Model.TileVisitor visitor) {
+    visit(data, block, (tile, _, lowRank, _) -> visitor.accept(tile, lowRank));
+  }
+
   /** The same as a {@link Visitor}, with each entry's standard deviation too. */
   @FunctionalInterface
   interface Measurer {
@@ -65,6 +73,11 @@ public interface Split extends Serializable {
    * least {@code threshold} deviations of their own noise.
    */
   record ByNoise(Model model, Noise noise, double threshold, Precision precision) implements Split {
+    @Override
+    public void rebuild(TensorSource data, Box block, Model.TileVisitor visitor) {
+      model.rebuild(block, precision, visitor);
+    }
+
     @Override
     public void visit(TensorSource data, Box block, Visitor visitor) {
       measure(
@@ -112,18 +125,29 @@ public interface Split extends Serializable {
     }
 
     @Override
-    public void visit(TensorSource data, Box block, Visitor visitor) {
+    public void rebuild(TensorSource data, Box block, Model.TileVisitor visitor) {
       Shape tileShape = block.rowTile(Blocks.TILE_ENTRIES);
-      Buffer values = Buffer.zeros(precision, tileShape.size());
       Buffer low = Buffer.zeros(precision, tileShape.size());
-      Buffer outliers = Buffer.zeros(precision, tileShape.size());
       for (Box tile : block.tiles(tileShape)) {
         Workers.checkCancelled();
-        data.read(tile, values);
         lowRank.read(tile, low);
-        sparse.read(tile, outliers);
-        visitor.accept(tile, values, low, outliers);
+        visitor.accept(tile, low);
       }
+    }
+
+    @Override
+    public void visit(TensorSource data, Box block, Visitor visitor) {
+      long most = block.rowTile(Blocks.TILE_ENTRIES).size();
+      Buffer values = Buffer.zeros(precision, most);
+      Buffer outliers = Buffer.zeros(precision, most);
+      rebuild(
+          data,
+          block,
+          (tile, low) -> {
+            data.read(tile, values);
+            sparse.read(tile, outliers);
+            visitor.accept(tile, values, low, outliers);
+          });
     }
   }
 }

@@ -1,8 +1,12 @@
 package dev.thresh.solve;
 
+import dev.thresh.BadInputException;
+import dev.thresh.Workers;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Model;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.journal.StateKeeping;
+import dev.thresh.sweep.summary.Checksummed;
 import dev.thresh.tensor.TensorSource;
 
 /**
@@ -22,9 +26,17 @@ public abstract class SweepSolver<M extends Model, S extends SweepSolver<M, S>>
 
   @Override
   public final Decomposition<M> decompose(TensorSource data) {
-    return decompose(Sweeper.of(data, settings().workers()));
+    if (data instanceof StateKeeping) {
+      throw new BadInputException("this solver saves sweeps; give it a Checkpoint, not Snapshots");
+    }
+    Workers workers = settings().workers();
+    Decomposition<M> result = decompose(Sweeper.of(data, workers));
+    return new Decomposition<>(
+        result.model(), result.diagnostics(), Checksummed.of(data, workers), result.split());
   }
 
-  /** Splits a tensor wherever it lives. */
+  /**
+   * Splits a tensor wherever it lives. The caller must keep it unchanged while the result is used.
+   */
   public abstract Decomposition<M> decompose(Sweeper data);
 }

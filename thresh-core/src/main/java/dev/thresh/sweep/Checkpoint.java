@@ -42,7 +42,10 @@ public final class Checkpoint implements Sweeper, Closeable {
   private Duration grace = GRACE;
   private @Nullable Journal journal;
   private boolean resuming;
-  private boolean failed;
+
+  /** Whether the file has failed or been closed. */
+  private boolean ended;
+
   private long savingNanos;
 
   /**
@@ -101,15 +104,20 @@ public final class Checkpoint implements Sweeper, Closeable {
   }
 
   @Override
+  public Sweeper direct() {
+    return data.direct();
+  }
+
+  @Override
   public <S extends Serializable> S run(Pass<S> pass) {
-    Optional<S> saved = resuming && !failed ? recall(pass) : Optional.empty();
+    Optional<S> saved = resuming && !ended ? recall(pass) : Optional.empty();
     if (saved.isPresent()) {
       return saved.get();
     }
     S summary = data.run(pass);
     long now = System.nanoTime();
     double allowedNanos = Math.max(grace.isZero() ? 1e9 : 0, TIME_SHARE * (double) (now - started));
-    if (now - started >= grace.toNanos() && !failed && (double) savingNanos <= allowedNanos) {
+    if (now - started >= grace.toNanos() && !ended && (double) savingNanos <= allowedNanos) {
       save(pass, summary);
       savingNanos += System.nanoTime() - now;
     }
@@ -156,13 +164,17 @@ public final class Checkpoint implements Sweeper, Closeable {
   }
 
   private void giveUp(IOException cause) {
-    failed = true;
+    ended = true;
     file.giveUp(cause);
   }
 
-  /** Closes the file, which is the caller's to delete once the results are safe. */
+  /**
+   * Closes the file, which is the caller's to delete once the results are safe. Later sweeps are
+   * not saved.
+   */
   @Override
   public void close() throws IOException {
+    ended = true;
     if (journal != null) {
       journal.close();
     }

@@ -16,4 +16,9 @@ public interface Pass<S extends Serializable> extends Serializable {
 
   /** Adds the summary of the next blocks to {@code total}, which it may change and return. */
   S merge(S total, S next);
+
+  /** Whether {@link #visit} reads any entry of the data. */
+  default boolean readsData() {
+    return true;
+  }
 }

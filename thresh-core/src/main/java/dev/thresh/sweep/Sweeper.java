@@ -20,6 +20,11 @@ public interface Sweeper {
   /** Visits every block once and merges the summaries in a fixed order. */
   <S extends Serializable> S run(Pass<S> pass);
 
+  /** The same tensor, with no saved summaries in between: a pass that writes must really run. */
+  default Sweeper direct() {
+    return this;
+  }
+
   /** Sweeps on this machine, with results that do not depend on the number of threads. */
   static Sweeper of(TensorSource data, Workers workers) {
     return new LocalSweeper(data, Blocks.of(data.shape()), workers);

@@ -21,6 +21,7 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts tensors in memory while there is room, and the rest in mapped files. A file loses its name
@@ -33,20 +34,30 @@ public final class Scratch implements Allocator {
 
   private final Path folder;
   private final long memory;
+  private final @Nullable Arena arena;
 
-  private Scratch(Path folder, long memory) {
+  private Scratch(Path folder, long memory, @Nullable Arena arena) {
     this.folder = folder;
     this.memory = memory;
+    this.arena = arena;
   }
 
   /** Keeps half the heap for other work, and spills into an existing folder. */
   public static Scratch in(Path folder) {
-    return new Scratch(folder, Runtime.getRuntime().maxMemory() / 2);
+    return new Scratch(folder, Runtime.getRuntime().maxMemory() / 2, null);
   }
 
   /** This, spilling as soon as the heap would hold more than so many bytes. */
   public Scratch withMemory(long bytes) {
-    return new Scratch(folder, Math.min(memory, bytes));
+    return new Scratch(folder, Math.min(memory, bytes), arena);
+  }
+
+  /**
+   * This, with files that are freed when an {@link Arena#ofShared} is closed, after which their
+   * tensors cannot be used.
+   */
+  public Scratch withArena(Arena shared) {
+    return new Scratch(folder, memory, Memory.requireShared(shared));
   }
 
   /**
@@ -91,7 +102,7 @@ public final class Scratch implements Allocator {
   private boolean fitsInMemory(double bytes) {
     if (bytes > (double) room()) {
       // Besides making room, this frees the files of tensors that are no longer used.
-      System.gc();
+      Memory.collect();
     }
     return bytes <= (double) room();
   }
@@ -114,7 +125,8 @@ public final class Scratch implements Allocator {
       for (long written = 0; written < bytes; ) {
         written += channel.write(zeros.clear().limit((int) Math.min(FILL_BYTES, bytes - written)));
       }
-      return channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes, Arena.ofAuto());
+      return channel.map(
+          FileChannel.MapMode.READ_WRITE, 0, bytes, arena == null ? Arena.ofAuto() : arena);
     }
   }
 

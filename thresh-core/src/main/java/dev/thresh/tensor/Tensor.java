@@ -42,18 +42,24 @@ public final class Tensor implements TensorSource, TensorSink {
    */
   public static Tensor zeros(Shape shape, ElementType type) {
     long bytes = shape.size() * type.bytes();
-    if (!Memory.fits((double) bytes)) {
-      Memory.require((double) bytes, "a " + shape + " " + type + " tensor");
+    try {
+      if (Memory.fits((double) bytes)) {
+        return wrap(allocate(shape.size(), type), type, ByteOrder.nativeOrder(), shape);
+      }
+    } catch (OutOfMemoryError _) {
+      // The one allocation failed whole, so the heap is as it was.
     }
-    MemorySegment memory;
-    if (type == ElementType.of(type.precision()) && shape.size() <= Buffer.MAX_LENGTH) {
-      memory = Buffer.zeros(type.precision(), shape.size()).segment();
-    } else if (bytes <= Buffer.MAX_LENGTH) {
-      memory = MemorySegment.ofArray(new byte[(int) bytes]);
-    } else {
-      memory = Arena.ofAuto().allocate(bytes, Long.BYTES);
+    throw Memory.refusal((double) bytes, "a " + shape + " " + type + " tensor");
+  }
+
+  private static MemorySegment allocate(long entries, ElementType type) {
+    long bytes = entries * type.bytes();
+    if (type == ElementType.of(type.precision()) && entries <= Buffer.MAX_LENGTH) {
+      return Buffer.zeros(type.precision(), entries).segment();
     }
-    return wrap(memory, type, ByteOrder.nativeOrder(), shape);
+    return bytes <= Buffer.MAX_LENGTH
+        ? MemorySegment.ofArray(new byte[(int) bytes])
+        : Arena.ofAuto().allocate(bytes, Long.BYTES);
   }
 
   /** A new floating-point tensor of zeros. */
@@ -85,6 +91,15 @@ public final class Tensor implements TensorSource, TensorSink {
   /** A copy of a matrix. */
   public static Tensor copyOf(Matrix matrix) {
     return wrap(matrix.copy().buffer(), Shape.of(matrix.rows(), matrix.columns()));
+  }
+
+  /**
+   * A copy of nested arrays of numbers, such as a {@code double[][][]}, in their element type.
+   *
+   * @throws BadInputException if they are ragged, or hold anything but numbers
+   */
+  public static Tensor copyOf(Object[] nested) {
+    return NestedArrays.read(nested);
   }
 
   /** A copy of any source, converted to a type. */
@@ -163,6 +178,15 @@ public final class Tensor implements TensorSource, TensorSink {
   /** The same as a {@code double[]}. */
   public double[] toArray() {
     return toBuffer(Precision.DOUBLE).doubles();
+  }
+
+  /**
+   * The same as nested arrays, such as {@code toArray(double[][][].class)} for three modes.
+   *
+   * @throws BadInputException if their depth is not the number of modes
+   */
+  public <A> A toArray(Class<A> nested) {
+    return nested.cast(NestedArrays.write(this, nested));
   }
 
   /** A view of the same entries in another shape of the same size. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
+import dev.thresh.model.Decomposition;
 import dev.thresh.solve.SweepSolver;
 import dev.thresh.solve.cp.RobustCp;
 import dev.thresh.solve.tucker.Hooi;
@@ -160,6 +161,21 @@ class CheckpointTest {
     Files.createDirectory(file());
     assertThat(sweepsFor("job", false, 1L, 2L)).isEqualTo(2);
     assertThat(warnings).singleElement().asString().contains("going on without");
+  }
+
+  @Test
+  void aResultOutlivesItsCheckpoint() throws IOException {
+    Hooi solver = Hooi.defaults().withRanks(2, 2, 2).withMaxIterations(2);
+    Checkpoint checkpoint = open(new Mortal(-1), "job");
+    Decomposition<?> result = solver.decompose(checkpoint);
+    double[] whileOpen = result.sparse().toArray();
+    checkpoint.close();
+    Files.delete(file());
+    assertThat(Arrays.mismatch(result.sparse().toArray(), whileOpen)).isEqualTo(-1);
+    assertThat(Planted.error(result.model().toTensor(), result.lowRank())).isLessThan(1e-14);
+    assertThat(checkpoint.run(new Constant<>(1L))).isEqualTo(1);
+    assertThat(warnings).isEmpty();
+    assertThat(folder).isEmptyDirectory();
   }
 
   private int sweepsFor(String job, boolean resume, Serializable... values) throws IOException {

@@ -7,6 +7,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.solve.convex.Snn;
 import dev.thresh.synthetic.Planted;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,5 +53,24 @@ class ScratchTest {
         .isInstanceOf(UncheckedIOException.class)
         .hasMessageContaining("no room for 9.0 PB");
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void closingItsArenaFreesAFile() {
+    Tensor spilled;
+    try (Arena arena = Arena.ofShared()) {
+      spilled =
+          Scratch.in(folder).withArena(arena).withMemory(0).zeros(Shape.of(9), ElementType.INT8);
+      assertThat(spilled.get(8)).isZero();
+    }
+    assertThatThrownBy(() -> spilled.get(8)).isInstanceOf(IllegalStateException.class);
+  }
+
+  @Test
+  void aConfinedArenaIsRefused() {
+    try (Arena arena = Arena.ofConfined()) {
+      assertThatThrownBy(() -> Scratch.in(folder).withArena(arena))
+          .hasMessageContaining("ofShared");
+    }
   }
 }

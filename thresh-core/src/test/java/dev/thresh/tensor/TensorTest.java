@@ -12,6 +12,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,5 +87,33 @@ class TensorTest {
     assertThatThrownBy(() -> Tensor.zeros(Shape.of(100_000, 100_000, 100), ElementType.FLOAT64))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("8.0 TB");
+  }
+
+  @Test
+  void nestedArraysComeAndGoInRowMajorOrder() {
+    float[][][] nested = {{{1, 2, 3}, {4, 5, 6}}, {{7, 8, 9}, {10, Float.NaN, 12.6f}}};
+    Tensor tensor = Tensor.copyOf(nested);
+    assertThat(tensor).hasToString("2x2x3 float32 tensor");
+    assertThat(tensor.get(1, 0, 2)).isEqualTo(9);
+    assertThat(tensor.toArray(float[][][].class)).isDeepEqualTo(nested);
+    assertThat(tensor.toArray(double[][][].class)[0][1]).containsExactly(4, 5, 6);
+    assertThat(tensor.toArray(int[][][].class)[1][1]).containsExactly(10, 0, 13);
+    long[][] large = {{Long.MAX_VALUE - 1, -1}};
+    assertThat(Tensor.copyOf(large).toArray(long[][].class)).isDeepEqualTo(large);
+  }
+
+  @Test
+  void nestedArraysThatAreNoTensorAreRefused() {
+    for (Object[] bad :
+        List.of(
+            new double[][] {{1, 2}, {3}},
+            new double[][] {null, {3}},
+            new double[][] {{3}, null},
+            new double[0][],
+            new Double[][] {{1.0}})) {
+      assertThatThrownBy(() -> Tensor.copyOf(bad)).isInstanceOf(BadInputException.class);
+    }
+    assertThatThrownBy(() -> Tensor.wrap(new double[4], 2, 2).toArray(double[][][].class))
+        .hasMessageContaining("does not fit a double[][][]");
   }
 }

@@ -1,9 +1,12 @@
 package dev.thresh.io;
 
 import dev.thresh.Workers;
+import dev.thresh.memory.Memory;
 import dev.thresh.tensor.Allocator;
+import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to read a file.
@@ -14,13 +17,15 @@ import java.util.List;
  * @param workers the threads that do it
  * @param missing values that stand for "not measured", beyond those that the file declares
  * @param table what overrules the way that a table is read
+ * @param arena what owns the mapping of a file; null for the garbage collector
  */
 public record ReadOptions(
     String variable,
     Allocator allocator,
     Workers workers,
     List<Double> missing,
-    TableOptions table) {
+    TableOptions table,
+    @Nullable Arena arena) {
   /** Copies the list. */
   public ReadOptions {
     missing = List.copyOf(missing);
@@ -28,7 +33,7 @@ public record ReadOptions(
 
   /** With only the missing values that the file declares. */
   public ReadOptions(String variable, Allocator allocator, Workers workers) {
-    this(variable, allocator, workers, List.of(), TableOptions.defaults());
+    this(variable, allocator, workers, List.of(), TableOptions.defaults(), null);
   }
 
   /** The only array, in memory, on all processors. */
@@ -38,27 +43,36 @@ public record ReadOptions(
 
   /** This, choosing an array by name. */
   public ReadOptions withVariable(String variable) {
-    return new ReadOptions(variable, allocator, workers, missing, table);
+    return new ReadOptions(variable, allocator, workers, missing, table, arena);
   }
 
   /** This with another allocator. */
   public ReadOptions withAllocator(Allocator allocator) {
-    return new ReadOptions(variable, allocator, workers, missing, table);
+    return new ReadOptions(variable, allocator, workers, missing, table, arena);
   }
 
   /** This on other threads. */
   public ReadOptions withWorkers(Workers workers) {
-    return new ReadOptions(variable, allocator, workers, missing, table);
+    return new ReadOptions(variable, allocator, workers, missing, table, arena);
   }
 
   /** This, reading entries of these values, after any scaling, as NaN. */
   public ReadOptions withMissing(double... values) {
     return new ReadOptions(
-        variable, allocator, workers, Arrays.stream(values).boxed().toList(), table);
+        variable, allocator, workers, Arrays.stream(values).boxed().toList(), table, arena);
   }
 
   /** This, reading tables in another way. */
   public ReadOptions withTable(TableOptions table) {
-    return new ReadOptions(variable, allocator, workers, missing, table);
+    return new ReadOptions(variable, allocator, workers, missing, table, arena);
+  }
+
+  /**
+   * This, with a file mapped only until an {@link Arena#ofShared} is closed. It can then be deleted
+   * on any system, and a tensor that was a view of it throws {@link IllegalStateException}.
+   */
+  public ReadOptions withArena(Arena shared) {
+    return new ReadOptions(
+        variable, allocator, workers, missing, table, Memory.requireShared(shared));
   }
 }

@@ -14,12 +14,15 @@ import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
+import java.nio.channels.ClosedChannelException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
@@ -225,5 +228,45 @@ class WritingTest {
     assertThat(folder.resolve("part.nii"))
         .content(StandardCharsets.ISO_8859_1)
         .doesNotContain("TE=30", "a comment");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"a.csv", "a.xlsx", "a.png", "a.tif", "a.nii", "a.mat", "a.h5", "a.npz", "a.npy"})
+  void anInterruptedWriteIsCancelledAndLeavesNoFile(String name) {
+    Tensor tensor = Tensor.zeros(Shape.of(4, 5), ElementType.UINT8);
+    Thread.currentThread().interrupt();
+    try {
+      assertThatThrownBy(() -> Tensors.write(folder.resolve(name), tensor))
+          .isInstanceOf(CancellationException.class);
+    } finally {
+      assertThat(Thread.interrupted()).isTrue();
+    }
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a.npy", "a.tif", "a.nii"})
+  void aClosedWriterWritesNothing(String name) throws IOException {
+    TensorWriter writer =
+        Tensors.create(
+            folder.resolve(name), Shape.of(4, 5), ElementType.FLOAT32, WriteOptions.defaults());
+    writer.close();
+    assertThatThrownBy(() -> writer.write(0, Buffer.wrap(new float[1]), 0, 1))
+        .hasCauseInstanceOf(ClosedChannelException.class);
+    assertThatThrownBy(writer::finish).isInstanceOf(ClosedChannelException.class);
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a.npy", "a.tif", "a.h5"})
+  void closingTheArenaUnmapsAFile(String name) throws IOException {
+    Tensors.write(folder.resolve(name), Tensor.wrap(new float[] {1, 2, 3, 4}, 2, 2));
+    Tensor mapped;
+    try (Arena arena = Arena.ofShared()) {
+      mapped = Tensors.read(folder.resolve(name), ReadOptions.defaults().withArena(arena)).tensor();
+      assertThat(mapped.get(1, 0)).isEqualTo(3);
+    }
+    assertThatThrownBy(() -> mapped.get(1, 0)).isInstanceOf(IllegalStateException.class);
   }
 }

@@ -10,7 +10,7 @@ import dev.thresh.model.Model;
 import dev.thresh.model.Split;
 import dev.thresh.model.StopReason;
 import dev.thresh.noise.Noise;
-import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.Checksummed;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
@@ -88,7 +88,7 @@ record ConvexResult(
     return new Decomposition<>(
         fit.model(),
         run.finish(reason, sums[OUTLIERS] / observed, noise),
-        Sweeper.of(problem.data(), problem.workers()),
+        Checksummed.of(problem.data(), problem.workers()),
         new Split.Stored(truncated == null ? lowRank : truncated, sparse, resolved, precision));
   }
 

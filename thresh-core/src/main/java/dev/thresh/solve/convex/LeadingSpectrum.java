@@ -118,7 +118,7 @@ final class LeadingSpectrum {
     int rows = panels.rows();
     double bytes = (double) Double.BYTES * rows * rows * GRAM_COPIES;
     if (!Memory.fits(bytes)) {
-      Memory.require(bytes, "the singular vectors of " + rows + " rows");
+      throw Memory.refusal(bytes, "the singular vectors of " + rows + " rows");
     }
     return sum(tensor, precision, rows, (panel, beta, sum) -> Blas.syrk(1, panel, beta, sum));
   }

@@ -8,6 +8,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.fit.Run;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.sweep.journal.CheckpointFile;
+import dev.thresh.sweep.journal.StateKeeping;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
@@ -31,7 +32,7 @@ import java.util.function.Supplier;
  * {@link Rstd}, {@link Snn} and {@link Tsvd} save all their state now and then. It serves one
  * solve. Solvers that only sweep take a {@link dev.thresh.sweep.Checkpoint}, which costs far less.
  */
-public final class Snapshots implements TensorSource {
+public final class Snapshots implements StateKeeping {
   /** A snapshot is several times the data's size, which a run of seconds should not pay for. */
   private static final Duration INTERVAL = Duration.ofSeconds(30);
 
@@ -40,8 +41,20 @@ public final class Snapshots implements TensorSource {
 
   private final TensorSource data;
   private final CheckpointFile file;
-  private Duration interval = INTERVAL;
-  private boolean resuming;
+  private final Plan plan;
+
+  /** What views of the data share with it. */
+  private static final class Plan {
+    final Shape shape;
+    final ElementType type;
+    Duration interval = INTERVAL;
+    boolean resuming;
+
+    Plan(TensorSource data) {
+      shape = data.shape();
+      type = data.type();
+    }
+  }
 
   /**
    * Reads {@code data}, and keeps the latest snapshot in {@code file}.
@@ -50,13 +63,18 @@ public final class Snapshots implements TensorSource {
    * @param warnings told if a snapshot cannot be saved; the solve goes on without
    */
   public Snapshots(TensorSource data, Path file, Supplier<String> job, Consumer<String> warnings) {
+    this(data, new CheckpointFile(file, job, warnings), new Plan(data));
+  }
+
+  private Snapshots(TensorSource data, CheckpointFile file, Plan plan) {
     this.data = data;
-    this.file = new CheckpointFile(file, job, warnings);
+    this.file = file;
+    this.plan = plan;
   }
 
   /** Sets the least time before each snapshot, the first too; returns this. */
   public Snapshots savingAfter(Duration interval) {
-    this.interval = interval;
+    plan.interval = interval;
     return this;
   }
 
@@ -75,7 +93,7 @@ public final class Snapshots implements TensorSource {
         throw file.ofAnotherJob();
       }
     }
-    resuming = true;
+    plan.resuming = true;
     return true;
   }
 
@@ -105,6 +123,16 @@ public final class Snapshots implements TensorSource {
     data.read(box, into);
   }
 
+  @Override
+  public Snapshots masked(TensorSource observed) {
+    return new Snapshots(data.masked(observed), file, plan);
+  }
+
+  @Override
+  public Snapshots scaled(double factor) {
+    return new Snapshots(data.scaled(factor), file, plan);
+  }
+
   /** Ends an iteration, as {@link Run#iterated} does. */
   @FunctionalInterface
   interface Iterations {
@@ -120,14 +148,14 @@ public final class Snapshots implements TensorSource {
       return run::iterated;
     }
     var keeper = snapshots.new Keeper(run, solver);
-    if (snapshots.resuming) {
+    if (snapshots.plan.resuming) {
       keeper.restore();
     }
     return keeper;
   }
 
   private byte[] heading() {
-    return file.heading(shape(), type());
+    return file.heading(plan.shape, plan.type);
   }
 
   private static Path draft(Path file) {
@@ -140,7 +168,7 @@ public final class Snapshots implements TensorSource {
 
     private final Run run;
     private final Consumer<State> solver;
-    private long due = System.nanoTime() + interval.toNanos();
+    private long due = System.nanoTime() + plan.interval.toNanos();
     private boolean failed;
 
     Keeper(Run run, Consumer<State> solver) {
@@ -160,9 +188,9 @@ public final class Snapshots implements TensorSource {
         save();
         long end = System.nanoTime();
         due =
-            interval.isZero()
+            plan.interval.isZero()
                 ? end
-                : end + Math.max(interval.toNanos(), WORK_PER_SAVE * (end - now));
+                : end + Math.max(plan.interval.toNanos(), WORK_PER_SAVE * (end - now));
       }
     }
 

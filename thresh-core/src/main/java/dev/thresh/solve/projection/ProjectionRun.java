@@ -19,6 +19,7 @@ import dev.thresh.model.Split;
 import dev.thresh.model.StopReason;
 import dev.thresh.noise.Noise;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.summary.Checksummed;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;
@@ -59,7 +60,8 @@ final class ProjectionRun {
 
   ProjectionRun(RobustProjector projector, TensorSource given) {
     this.projector = projector;
-    samples = new Reshaped(given, projector.axis.shapeOf(given.shape()));
+    Shape shape = projector.axis.shapeOf(given.shape());
+    samples = shape.equals(given.shape()) ? given : new Reshaped(given, shape);
     mode = projector.axis.mode();
     precision = given.type().precision();
     int count = samples.shape().length(mode);
@@ -91,7 +93,7 @@ final class ProjectionRun {
         });
     Model model = projector.axis.withFactor(coefficients);
     var split = new Split.ByNoise(model, noise(), Noise.OUTLIER, precision);
-    Sweeper data = Sweeper.of(samples, projector.workers);
+    Sweeper data = Checksummed.of(samples, projector.workers);
     return new Projection(new Decomposition<>(model, diagnose(), data, split), mode, List.of(fits));
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Progress;
 import dev.thresh.solve.Solver;
+import dev.thresh.solve.tucker.RobustTucker;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
@@ -86,6 +87,24 @@ class SnapshotsTest {
     Snapshots cut = open(CUBE, "job");
     cut.resume();
     assertThatThrownBy(() -> solver.decompose(cut)).hasMessageContaining("truncated");
+  }
+
+  @Test
+  void aViewIsSavedAndResumedLikeTheDataItself() throws IOException {
+    Snn solver = Snn.defaults().withEta(0.1).withMaxIterations(6);
+    Tensor mask = new Planted(2).hide(CUBE, 0.2);
+    killAt(4, solver, open(CUBE, "job").masked(mask).scaled(2));
+    Snapshots again = open(CUBE, "job");
+    TensorSource view = again.masked(mask).scaled(2);
+    assertThat(again.resume()).isTrue();
+    assertThat(solver.decompose(view).lowRank().toArray())
+        .isEqualTo(solver.decompose(CUBE.masked(mask).scaled(2)).lowRank().toArray());
+  }
+
+  @Test
+  void aSolverThatWouldSaveNothingRefusesThem() {
+    assertThatThrownBy(() -> RobustTucker.defaults().decompose(open(CUBE, "job")))
+        .hasMessageContaining("Checkpoint");
   }
 
   private static void killAt(int iteration, Solver<?, ?> solver, TensorSource data) {

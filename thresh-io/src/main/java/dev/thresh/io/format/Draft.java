@@ -1,5 +1,6 @@
 package dev.thresh.io.format;
 
+import dev.thresh.Workers;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -28,8 +29,9 @@ public final class Draft implements AutoCloseable {
     return folder.resolve(Objects.requireNonNull(target.getFileName()));
   }
 
-  /** Moves all that was written into place. */
+  /** Moves all that was written into place, unless the thread is interrupted. */
   public void publish() throws IOException {
+    Workers.checkCancelled();
     try (DirectoryStream<Path> written = Files.newDirectoryStream(folder)) {
       for (Path file : written) {
         Files.move(file, target.resolveSibling(file.getFileName()), StandardCopyOption.ATOMIC_MOVE);

@@ -35,7 +35,7 @@ public record RawArray(Shape shape, ElementType type, ByteOrder byteOrder, boole
 
   /** A view of the file, or a copy if that is column-major. */
   public Tensor map(Path file, long offset, ReadOptions options) throws IOException {
-    return view(Streams.map(file), offset, options);
+    return view(Streams.map(file, options), offset, options);
   }
 
   /** The same for a file that is mapped already. */

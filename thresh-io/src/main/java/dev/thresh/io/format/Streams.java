@@ -3,6 +3,7 @@ package dev.thresh.io.format;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.thresh.Workers;
+import dev.thresh.io.ReadOptions;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,10 +22,12 @@ public final class Streams {
 
   private Streams() {}
 
-  /** A read-only view of a whole file, which the garbage collector unmaps. */
-  public static MemorySegment map(Path file) throws IOException {
+  /** A read-only view of a whole file, until its arena is closed or it is collected. */
+  public static MemorySegment map(Path file, ReadOptions options) throws IOException {
+    Arena arena = options.arena();
     try (FileChannel channel = FileChannel.open(file)) {
-      return channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), Arena.ofAuto());
+      return channel.map(
+          FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena == null ? Arena.ofAuto() : arena);
     }
   }
 

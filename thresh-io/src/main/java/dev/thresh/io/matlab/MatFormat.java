@@ -41,7 +41,7 @@ public final class MatFormat implements Format {
 
   @Override
   public TensorFile read(Path file, ReadOptions options) throws IOException {
-    MemorySegment bytes = Streams.map(file);
+    MemorySegment bytes = Streams.map(file, options);
     if (Mat4Reader.recognises(bytes)) {
       return Mat4Reader.read(bytes, options);
     }

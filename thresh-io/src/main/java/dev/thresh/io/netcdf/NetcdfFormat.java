@@ -31,7 +31,7 @@ import java.util.Optional;
 public record NetcdfFormat(boolean plain) implements Format {
   @Override
   public TensorFile read(Path file, ReadOptions options) throws IOException {
-    MemorySegment bytes = Streams.map(file);
+    MemorySegment bytes = Streams.map(file, options);
     Contents contents =
         ClassicReader.recognises(bytes) ? new ClassicReader(bytes).read() : Netcdf4.read(bytes);
     String asked = options.variable();

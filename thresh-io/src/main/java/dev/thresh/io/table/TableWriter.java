@@ -1,5 +1,6 @@
 package dev.thresh.io.table;
 
+import dev.thresh.Workers;
 import dev.thresh.io.Axis;
 import dev.thresh.io.Metadata;
 import dev.thresh.linalg.Buffer;
@@ -83,6 +84,7 @@ final class TableWriter {
     double[] values = new double[width];
     List<Object> row = new ArrayList<>();
     for (var cells = cells().iterator(); cells.hasNext(); ) {
+      Workers.checkCancelled();
       long offset = cells.nextLong() * width;
       row.clear();
       for (int mode = 0; mode < indices; mode++) {

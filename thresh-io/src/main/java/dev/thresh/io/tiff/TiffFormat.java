@@ -38,7 +38,7 @@ public final class TiffFormat implements Format {
 
   @Override
   public TensorFile read(Path file, ReadOptions options) throws IOException {
-    MemorySegment bytes = Streams.map(file);
+    MemorySegment bytes = Streams.map(file, options);
     List<TiffStack> stacks = TiffStack.all(TiffPage.all(bytes));
     List<Variable> variables = stacks.stream().map(TiffStack::variable).toList();
     TiffStack stack =
