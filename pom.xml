@@ -33,8 +33,10 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
     <openblas.version>0.3.31-1.5.13</openblas.version>
-    <!-- Whose natives to take. The profiles below replace it; -Dplatform=... overrides them. -->
-    <platform>linux-x86_64</platform>
+    <!-- The machine that builds. The profiles below replace it. -->
+    <host.platform>linux-x86_64</host.platform>
+    <!-- Whose natives to take: -Dplatform=... chooses another. -->
+    <platform>${host.platform}</platform>
     <test.jvm.options/>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
   </properties>
@@ -162,6 +164,8 @@
             </goals>
             <configuration>
               <version>[25,)</version>
+              <!-- Without a toolchain, the exec plugin would take java and jlink from PATH. -->
+              <useJdk>Never</useJdk>
             </configuration>
           </execution>
         </executions>
@@ -179,7 +183,7 @@
         </os>
       </activation>
       <properties>
-        <platform>linux-arm64</platform>
+        <host.platform>linux-arm64</host.platform>
       </properties>
     </profile>
     <profile>
@@ -190,7 +194,7 @@
         </os>
       </activation>
       <properties>
-        <platform>macosx-arm64</platform>
+        <host.platform>macosx-arm64</host.platform>
       </properties>
     </profile>
     <profile>
@@ -201,11 +205,11 @@
         </os>
       </activation>
       <properties>
-        <platform>windows-x86_64</platform>
+        <host.platform>windows-x86_64</host.platform>
       </properties>
     </profile>
 
-    <!-- Adds sources and Javadoc to every jar, and the archive of thresh-cli's profile. -->
+    <!-- Adds sources and Javadoc to every jar, and the archive and wheel of thresh-cli's profile. -->
     <profile>
       <id>dist</id>
       <build>

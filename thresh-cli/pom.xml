@@ -124,27 +124,29 @@
   <profiles>
     <profile>
       <id>dist</id>
+      <properties>
+        <!-- What the jars use, the text encodings of tables, and java.sql and zipfs for JPype. -->
+        <runtime.modules>java.desktop,java.management,java.sql,jdk.charsets,jdk.unsupported,jdk.zipfs</runtime.modules>
+      </properties>
       <build>
         <plugins>
+          <!-- jlink refuses a folder that exists. -->
           <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
+            <artifactId>maven-clean-plugin</artifactId>
             <executions>
               <execution>
-                <phase>prepare-package</phase>
+                <id>runtime</id>
+                <phase>initialize</phase>
                 <goals>
-                  <goal>exec</goal>
+                  <goal>clean</goal>
                 </goals>
                 <configuration>
-                  <executable>java</executable>
-                  <arguments>
-                    <argument>-cp</argument>
-                    <classpath/>
-                    <argument>dev.thresh.cli.Main</argument>
-                    <argument>completion</argument>
-                  </arguments>
-                  <outputFile>${project.build.directory}/completion/thresh</outputFile>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset>
+                      <directory>${project.build.directory}/runtime</directory>
+                    </fileset>
+                  </filesets>
                 </configuration>
               </execution>
             </executions>
@@ -165,6 +167,67 @@
                   <appendAssemblyId>false</appendAssemblyId>
                   <attach>false</attach>
                   <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- After the assembly, since the wheel is made from the archive. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>completion</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>java</executable>
+                  <arguments>
+                    <argument>-cp</argument>
+                    <classpath/>
+                    <argument>dev.thresh.cli.Main</argument>
+                    <argument>completion</argument>
+                  </arguments>
+                  <outputFile>${project.build.directory}/completion/thresh</outputFile>
+                </configuration>
+              </execution>
+              <execution>
+                <id>runtime</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>jlink</executable>
+                  <arguments>
+                    <argument>--add-modules=${runtime.modules}</argument>
+                    <argument>--strip-java-debug-attributes</argument>
+                    <argument>--no-header-files</argument>
+                    <argument>--no-man-pages</argument>
+                    <argument>--generate-cds-archive</argument>
+                    <argument>--output=${project.build.directory}/runtime/${host.platform}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <id>wheel</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>java</executable>
+                  <arguments>
+                    <argument>-cp</argument>
+                    <classpath/>
+                    <argument>${project.basedir}/../python/packaging/Wheel.java</argument>
+                    <argument>${project.basedir}/..</argument>
+                    <argument>${project.version}</argument>
+                    <argument>${platform}</argument>
+                  </arguments>
                 </configuration>
               </execution>
             </executions>

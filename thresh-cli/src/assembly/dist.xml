@@ -28,6 +28,15 @@
         <exclude>thresh.cmd</exclude>
       </excludes>
     </fileSet>
+    <!-- An archive for another platform has no runtime, and uses an installed Java. -->
+    <fileSet>
+      <directory>target/runtime/${platform}</directory>
+      <outputDirectory>runtime</outputDirectory>
+      <excludes>
+        <!-- Serves only heaps of over 32 GB, which start without it. -->
+        <exclude>**/classes_nocoops*.jsa</exclude>
+      </excludes>
+    </fileSet>
     <fileSet>
       <directory>target/completion</directory>
       <outputDirectory>share/bash-completion/completions</outputDirectory>
@@ -46,6 +55,7 @@
         <include>*.md</include>
         <include>LICENSE</include>
         <include>NOTICE</include>
+        <include>licenses/**</include>
         <include>docs/**</include>
       </includes>
     </fileSet>

@@ -1,7 +1,8 @@
 @echo off
-rem Runs Thresh from its unpacked archive, on a JDK 25 or newer.
+rem Runs Thresh from its unpacked archive, on its own runtime or else a JDK 25 or newer.
 setlocal
 set "THRESH_JDK="
+call :try "%~dp0..\runtime"
 if defined JAVA_HOME call :try "%JAVA_HOME%"
 for %%j in (java.exe) do if not "%%~$PATH:j"=="" call :try "%%~dp$PATH:j.."
 for %%v in ("Eclipse Adoptium" Java Microsoft Zulu "Amazon Corretto") do (

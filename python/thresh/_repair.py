@@ -1,0 +1,50 @@
+"""`repair` and its result."""
+
+from dataclasses import dataclass
+from typing import Generic
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from thresh._decomposition import dropout_warnings
+from thresh._display import Result
+from thresh._forms import Data, unpack
+from thresh._jobs import run, thread_count
+from thresh._messages import warn
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Repaired(Result, Generic[Data]):
+    """`data` has the input's kind and types, and its bits wherever `changed` is false."""
+
+    data: Data
+    changed: Data
+    replaced: int
+    filled: int
+    warnings: tuple[str, ...]
+
+    def _facts(self) -> dict[str, object]:
+        return {"shape": self.data.shape, "replaced": self.replaced, "filled": self.filled}
+
+
+def repair(
+    x: Data,
+    *,
+    damage: ArrayLike | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Repaired[Data]:
+    """Replaces corrupted and missing entries, and leaves the rest bit for bit."""
+    values, form = unpack(x)
+    marks = None if damage is None else unpack(np.broadcast_to(damage, values.shape))[0]
+    new, changed = np.empty_like(values), np.empty(values.shape, bool)
+    found = run(
+        "Jobs", "repair", values, marks, thread_count(threads), new, changed, progress=progress
+    )
+    return Repaired(
+        form.restore(x, new, changed),
+        form.wrap(changed),
+        found["replaced"],
+        found["filled"],
+        warn([*found["warnings"], *dropout_warnings(values)]),
+    )

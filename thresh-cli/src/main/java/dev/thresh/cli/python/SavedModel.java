@@ -1,0 +1,82 @@
+package dev.thresh.cli.python;
+
+import dev.thresh.Workers;
+import dev.thresh.io.Axis;
+import dev.thresh.io.ModelFile;
+import dev.thresh.linalg.Precision;
+import dev.thresh.model.Projection;
+import dev.thresh.model.Projector;
+import dev.thresh.model.SampleFit;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Tensor;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/** A model that was read from its file. */
+public final class SavedModel {
+  private final ModelFile saved;
+  private final Map<Integer, Projector> projectors = new ConcurrentHashMap<>();
+
+  SavedModel(ModelFile saved) {
+    this.saved = saved;
+  }
+
+  /** Its shape and ranks, and each mode's labels, which are empty if it has none. */
+  public Map<String, Object> summary() {
+    List<List<String>> labels =
+        IntStream.range(0, saved.model().shape().order())
+            .mapToObj(mode -> saved.metadata().axis(mode).map(Axis::labels).orElse(List.of()))
+            .toList();
+    return Map.of(
+        "shape", Arrays.stream(saved.model().shape().lengths()).boxed().toList(),
+        "ranks", Arrays.stream(saved.model().ranks()).boxed().toList(),
+        "doubts", saved.provenance().doubts(),
+        "labels", labels);
+  }
+
+  /** Writes it to a file. */
+  public Job save(String file) {
+    return new Job(_ -> {
+      saved.write(Path.of(file));
+      return file;
+    });
+  }
+
+  /** Fills an array with the model's tensor. */
+  public Job reconstruct(NumpyArray into) {
+    return new Job(_ -> {
+      Box whole = Box.whole(saved.model().shape());
+      saved.model().writeTo(whole, into.tensor, Precision.DOUBLE, Workers.all());
+      return true;
+    });
+  }
+
+  /** Gives the {@link Parts} of new samples, their coefficients and how each fits. */
+  public Job project(NumpyArray samples, int mode, int threads) {
+    return new Job(job -> {
+      Projection result =
+          projectors
+              .computeIfAbsent(mode, _ -> Projector.of(saved.model(), mode))
+              .withThreads(threads)
+              .project(samples.tensor, job::reportShare);
+      return Map.of(
+          "parts", new Parts(result.decomposition()),
+          "coefficients", Tensor.copyOf(result.coefficients()).toArray(),
+          "samples", result.samples().stream().flatMapToDouble(SavedModel::row).toArray());
+    });
+  }
+
+  private static DoubleStream row(SampleFit fit) {
+    return DoubleStream.of(
+        fit.anomaly(),
+        fit.outlierShare(),
+        fit.noiseLevel(),
+        fit.observed(),
+        fit.determined() ? 1 : 0);
+  }
+}
