@@ -49,6 +49,25 @@
               <outputDirectory>${project.build.directory}/lib/jars</outputDirectory>
             </configuration>
           </execution>
+          <!-- Most clusters are Linux x86-64, whatever the driver is. -->
+          <execution>
+            <id>executors</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.bytedeco</groupId>
+                  <artifactId>openblas</artifactId>
+                  <version>${openblas.version}</version>
+                  <classifier>linux-x86_64</classifier>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/lib/executors</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

@@ -67,11 +67,29 @@ public final class Videos {
           .findFirst()
           .orElseThrow(() -> new BadInputException("video needs thresh-video on the class path"));
     } catch (ServiceConfigurationError e) {
-      throw new UncheckedIOException(
-          new IOException(
-              "cannot load FFmpeg; free 60 MB in ~/.javacpp, or name another folder with the Java"
-                  + " option -Dorg.bytedeco.javacpp.cachedir=DIR",
-              e));
+      throw new UncheckedIOException(new IOException(whyUnloadable(e), e));
     }
+  }
+
+  /** The system's loader has the last word, unless there was nothing for it to load. */
+  static String whyUnloadable(Throwable failure) {
+    Throwable root = failure;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    String cause = String.valueOf(root.getMessage()).lines().findFirst().orElse("");
+    String remedy;
+    if (cause.contains("GLIBC") || cause.contains("libudev") || cause.contains("libstdc++")) {
+      remedy =
+          "video needs glibc 2.35 or newer, libstdc++ and libudev (the package libudev1, or"
+              + " systemd-libs); a folder of frames needs none of them";
+    } else if (cause.startsWith("Could not find")) {
+      remedy = "add org.bytedeco's ffmpeg and javacpp for this platform to the class path";
+    } else {
+      remedy =
+          "it is unpacked into ~/.javacpp, which needs 60 MB and must allow programs; name"
+              + " another folder with the Java option -Dorg.bytedeco.javacpp.cachedir=DIR";
+    }
+    return "cannot load FFmpeg (" + cause + "); " + remedy;
   }
 }

@@ -9,8 +9,10 @@ import java.net.Socket;
 import java.net.URI;
 import java.net.URL;
 import java.nio.file.Path;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -67,18 +69,28 @@ public final class SparkConnector implements Cluster.Connector {
     if (local || master.startsWith(STANDALONE + LOOPBACK + ":")) {
       settings.set("spark.driver.bindAddress", LOOPBACK).set("spark.driver.host", LOOPBACK);
     }
-    return local ? settings : settings.setIfMissing("spark.jars", String.join(",", jars()));
+    return local
+        ? settings
+        : settings.setIfMissing(
+            "spark.jars", String.join(",", jars(jarOf(SparkTensor.class), jarOf(Sweeper.class))));
   }
 
-  /** What executors need beside Spark: this module, and the others and OpenBLAS by the core. */
-  private static Set<String> jars() {
-    Set<String> jars = new TreeSet<>(Set.of(jarOf(SparkTensor.class).toUri().toString()));
-    Path folder = jarOf(Sweeper.class).resolveSibling("");
-    String[] names = folder.toFile().list((_, name) -> name.matches("(thresh|openblas)-.*\\.jar"));
-    for (String name : names == null ? new String[0] : names) {
-      jars.add(folder.resolve(name).toUri().toString());
+  /**
+   * What executors need beside Spark: this module, the others and OpenBLAS, which lie by the core,
+   * and OpenBLAS for platforms other than the driver's, in the folder {@code executors}.
+   */
+  static Collection<String> jars(Path spark, Path core) {
+    // Spark refuses two files of one name.
+    Map<String, String> jars = new TreeMap<>();
+    jars.put(spark.toFile().getName(), spark.toUri().toString());
+    for (Path folder : List.of(core.resolveSibling(""), spark.resolveSibling("executors"))) {
+      String[] names =
+          folder.toFile().list((_, name) -> name.matches("(thresh|openblas)-.*\\.jar"));
+      for (String name : names == null ? new String[0] : names) {
+        jars.putIfAbsent(name, folder.resolve(name).toUri().toString());
+      }
     }
-    return jars;
+    return jars.values();
   }
 
   private static Path jarOf(Class<?> member) {

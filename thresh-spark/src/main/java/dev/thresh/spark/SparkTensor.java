@@ -37,7 +37,8 @@ import scala.Tuple2;
  * }
  * }
  *
- * <p>Executors need Java 25, and Thresh's jars on their class path. Thread-safe.
+ * <p>Every machine needs Java 25.0.3 or newer, and executors need Thresh's jars and their own
+ * platform's OpenBLAS on their class path. Thread-safe.
  */
 public final class SparkTensor implements Sweeper, AutoCloseable {
   /** 64 MB of doubles: a task that writes holds three such blocks, in Spark's default 1 GB. */
@@ -56,6 +57,7 @@ public final class SparkTensor implements Sweeper, AutoCloseable {
 
   SparkTensor(JavaSparkContext context, URI file, @Nullable URI mask, int fanIn)
       throws IOException {
+    JavaRelease.requireSafe();
     this.context = context;
     this.fanIn = fanIn;
     summaryBytes = context.sc().longAccumulator();
@@ -180,6 +182,7 @@ public final class SparkTensor implements Sweeper, AutoCloseable {
     }
 
     Block read(Tuple2<Integer, Box> numbered) throws IOException {
+      JavaRelease.requireSafe();
       Box box = numbered._2();
       return new Block(
           numbered._1(), box, data.read(box), mask == null ? new byte[0] : mask.read(box));
