@@ -1,6 +1,7 @@
 package dev.thresh.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -38,6 +40,8 @@ class ManualTest {
           + " dev.thresh.solve dev.thresh.sweep dev.thresh.synthetic dev.thresh.tensor"
           + " dev.thresh.solve.tucker dev.thresh.solve.cp dev.thresh.solve.convex"
           + " dev.thresh.apps.faces dev.thresh.apps.foreground dev.thresh.apps.repair";
+
+  private static final Pattern IMPORT = Pattern.compile("(?m)^import .*;$");
 
   /** A comment after a line that prints says what it prints. */
   private static final Pattern PRINTED = Pattern.compile("System\\.out\\.println\\(.*; +// (.*)");
@@ -93,7 +97,7 @@ class ManualTest {
         new URLClassLoader(new URL[] {classes.toUri().toURL()}, getClass().getClassLoader())) {
       System.setOut(new PrintStream(printed, true, UTF_8));
       for (int i = 0; i < blocks.size(); i++) {
-        loader.loadClass("Examples").getMethod("example" + i).invoke(null);
+        loader.loadClass("Example" + i).getMethod("run").invoke(null);
       }
     } finally {
       System.setOut(out);
@@ -161,20 +165,26 @@ class ManualTest {
     return said.toString();
   }
 
+  /** Each block is the body of a method. One that has imports must need no others. */
   private static void compile(List<String> blocks, Path classes) throws IOException {
-    List<String> lines = new ArrayList<>();
-    for (String name : IMPORTS.split(" ", -1)) {
-      lines.add("import " + name + ".*;");
+    List<String> arguments = new ArrayList<>(List.of("-proc:none"));
+    for (String block : blocks) {
+      String name = "Example" + (arguments.size() - 1);
+      String imports = IMPORT.matcher(block).results().map(MatchResult::group).collect(joining());
+      String body =
+          IMPORT.matcher(block).replaceAll("").replace(DEMO, demo.toString().replace('\\', '/'));
+      String source =
+          "%s public class %s { public static void run() throws Exception {%s} }"
+              .formatted(
+                  imports.isEmpty() ? IMPORTS.replaceAll("\\S+", "import $0.*;") : imports,
+                  name,
+                  body);
+      arguments.add(Files.writeString(classes.resolve(name + ".java"), source).toString());
     }
-    lines.add("public class Examples {");
-    for (int i = 0; i < blocks.size(); i++) {
-      String body = blocks.get(i).replace(DEMO, demo.toString().replace('\\', '/'));
-      lines.add("public static void example" + i + "() throws Exception {" + body + "}");
-    }
-    lines.add("}");
-    String source = Files.write(classes.resolve("Examples.java"), lines).toString();
     var errors = new ByteArrayOutputStream();
-    int status = ToolProvider.getSystemJavaCompiler().run(null, null, errors, "-proc:none", source);
+    int status =
+        ToolProvider.getSystemJavaCompiler()
+            .run(null, null, errors, arguments.toArray(String[]::new));
     assertThat(status).as(errors.toString(UTF_8)).isZero();
   }
 }

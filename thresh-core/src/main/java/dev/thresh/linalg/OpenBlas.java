@@ -1,7 +1,6 @@
 package dev.thresh.linalg;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -70,7 +69,7 @@ final class OpenBlas {
     for (String file : platform.files()) {
       Path library = folder.resolve(file);
       if (!Files.isReadable(library)) {
-        copyWhole("/org/bytedeco/openblas/" + platform.name() + "/" + file, folder, library);
+        copyWhole("org/bytedeco/openblas/" + platform.name() + "/" + file, folder, library);
       }
       last = SymbolLookup.libraryLookup(library, Arena.global());
     }
@@ -117,13 +116,9 @@ final class OpenBlas {
     String prefix = "partial-" + target.getFileName();
     Path partial = Files.createTempFile(Files.createDirectories(folder), prefix, "");
     partial.toFile().deleteOnExit();
-    try (InputStream in = OpenBlas.class.getResourceAsStream(resource)) {
-      if (in == null) {
-        throw new IllegalStateException(
-            resource + " is not on the class path; add this platform's org.bytedeco:openblas");
-      }
+    try {
       try (FileChannel out = FileChannel.open(partial, StandardOpenOption.WRITE)) {
-        in.transferTo(Channels.newOutputStream(out));
+        Resources.copy(resource, Channels.newOutputStream(out));
         out.force(false);
       }
       Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
