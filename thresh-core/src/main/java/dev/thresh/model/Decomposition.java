@@ -42,8 +42,13 @@ public record Decomposition<M extends Model>(
   /** The low-rank part as a new tensor, with missing entries filled in. */
   public Tensor lowRank() {
     Tensor lowRank = Tensor.zeros(data.shape(), split.precision());
-    data.run(new Rebuilding(split, lowRank));
+    writeLowRankTo(lowRank);
     return lowRank;
+  }
+
+  /** Streams the low-rank part alone, which does not read the data. */
+  public void writeLowRankTo(TensorSink sink) {
+    data.run(new Rebuilding(split, sink));
   }
 
   /** The sparse part as a new tensor: exactly 0 where an entry is missing or is no outlier. */

@@ -75,7 +75,9 @@ public record LabelledSamples(TensorSource data, Metadata metadata) {
               .formatted(mode, own.name(), known.name()));
     }
     Map<String, Integer> places = new HashMap<>();
-    known.labels().forEach(label -> places.put(label, places.size()));
+    for (int place = 0; place < known.labels().size(); place++) {
+      places.putIfAbsent(known.labels().get(place), place);
+    }
     Shape shape = data.shape().with(mode, known.labels().size());
     Tensor all = Tensor.zeros(shape, Precision.DOUBLE);
     Buffer slice = Buffer.zeros(Precision.DOUBLE, shape.size() / shape.length(mode));

@@ -18,7 +18,7 @@ record Modes(Body body, @Nullable DateOrder dateOrder) {
       LabelColumn labels, Comparator<Integer> order, IntFunction<Object> meaning) {}
 
   /** "North" and "north" are one label, unless the table gives them values of their own. */
-  List<LabelColumn> arrange(List<LabelColumn> columns) throws IOException {
+  List<LabelColumn> arrange(List<LabelColumn> columns, List<String> notes) throws IOException {
     List<Sense> senses = new ArrayList<>();
     for (LabelColumn labels : columns) {
       boolean read = body.columns.labels().contains(labels.column());
@@ -33,7 +33,14 @@ record Modes(Body body, @Nullable DateOrder dateOrder) {
     }
     List<LabelColumn> modes = senses.stream().map(s -> s.labels.arranged(s.order, null)).toList();
     if (!modes.isEmpty() && LabelColumn.distinct(modes) < body.rows()) {
-      refuseRepetition(modes);
+      // A sparse table's results list rows by their labels, which must then differ.
+      List<LabelColumn> split =
+          Pivot.isSparse(modes, body.rows()) ? modes : ClockChange.split(modes, dateOrder);
+      if (LabelColumn.distinct(split) < body.rows()) {
+        refuseRepetition(split);
+      }
+      notes.add("an hour comes twice where the clocks go back");
+      return split;
     }
     return modes;
   }

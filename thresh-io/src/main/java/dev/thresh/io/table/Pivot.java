@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.BiFunction;
 
 /**
  * A table as it is understood. Each column of labels is a mode, and several columns of values are a
@@ -39,10 +40,12 @@ record Pivot(Body body, List<LabelColumn> modes, List<Integer> values, List<Stri
   private static final int FEW_ROWS = 100_000;
   private static final int CHUNK = 1 << 12;
 
-  static Pivot read(Path file, ReadOptions options) throws IOException {
+  /** Finds the header and the columns, which {@code adjust} may change, and reads the rows. */
+  static Body body(
+      Path file, ReadOptions options, List<String> notes, BiFunction<Head, Columns, Columns> adjust)
+      throws IOException {
     TableOptions given = options.table();
     String variable = options.variable();
-    List<String> notes = new ArrayList<>();
     Rows rows;
     char separator = 0;
     if (Extension.of(file).equals(TableFormat.WORKBOOK)) {
@@ -56,8 +59,14 @@ record Pivot(Body body, List<LabelColumn> modes, List<Integer> values, List<Stri
       rows = text;
     }
     Head head = HeaderRule.apply(rows.sample(), given.header(), separator == TextRows.SPACES);
-    Columns columns = Columns.of(head, given.index(), variable);
-    var body = new Body(rows, head, columns, new Numbers(given.decimalMark(), separator != ';'));
+    Columns columns = adjust.apply(head, Columns.of(head, given.index(), variable));
+    return new Body(rows, head, columns, new Numbers(given.decimalMark(), separator != ';'));
+  }
+
+  static Pivot read(Path file, ReadOptions options) throws IOException {
+    List<String> notes = new ArrayList<>();
+    Body body = body(file, options, notes, (_, columns) -> columns);
+    Head head = body.head;
     Roles roles = Roles.of(body);
     var strays = new Strays(body, roles);
     strays.refuse();
@@ -70,7 +79,8 @@ record Pivot(Body body, List<LabelColumn> modes, List<Integer> values, List<Stri
     if (!empty.isEmpty()) {
       notes.add("empty: " + head.titles(empty));
     }
-    List<LabelColumn> modes = new Modes(body, given.dateOrder()).arrange(roles.modes());
+    List<LabelColumn> modes =
+        new Modes(body, options.table().dateOrder()).arrange(roles.modes(), notes);
     return new Pivot(body, modes, roles.values(), notes);
   }
 
@@ -99,7 +109,11 @@ record Pivot(Body body, List<LabelColumn> modes, List<Integer> values, List<Stri
 
   /** Whether so many rows are absent that results should list only those that are there. */
   boolean isSparse() {
-    return LabelColumn.gridSize(modes) > Math.max(FEW_ROWS, (double) MAX_GROWTH * body.rows());
+    return isSparse(modes, body.rows());
+  }
+
+  static boolean isSparse(List<LabelColumn> modes, int rows) {
+    return LabelColumn.gridSize(modes) > Math.max(FEW_ROWS, (double) MAX_GROWTH * rows);
   }
 
   TensorFile toTensor(Allocator allocator) {
@@ -178,7 +192,7 @@ record Pivot(Body body, List<LabelColumn> modes, List<Integer> values, List<Stri
         : metadata.withVariable(names.getFirst());
   }
 
-  private static List<Integer> columnsOf(List<LabelColumn> modes) {
+  static List<Integer> columnsOf(List<LabelColumn> modes) {
     return modes.stream().map(LabelColumn::column).toList();
   }
 }

@@ -240,6 +240,23 @@ class TableReadingTest {
   }
 
   @Test
+  void aTimeMayComeTwiceOnlyWhenClocksGoBack() throws IOException {
+    String text =
+        "t,at,v¶D 01:00,N,1¶D 01:00,S,2¶D 02:00,N,3¶D 02:00,S,4¶D 02:00,S,6¶D 02:00,N,5¶D 03:00,N,7¶D 03:00,S,8";
+    TensorFile read =
+        Tensors.read(typed.save("a.csv", text.replace("D", "2024-10-27")), ReadOptions.defaults());
+    assertThat(read.tensor().toArray()).containsExactly(1, 2, 3, 4, 5, 6, 7, 8);
+    assertThat(read.metadata().label(0, 2)).isEqualTo("2024-10-27 02:00");
+    assertThat(read.readAs().orElseThrow()).contains("clocks go back");
+    for (String slip :
+        List.of(
+            text.replace("D", "2024-07-14"), (text + "¶D 02:00,N,9").replace("D", "2024-10-27"))) {
+      assertThatThrownBy(() -> Tensors.read(typed.save("b.csv", slip)))
+          .hasMessageContaining("repeats the labels");
+    }
+  }
+
+  @Test
   void aListFindsItsHeaderUnderATitle() throws IOException {
     Path list = typed.save("a.csv", "Faces¶¶File ; PERSON;pose¶a b.png;\"x;y\"¶c.png;z;1");
     Table table = Table.read(list, ISO_8859_1, "person");
