@@ -19,10 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The bookkeeping of one solve: its settings made definite, its progress and its diagnostics. For
- * this library's solvers; not stable API.
- */
+/** The bookkeeping of one solve: its settings made definite, its progress and its diagnostics. */
 public final class Run {
   private final long started = System.nanoTime();
   private final String method;

@@ -2,7 +2,7 @@ package dev.thresh.apps.foreground;
 
 import dev.thresh.Workers;
 
-/** How far each value of the background strays from its model: one standard deviation. */
+/** The standard deviation of each value's residual from the background. */
 final class BackgroundNoise {
   /** Rounding to 8 bits and compression leave about a grey level, however clean the video. */
   private static final float FLOOR = 1;
@@ -13,7 +13,7 @@ final class BackgroundNoise {
   /** No typical noise level, in grey levels, is higher. */
   private static final float HIGHEST = 64;
 
-  /** No pixel is taken to be calmer than this share of them. Water may fill half of a picture. */
+  /** No pixel's deviation is below this quantile of them all. Water may fill half of a picture. */
   private static final float TYPICAL_SHARE = 0.25f;
 
   /** What sways is now and then displaced by this part of a pixel. */
@@ -22,20 +22,18 @@ final class BackgroundNoise {
   /** A pixel sways by at most this many times its noise above the typical. */
   private static final float GUST = 1.5f;
 
-  /**
-   * BackgroundNoise is read off the nearest third of the frames, as objects may spoil half of them.
-   */
-  private static final double CALM_SHARE = 0.35;
+  /** The scale comes from this quantile of |residual|, as objects may spoil half of the frames. */
+  private static final double NOISE_QUANTILE = 0.35;
 
-  /** That share of standard normal numbers lies within this of zero. */
-  private static final float CALM_DISTANCE = 0.454f;
+  /** That quantile of |z|, for a standard normal z. */
+  private static final float HALF_NORMAL_QUANTILE = 0.454f;
 
   private BackgroundNoise() {}
 
   /** Estimates the noise of a scene from the sizes of errors, with objects among them. */
   static void estimate(Picture[] errors, int count, Picture scene, Picture into, Workers workers) {
-    Quantiles.of(errors, count, CALM_SHARE, into, workers);
-    steady(into, 1 / CALM_DISTANCE, scene);
+    Quantiles.of(errors, count, NOISE_QUANTILE, into, workers);
+    steady(into, 1 / HALF_NORMAL_QUANTILE, scene);
   }
 
   /**

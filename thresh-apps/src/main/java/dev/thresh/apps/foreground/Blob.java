@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** A part of a region whose pixels are connected side by side, held as runs along rows. */
+/** A 4-connected component of a set of pixels, held as runs along rows. */
 final class Blob {
   /** The start and the end of each run. */
   private int[] runs = new int[16];

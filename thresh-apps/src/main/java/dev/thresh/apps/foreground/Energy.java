@@ -15,8 +15,8 @@ package dev.thresh.apps.foreground;
  * how much of the frame's detail around it is the background's.
  *
  * <p>So shadows and reflections, where q is small or smooth and the detail stays, have little
- * evidence and a dear outline. A part that matches the background is taken in by the cheap outline
- * around the whole. For one thread, which reuses it for frame after frame.
+ * evidence and a costly outline. A part that matches the background is taken in by the cheap
+ * outline around the whole. For one thread, which reuses it for frame after frame.
  */
 final class Energy {
   /** Added to the brightness that q is relative to, as a share of the scene's: black is noise. */
@@ -42,8 +42,8 @@ final class Energy {
   private static final float LEAST_COST = 0.4f;
   private static final float SHARPNESS = 0.4f;
 
-  /** Only pixels within REACH of one with this share of the threshold are in question. */
-  private static final float SUSPECT = 0.8f;
+  /** Only pixels within REACH of one with this share of the threshold are variables. */
+  private static final float CANDIDATE_SHARE = 0.8f;
 
   private static final int REACH = 2;
 
@@ -58,7 +58,7 @@ final class Energy {
   private final float[] variance;
 
   /** Light + colour + texture. */
-  private final float[] surprise;
+  private final float[] chiSquare;
 
   /** The sum over a pixel's four edges, each from -1 to 1; 0 between frames. */
   private final float[] kept;
@@ -70,22 +70,22 @@ final class Energy {
     ising = new Ising(grid);
     change = new float[grid.pixels];
     variance = new float[grid.pixels];
-    surprise = new float[grid.pixels];
+    chiSquare = new float[grid.pixels];
     kept = new float[grid.pixels];
   }
 
   /**
    * The objects in what the pictures now hold.
    *
-   * @param unrest what the noise is multiplied by in this frame
+   * @param noiseScale what the noise is multiplied by in this frame
    * @param level the brightness of the scene as a whole, above 0
    */
-  PixelSet objects(Picture noise, float unrest, float level) {
-    weighLight(noise.brightness(), unrest, DARK * level);
+  PixelSet objects(Picture noise, float noiseScale, float level) {
+    weighLight(noise.brightness(), noiseScale, DARK * level);
     for (int c = 1; c < grid.channels; c++) {
-      weighColour(frame.planes[c], background.planes[c], noise.planes[c], unrest, TINT * level);
+      weighColour(frame.planes[c], background.planes[c], noise.planes[c], noiseScale, TINT * level);
     }
-    PixelSet open = PixelSet.above(grid, surprise, SUSPECT * THRESHOLD).grown(REACH);
+    PixelSet open = PixelSet.above(grid, chiSquare, CANDIDATE_SHARE * THRESHOLD).grown(REACH);
     int[] sites = open.pixels();
     linkAll(open, sites);
     addEvidence(sites);
@@ -95,27 +95,27 @@ final class Energy {
     return ising.solve(sites, SWEEPS);
   }
 
-  private void weighLight(float[] noise, float unrest, float dark) {
+  private void weighLight(float[] noise, float noiseScale, float dark) {
     float[] seen = frame.brightness();
     float[] expected = background.brightness();
     for (int i = 0; i < seen.length; i++) {
       float unit = 1 / (Math.abs(expected[i]) + dark);
       float q = (seen[i] - expected[i]) * unit;
-      float spread = unrest * noise[i] * unit;
+      float spread = noiseScale * noise[i] * unit;
       // The sign of noise cannot be predicted, so this takes no branch on it.
       float light = (DIMMING + BRIGHTENING) / 2 - Math.copySign((DIMMING - BRIGHTENING) / 2, q);
       change[i] = q;
       variance[i] = spread * spread;
-      surprise[i] = q * q / (spread * spread + light * light);
+      chiSquare[i] = q * q / (spread * spread + light * light);
     }
   }
 
   private void weighColour(
-      float[] seen, float[] expected, float[] noise, float unrest, float tint) {
+      float[] seen, float[] expected, float[] noise, float noiseScale, float tint) {
     for (int i = 0; i < seen.length; i++) {
       float error = seen[i] - (1 + change[i]) * expected[i];
-      float spread = unrest * noise[i];
-      surprise[i] += COLOUR * error * error / (spread * spread + tint * tint);
+      float spread = noiseScale * noise[i];
+      chiSquare[i] += COLOUR * error * error / (spread * spread + tint * tint);
     }
   }
 
@@ -144,7 +144,7 @@ final class Energy {
     float step =
         difference * difference / (variance[site] + variance[neighbour] + PENUMBRA * PENUMBRA);
     // The step belongs to the side that changed more; given to both, it would widen every object.
-    surprise[Math.abs(change[site]) > Math.abs(change[neighbour]) ? site : neighbour] +=
+    chiSquare[Math.abs(change[site]) > Math.abs(change[neighbour]) ? site : neighbour] +=
         TEXTURE * step;
     float cost = LEAST_COST + COST / (1 + SHARPNESS * step);
     if (open) {
@@ -171,7 +171,7 @@ final class Energy {
   private void addEvidence(int[] sites) {
     for (int site : sites) {
       float detail = grid.meanAround(kept, site) / 4;
-      float odds = CERTAIN * (surprise[site] - THRESHOLD) / (surprise[site] + HALF_CERTAIN);
+      float odds = CERTAIN * (chiSquare[site] - THRESHOLD) / (chiSquare[site] + HALF_CERTAIN);
       ising.addGain(site, odds - KEPT * (detail + Math.abs(detail)) / 2);
     }
   }

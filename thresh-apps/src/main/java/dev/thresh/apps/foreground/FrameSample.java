@@ -30,7 +30,7 @@ final class FrameSample {
       System.arraycopy(chosen, 0, copy, 0, chosen.length);
       frames.add(copy);
     }
-    // A mean and one way of varying need two frames, even if they are the same.
+    // A mean and one principal component need two frames, even if they are the same.
     return frames.size() == 1 ? List.of(frames.getFirst(), frames.getFirst()) : frames;
   }
 }

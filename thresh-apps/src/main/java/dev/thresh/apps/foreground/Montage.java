@@ -14,7 +14,7 @@ import java.util.Arrays;
  *
  * by expansion moves (Boykov, Veksler and Zabih 2001). Unlike a median, the density finds a scene
  * that shows in a minority of the frames, since people never keep as still as it does. What does
- * keep still is given away by its {@link Ownership outline}. Chance allows for plain things, which
+ * keep still is detected by its {@link Ownership outline}. Chance allows for plain things, which
  * look alike even as they move.
  */
 final class Montage {
@@ -41,8 +41,11 @@ final class Montage {
   /** The nearest few are this part of the frames. */
   private static final int NEAREST_DIVISOR = 16;
 
-  /** Outlines are judged against the montage so far, so a second look sees what the first hid. */
-  private static final int LOOKS = 2;
+  /**
+   * Outlines are judged against the montage so far, so a second pass finds those that the first
+   * hid.
+   */
+  private static final int PASSES = 2;
 
   private static final int SWEEPS = 3;
 
@@ -75,7 +78,7 @@ final class Montage {
 
   private final int[] chosen;
 
-  /** Compares steadied frames, at least two. */
+  /** Compares registered frames, at least two. */
   Montage(Picture[] frames, Squares cells, Workers workers) {
     this.frames = frames;
     this.cells = cells;
@@ -89,7 +92,7 @@ final class Montage {
 
   /** Draws the scene, and the mean distance from it of the frames that show it. */
   void draw(Picture scene, Picture spread) {
-    for (int look = 0; look < LOOKS; look++) {
+    for (int look = 0; look < PASSES; look++) {
       expandAll();
       cells.forEach(workers, cell -> scene.copyFrom(frames[chosen[cell]], cells.pixels[cell]));
       float[][] owners = new float[count][];
@@ -154,7 +157,7 @@ final class Montage {
     return distances[cell][t * count + u] & 0xff;
   }
 
-  /** Leaves the frame itself out, but is never 0. */
+  /** A leave-one-out kernel density estimate, which is never 0. */
   private float density(int cell, int t) {
     float sum = 0;
     for (int u = 0; u < count; u++) {

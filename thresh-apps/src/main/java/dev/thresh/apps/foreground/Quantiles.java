@@ -8,7 +8,10 @@ import java.util.Arrays;
  * where sorting would go pixel by pixel.
  */
 final class Quantiles {
-  /** The errors of calm frames are smaller than this, in grey levels, wherever a model can work. */
+  /**
+   * The errors of frames without objects are smaller than this, in grey levels, wherever a model
+   * can work.
+   */
   private static final float FARTHEST = 64;
 
   /** Halvings that fix an error to an eighth of a grey level. */

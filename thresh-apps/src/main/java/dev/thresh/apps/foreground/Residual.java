@@ -5,8 +5,8 @@ package dev.thresh.apps.foreground;
  * frame after frame.
  */
 final class Residual {
-  /** With no neighbour to back it, a pixel must be this many standard deviations out. */
-  private static final float ALONE = 5;
+  /** The threshold for a pixel that is tested alone, in standard deviations. */
+  private static final float PIXEL_THRESHOLD = 5;
 
   /** Three standard deviations: noise seldom gets so far. */
   private static final float CHANGED = 3;
@@ -21,16 +21,15 @@ final class Residual {
   private static final int POINTS = 300;
 
   /** Past this many standard deviations, a frame has nothing of the scene in it. */
-  private static final float UNRELATED = 64;
+  private static final float CUT_THRESHOLD = 64;
 
   /**
-   * BackgroundNoise is read off the calmest pixels, as objects and their shadows may spoil all
-   * others.
+   * The scale comes from this quantile of |residual|, as objects and shadows may spoil the rest.
    */
-  private static final float CALM_SHARE = 0.25f;
+  private static final float NOISE_QUANTILE = 0.25f;
 
-  /** That share of standard normal numbers lies within this of zero. */
-  private static final float CALM_DISTANCE = 0.319f;
+  /** That quantile of |z|, for a standard normal z. */
+  private static final float HALF_NORMAL_QUANTILE = 0.319f;
 
   final PixelGrid grid;
   final Picture frame;
@@ -40,7 +39,7 @@ final class Residual {
   private final int[] points;
   private final float[] excess;
   private Picture noise;
-  private float unrest = 1;
+  private float noiseScale = 1;
 
   Residual(PixelGrid grid) {
     this.grid = grid;
@@ -54,7 +53,7 @@ final class Residual {
 
   /**
    * Sets the usual noise, once both pictures have been filled in. A frame that is blurred or dim
-   * strays further everywhere, and is judged accordingly.
+   * has larger residuals everywhere, which scale the noise.
    */
   void measure(Picture noise) {
     this.noise = noise;
@@ -63,17 +62,18 @@ final class Residual {
       float difference = frame.brightness()[points[i]] - background.brightness()[points[i]];
       deviations[i] = Math.abs(difference) / noise.brightness()[points[i]];
     }
-    unrest = Math.max(1, Quantiles.of(deviations, CALM_SHARE, UNRELATED) / CALM_DISTANCE);
+    noiseScale =
+        Math.max(1, Quantiles.of(deviations, NOISE_QUANTILE, CUT_THRESHOLD) / HALF_NORMAL_QUANTILE);
   }
 
-  /** Whether even the calmest pixels are off, as after a cut. */
+  /** Whether even the smallest residuals are large, as after a cut. */
   boolean isAnotherScene() {
-    return unrest > CHANGED;
+    return noiseScale > CHANGED;
   }
 
   /** The noise of one value in this frame. */
   float noise(int channel, int pixel) {
-    return unrest * noise.planes[channel][pixel];
+    return noiseScale * noise.planes[channel][pixel];
   }
 
   /** Whole objects, without specks, shadows and holes, whose {@link Outlines} are strong enough. */
@@ -83,7 +83,7 @@ final class Residual {
       level += Math.abs(background.brightness()[pixel]) / (float) points.length;
     }
     return Outlines.objectsAmong(
-        energy.objects(noise, unrest, level), frame, background, leastOutline);
+        energy.objects(noise, noiseScale, level), frame, background, leastOutline);
   }
 
   /** The pixels whose brightness has changed, for whatever reason. */
@@ -92,7 +92,7 @@ final class Residual {
     float[] expected = background.brightness();
     float[] spread = noise.brightness();
     for (int i = 0; i < excess.length; i++) {
-      excess[i] = Math.abs(seen[i] - expected[i]) - CHANGED * unrest * spread[i];
+      excess[i] = Math.abs(seen[i] - expected[i]) - CHANGED * noiseScale * spread[i];
     }
     return PixelSet.above(grid, excess, 0);
   }
@@ -103,7 +103,7 @@ final class Residual {
     float[] expected = background.brightness();
     float[] spread = noise.brightness();
     for (int i = 0; i < excess.length; i++) {
-      excess[i] = SHADE * expected[i] - seen[i] - unrest * spread[i];
+      excess[i] = SHADE * expected[i] - seen[i] - noiseScale * spread[i];
     }
     return PixelSet.above(grid, excess, 0).withoutSpecks();
   }
@@ -117,6 +117,6 @@ final class Residual {
         squares[i] += deviation * deviation;
       }
     }
-    return PixelSet.above(grid, squares, ALONE * ALONE);
+    return PixelSet.above(grid, squares, PIXEL_THRESHOLD * PIXEL_THRESHOLD);
   }
 }

@@ -3,8 +3,9 @@ package dev.thresh.apps.foreground;
 import java.util.Arrays;
 
 /**
- * Finds a frame's pose against a reference. A low-rank model can only follow shakes of about a
- * pixel and light that it has seen, so jolts and flashes are taken out first. Thread-safe.
+ * Registers a frame to a reference, by a translation and a gain. A low-rank model can only follow
+ * shakes of about a pixel and light that it has seen, so jolts and flashes are taken out first.
+ * Thread-safe.
  */
 final class Stabiliser {
   /** Enough points that a shift of a pixel shows through noise and passing objects. */
@@ -16,8 +17,8 @@ final class Stabiliser {
   /** A point that differs by more, in grey levels, is an object and says nothing of the shift. */
   private static final int OUTLIER = 24;
 
-  /** A shift must beat staying put by this factor, or noise alone would move a plain scene. */
-  private static final double CLEAR_WIN = 0.95;
+  /** A shift must lower the error by this factor, or noise alone would move a plain scene. */
+  private static final double LEAST_IMPROVEMENT = 0.95;
 
   /** Three stops either way: darker frames hold too few grey levels to compare. */
   private static final float MAX_GAIN = 8;
@@ -66,7 +67,7 @@ final class Stabiliser {
         }
       }
     }
-    return least < CLEAR_WIN * unmoved
+    return least < LEAST_IMPROVEMENT * unmoved
         ? new Pose(right, down, gain(packed, down * reference.grid.width + right))
         : new Pose(0, 0, gain);
   }
@@ -82,7 +83,8 @@ final class Stabiliser {
   }
 
   /**
-   * The middle of the closest quarter of the ratios: objects may cover more than half of a frame.
+   * The mode of the ratios, as the middle of their shortest quarter: objects may cover more than
+   * half of a frame.
    */
   private static float mode(float[] ratios) {
     Arrays.sort(ratios);

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * A first guess at the empty scene: a {@link Montage} of steadied frames, and the last window's
+ * A first guess at the empty scene: a {@link Montage} of registered frames, and the last window's
  * model where objects hid the scene. The low-rank fit starts from it, as it would otherwise learn
  * what lingers.
  */
@@ -12,25 +12,26 @@ final class StillScene {
   /** Enough frames to see past traffic, for a guess that the fit will refine. */
   private static final int FRAMES = 32;
 
-  /** The frames whose montage the others are steadied against. */
+  /** The frames whose montage the others are registered against. */
   private static final int ROUGH_FRAMES = 16;
 
   /** Above the 1.25 of normal noise, since a montage averages the frames that are most alike. */
   private static final float NOISE_PER_SPREAD = 1.5f;
 
   /**
-   * The frames that are shown to the earlier model. Where over a third have an object, it is kept.
+   * The frames that are tested against the earlier model. Where over a third have an object, it is
+   * kept.
    */
-  private static final int WITNESSES = 12;
+  private static final int TEST_FRAMES = 12;
 
-  /** An object that stays this many frames, two minutes at 25 a second, has become scenery. */
-  static final int PATIENCE = 3000;
+  /** An object that stays this many frames, two minutes at 25 a second, becomes background. */
+  static final int ABSORPTION_FRAMES = 3000;
 
   final Picture picture;
   final Picture noise;
   private final ResidualPool workspaces;
   private final Squares cells;
-  private final Picture[] steadied;
+  private final Picture[] registered;
 
   /** For how many frames each pixel has been hidden by a standing object. */
   private final int[] hiddenFor;
@@ -40,7 +41,7 @@ final class StillScene {
     picture = new Picture(workspaces.grid);
     noise = new Picture(workspaces.grid);
     cells = new Squares(workspaces.grid);
-    steadied = Picture.array(workspaces.grid, FRAMES);
+    registered = Picture.array(workspaces.grid, FRAMES);
     hiddenFor = new int[workspaces.grid.pixels];
   }
 
@@ -49,16 +50,17 @@ final class StillScene {
     int count = Math.min(sample.size(), FRAMES);
     int few = Math.min(count, ROUGH_FRAMES);
     workspaces.workers.forEach(
-        few, t -> Pose.UNCHANGED.undo(evenly(sample, t, few), picture, steadied[t]));
+        few, t -> Pose.UNCHANGED.undo(evenly(sample, t, few), picture, registered[t]));
     montage(few).sketch(picture, noise);
     var stabiliser = new Stabiliser(picture);
-    workspaces.workers.forEach(count, t -> stabiliser.align(evenly(sample, t, count), steadied[t]));
+    workspaces.workers.forEach(
+        count, t -> stabiliser.align(evenly(sample, t, count), registered[t]));
     montage(count).draw(picture, noise);
     BackgroundNoise.steady(noise, NOISE_PER_SPREAD, picture);
   }
 
   private Montage montage(int count) {
-    return new Montage(Arrays.copyOf(steadied, count), cells, workspaces.workers);
+    return new Montage(Arrays.copyOf(registered, count), cells, workspaces.workers);
   }
 
   private static byte[] evenly(List<byte[]> sample, int index, int count) {
@@ -67,7 +69,7 @@ final class StillScene {
 
   /** Keeps an earlier model where it sees objects in much of the sample. */
   void recall(Background earlier, List<byte[]> sample, int framesSince) {
-    PixelSet[] objects = new PixelSet[Math.min(sample.size(), WITNESSES)];
+    PixelSet[] objects = new PixelSet[Math.min(sample.size(), TEST_FRAMES)];
     workspaces.forEach(
         objects.length,
         (residual, t) -> {
@@ -92,7 +94,7 @@ final class StillScene {
     for (int pixel = 0; pixel < grid.pixels; pixel++) {
       int before = pose.scenePixel(grid, pixel % grid.width, pixel / grid.width);
       hiddenFor[pixel] = standing.has(before) ? hiddenFor[pixel] + framesSince : 0;
-      if (hiddenFor[pixel] > 0 && hiddenFor[pixel] <= PATIENCE) {
+      if (hiddenFor[pixel] > 0 && hiddenFor[pixel] <= ABSORPTION_FRAMES) {
         for (int c = 0; c < grid.channels; c++) {
           picture.planes[c][pixel] = pose.gain() * earlier.background.planes[c][before];
           noise.planes[c][pixel] = earlier.noise(c, before);

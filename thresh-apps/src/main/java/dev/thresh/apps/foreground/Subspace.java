@@ -4,7 +4,9 @@ import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Projector;
 
-/** A background that is a mean picture plus a few ways of varying, weighted anew in each frame. */
+/**
+ * A background that is a mean picture plus a few principal components, weighted anew in each frame.
+ */
 final class Subspace implements Background {
   /** Each iteration about halves the error, and the weights need be no finer than the noise. */
   private static final int ITERATIONS = 4;

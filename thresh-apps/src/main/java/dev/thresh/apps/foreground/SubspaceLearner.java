@@ -10,8 +10,9 @@ import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The default method. Objects are painted out of a sample of frames; the leading singular vectors
- * of what remains say how it varies in time; and projecting every pixel onto them gives the basis.
+ * The default method. Objects in a sample of frames are inpainted with the background; the leading
+ * singular vectors of the result are the time factor; and projecting every pixel onto them gives
+ * the basis.
  */
 final class SubspaceLearner implements Background.Learner {
   /** Light, sway and sub-pixel shake need a few components; more begin to fit objects. */
@@ -57,20 +58,20 @@ final class SubspaceLearner implements Background.Learner {
     var noise = new Picture(workspaces.grid);
     noise.copyFrom(scene.noise);
     ObjIntConsumer<Picture> still = (picture, _) -> picture.copyFrom(scene.picture);
-    Matrix time = timeFactor(paintOutObjects(packed, poses, still, noise));
+    Matrix time = timeFactor(inpaintObjects(packed, poses, still, noise));
     var basis = new Stack(workspaces.grid, time.columns());
     ObjIntConsumer<Picture> fit = (picture, t) -> basis.combine(weights(time, t), picture);
     refit(time, basis);
     // Changes of light and sway hid some objects, which would swell the noise if it were taken now.
-    paintOutObjects(packed, poses, fit, noise);
+    inpaintObjects(packed, poses, fit, noise);
     refit(time, basis);
     measureNoise(count, fit, time.columns(), noise);
     latest = new Subspace(basis, time.columns(), noise);
     return latest;
   }
 
-  /** Fills in the steadied frames, with the fit in place of objects; returns them as probed. */
-  private Matrix paintOutObjects(
+  /** Fills in the registered frames, with the fit in place of objects; returns them as probed. */
+  private Matrix inpaintObjects(
       List<byte[]> packed, Pose[] poses, ObjIntConsumer<Picture> fit, Picture noise) {
     var probe = new Probe(noise);
     int shadowReach = Math.ceilDiv(workspaces.grid.height, SHADOW_DIVISOR);

@@ -41,7 +41,7 @@ final class Admm {
   private double slack;
 
   private double lowRankNorm;
-  private double pull;
+  private double dataStep;
   private double change;
   private double noiseMisfit;
   private double growth = 1;
@@ -61,7 +61,7 @@ final class Admm {
     copies = new Tensor[norms.size()];
     Arrays.setAll(copies, _ -> problem.zeros());
     step = FIRST_LIMIT * copies.length / eta;
-    agree();
+    consensus();
   }
 
   /** The tensors of the data's size that it needs for so many norms. */
@@ -71,8 +71,8 @@ final class Admm {
 
   void iterate() {
     double disagreement = shrinkStep.run(copies, k -> step * norms.get(k).weight(), _ -> lowRank);
-    agree();
-    double primal = disagreement / problem.yardstick(lowRankNorm);
+    consensus();
+    double primal = disagreement / problem.referenceNorm(lowRankNorm);
     // Over-relaxation's share of the dual residual is all there is once L sits on the data.
     double dual = overPull(Math.max(change, (RELAXATION - 1) * disagreement));
     // That share counts for the penalty only if it delays the end: it grows with the penalty, and
@@ -83,7 +83,7 @@ final class Admm {
   }
 
   private double overPull(double distance) {
-    return distance < pull ? distance / pull : Math.signum(distance);
+    return distance < dataStep ? distance / dataStep : Math.signum(distance);
   }
 
   /**
@@ -105,22 +105,25 @@ final class Admm {
     kernels.combine(1, shrunken, -1, original, shrunken, count);
   }
 
-  /** Moves L to the copies' mean, pulled towards the data, and changes the penalty. */
-  private void agree() {
+  /**
+   * The consensus update: L is the proximal point of the data term at the copies' mean. The penalty
+   * changes here too.
+   */
+  private void consensus() {
     int count = copies.length;
-    double[] squares = problem.forEachChunk(count + 3, 3, this::agree);
-    pull = Math.sqrt(squares[0]);
+    double[] squares = problem.forEachChunk(count + 3, 3, this::consensus);
+    dataStep = Math.sqrt(squares[0]);
     lowRankNorm = Math.sqrt(squares[1]);
     change = Math.sqrt(squares[2]);
-    if (noiseBound > 0 && pull > 0) {
-      double multipliers = count * pull / step;
+    if (noiseBound > 0 && dataStep > 0) {
+      double multipliers = count * dataStep / step;
       noiseMisfit = Math.abs(slack * multipliers - noiseBound) / Math.max(noiseBound, lowRankNorm);
       slack = noiseBound / multipliers;
     }
     step /= growth;
   }
 
-  private void agree(long offset, int length, Buffer[] buffers, double[] sums) {
+  private void consensus(long offset, int length, Buffer[] buffers, double[] sums) {
     Proximal kernels = problem.kernels();
     int count = copies.length;
     Buffer low = buffers[count];

@@ -1,20 +1,20 @@
 package dev.thresh.solve.convex;
 
 /**
- * Steers {@link Admm}'s penalty so that its two residuals stay in balance. It changes after each of
- * the first iterations, and then at ever longer intervals: ADMM converges for any fixed penalty,
- * but one that never settles can drive it round in circles.
+ * Residual balancing of {@link Admm}'s penalty. It changes after each of the first iterations, and
+ * then at ever longer intervals: ADMM converges for any fixed penalty, but one that never settles
+ * can make it cycle.
  */
 final class AdmmPenalty {
   /** Convergence is fastest while the dual residual is about this many times the primal one. */
   private static final double BALANCE = 6;
 
-  /** Each iteration answers to this power of the imbalance; a full answer would oscillate. */
+  /** The penalty is multiplied by this power of the imbalance; a power of 1 would oscillate. */
   private static final double GAIN = 0.4;
 
   private static final double MOST_GROWTH = 2;
 
-  /** So many iterations are steered one by one. */
+  /** The penalty changes after each of so many iterations. */
   private static final int PATIENCE = 20;
 
   /** Later changes are this share of all the iterations so far apart. */

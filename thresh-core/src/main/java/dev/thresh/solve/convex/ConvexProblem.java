@@ -111,7 +111,7 @@ record ConvexProblem(
   }
 
   /** What changes and errors are relative to, for an L of the given Frobenius norm. */
-  double yardstick(double lowRankNorm) {
+  double referenceNorm(double lowRankNorm) {
     return contrast * Math.max(lowRankNorm, LEAST_SIZE * rootOfSize());
   }
 

@@ -42,8 +42,8 @@ record ConvexResult(
   private static final double FEWEST_OUTLIERS = 0.01;
 
   /**
-   * Past recovery the 1-norm takes the tops off L's peaks. An entry of L falls short if the sparse
-   * part goes on in its direction by more than this share of it.
+   * Where exact recovery fails, L is biased towards 0 at its largest entries. An entry of L falls
+   * short if the sparse part goes on in its direction by more than this share of it.
    */
   private static final double SHORT = 0.05;
 
@@ -75,7 +75,7 @@ record ConvexResult(
     double error = Math.min(ENTRY_ERROR * run.tolerance(), LARGEST_ENTRY_ERROR);
     double rounding = ENTRY_ERROR * precision.epsilon() * lowRankNorm;
     double threshold =
-        Math.max(error * problem.yardstick(lowRankNorm), rounding) / problem.rootOfSize();
+        Math.max(error * problem.referenceNorm(lowRankNorm), rounding) / problem.rootOfSize();
     double[] sums = rescale(threshold);
     double observed = (double) problem.shape().size() * problem.observedShare();
     judge(fit, sums, observed);

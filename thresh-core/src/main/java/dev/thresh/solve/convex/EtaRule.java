@@ -43,7 +43,7 @@ final class EtaRule {
   private static final double SCATTERED = 0.8;
 
   /** True outliers are at least this many deviations of the noise in L. */
-  private static final double STANDING_OUT = 2.5;
+  private static final double LEAST_OUTLIER_SIZE = 2.5;
 
   /** A residual below this share of L may be no more than peaks that L has yet to reach. */
   private static final double UNFINISHED = 0.02;
@@ -110,7 +110,7 @@ final class EtaRule {
       double density = density(admm.lowRank());
       if (round == 0
           && rootMeanSquare * problem.rootOfSize()
-              > UNFINISHED * problem.yardstick(admm.lowRankNorm())) {
+              > UNFINISHED * problem.referenceNorm(admm.lowRankNorm())) {
         // Measured once: at a lower eta the data's own edges join the residual, and cluster too.
         clustering = Math.pow(Math.min(1, scatter() / SCATTERED), 2);
       }
@@ -132,7 +132,8 @@ final class EtaRule {
    * then what is left of them hardly stands out from the noise in L.
    */
   private boolean hasLeaked(Tensor lowRank, double density) {
-    return density > 0 && rootMeanSquare / Math.sqrt(density) < STANDING_OUT * noiseIn(lowRank);
+    return density > 0
+        && rootMeanSquare / Math.sqrt(density) < LEAST_OUTLIER_SIZE * noiseIn(lowRank);
   }
 
   /** The deviation of the dense noise that would give the least of the median singular values. */
@@ -146,9 +147,9 @@ final class EtaRule {
   }
 
   /**
-   * Stores the clipped residual and returns {@code mean(r^2)^2 / mean(r^4)}, which needs no
-   * threshold and hardly sees small misfits. For outliers of equal size it is their share, and for
-   * uniform ones 5/9 of it.
+   * Stores the clipped residual and returns its inverse kurtosis, {@code mean(r^2)^2 / mean(r^4)},
+   * which needs no threshold and hardly sees small misfits. For outliers of equal size it is their
+   * share, and for uniform ones 5/9 of it.
    */
   private double density(Tensor lowRank) {
     var magnitudes = new Magnitudes();

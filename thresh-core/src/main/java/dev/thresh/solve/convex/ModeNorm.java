@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 /** The nuclear norm of one mode's unfolding. */
 final class ModeNorm implements NuclearNorm {
   /**
-   * A single-precision Gram matrix blurs values below 3e-4 of the largest. A threshold under this
+   * A single-precision Gram matrix loses values below 3e-4 of the largest. A threshold under this
    * share of the largest is too near that, and gets its Gram matrix in double precision.
    */
   private static final double SINGLE_GRAM_FLOOR = 1e-3;
@@ -21,7 +21,7 @@ final class ModeNorm implements NuclearNorm {
   private double largest;
 
   /** The error that a single-precision Gram matrix would have left in the last result. */
-  private double blur;
+  private double roundingError;
 
   private int rank;
 
@@ -63,16 +63,16 @@ final class ModeNorm implements NuclearNorm {
       rank = shortSide();
       return () -> (_, in, out, _) -> in.copyTo(out);
     }
-    boolean blurred = threshold < SINGLE_GRAM_FLOOR * largest || blur > accuracy;
+    boolean inexact = threshold < SINGLE_GRAM_FLOOR * largest || roundingError > accuracy;
     Supplier<Spectrum> pending =
-        spectrum.above(threshold, tensor, blurred ? Precision.DOUBLE : problem.precision());
+        spectrum.above(threshold, tensor, inexact ? Precision.DOUBLE : problem.precision());
     return () -> {
       Spectrum found = pending.get();
       double[] shares = Shrinkage.shares(found, threshold, 1);
       largest = found.values()[0];
       rank = shares.length;
       double spread = rank > 0 ? largest / found.values()[rank - 1] : 0;
-      blur = Precision.SINGLE.epsilon() * threshold * spread * spread;
+      roundingError = Precision.SINGLE.epsilon() * threshold * spread * spread;
       var shrinkage = new Shrinkage(found.vectors().columns(0, rank), shares, problem.precision());
       return (_, in, out, work) -> shrinkage.apply(in, out, work);
     };
@@ -96,7 +96,7 @@ final class ModeNorm implements NuclearNorm {
   @Override
   public void exchange(State state) {
     largest = state.number(largest);
-    blur = state.number(blur);
+    roundingError = state.number(roundingError);
     spectrum.exchange(state);
   }
 }

@@ -4,19 +4,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where to cut the spectra of a convex method's low-rank part, which is seldom exactly low-rank:
- * after enough directions to leave out under 1% of its norm, or at a later cliff if there is one.
+ * after enough directions to leave out under 1% of its norm, or at a later spectral gap if there is
+ * one.
  */
 final class RankRule {
   /** The share of the norm that each cut may leave out. */
   private static final double LEFT_OUT = 0.01;
 
   /** A fall by this factor from one singular value to the next ends an exactly low-rank part. */
-  private static final double CLIFF = 10;
+  private static final double SPECTRAL_GAP = 10;
 
   /** A solver's error is within about this many times its tolerance. */
   private static final double ERROR_OVER_TOLERANCE = 10;
 
-  /** A double-precision Gram matrix blurs values below this share of the largest. */
+  /** A double-precision Gram matrix loses values below this share of the largest. */
   private static final double GRAM_FLOOR = 1e-7;
 
   /** In a flat spectrum it takes over half of the directions to hold this share of the energy. */
@@ -31,9 +32,9 @@ final class RankRule {
    */
   RankRule(ConvexProblem problem, double norm, double tolerance, int @Nullable [] given) {
     leftOut = LEFT_OUT * problem.contrast();
-    double error = Math.min(ERROR_OVER_TOLERANCE * tolerance, LEFT_OUT / CLIFF);
+    double error = Math.min(ERROR_OVER_TOLERANCE * tolerance, LEFT_OUT / SPECTRAL_GAP);
     double rounding = Math.max(GRAM_FLOOR, ERROR_OVER_TOLERANCE * problem.precision().epsilon());
-    floor = Math.max(error * problem.yardstick(norm), rounding * norm);
+    floor = Math.max(error * problem.referenceNorm(norm), rounding * norm);
     this.given = given;
   }
 
@@ -52,9 +53,9 @@ final class RankRule {
       return Math.min(given[k], values.length);
     }
     int rank = values[0] > floor ? holding(1 - leftOut * leftOut, values) : 1;
-    // A cliff in the second half of a spectrum marks a few blank slices, not a low rank.
+    // A gap in the second half of a spectrum marks a few blank slices, not a low rank.
     for (int i = rank; i <= Math.min(values.length, possible / 2) && values[i - 1] > floor; i++) {
-      rank = i == values.length || values[i - 1] > CLIFF * values[i] ? i : rank;
+      rank = i == values.length || values[i - 1] > SPECTRAL_GAP * values[i] ? i : rank;
     }
     return rank;
   }

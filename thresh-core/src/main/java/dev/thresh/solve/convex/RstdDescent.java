@@ -35,10 +35,10 @@ final class RstdDescent {
    * What one iteration did, in Frobenius norms.
    *
    * @param change of the M_i or of S, whichever is larger
-   * @param pull of the data on the N_i: the size of the gradient, times the step
+   * @param the data term's gradient in the N_i, times the step length
    * @param size of L
    */
-  record Step(double change, double pull, double size) {}
+  record Step(double change, double gradientStep, double size) {}
 
   /** Starts from M_i = 0 and S = A. The penalties are alpha, beta and gamma for each norm. */
   RstdDescent(ConvexProblem problem, List<ModeNorm> norms, double eta, double[][] penalties) {
@@ -123,15 +123,15 @@ final class RstdDescent {
     Buffer low = work[terms + 1];
     Buffer data = work[terms + 2];
     Buffer kept = work[terms + 3];
-    Buffer pull = work[terms + 4];
+    Buffer gradientStep = work[terms + 4];
     Buffer clean = work[terms + 5];
     problem.read(offset, data, count);
     for (int i = 0; i < terms; i++) {
       double both = beta[i] + gamma[i];
       kernels.combine(beta[i] / both, work[terms], gamma[i] / both, work[i], kept, count);
-      kernels.pull(data, kept, 1, eta / (level * both), pull, count);
-      kernels.combine(1, kept, 1, pull, kept, count); // A - N_i
-      sums[1] += pull.dot(pull, count);
+      kernels.pull(data, kept, 1, eta / (level * both), gradientStep, count);
+      kernels.combine(1, kept, 1, gradientStep, kept, count); // A - N_i
+      sums[1] += gradientStep.dot(gradientStep, count);
       kernels.combine(i == 0 ? 0 : 1, clean, beta[i] / betaSum, kept, clean, count);
       double share = alpha[i] / (alpha[i] + gamma[i]);
       kernels.combine(share, low, 1 - share, kept, kept, count);

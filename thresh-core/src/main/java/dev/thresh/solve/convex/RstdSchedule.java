@@ -2,8 +2,8 @@ package dev.thresh.solve.convex;
 
 /**
  * Continuation and momentum for {@link RstdDescent}. Small penalties move quickly and large ones
- * are accurate, so they rise from small, but only as fast as the iterate keeps up: a fixed rate
- * freezes it short of the minimum.
+ * are accurate, so they rise from small, but only while the steps are short: at a fixed rate the
+ * iterate stalls short of the minimum.
  */
 final class RstdSchedule {
   /** The first threshold on entries, in units of a typical entry. */
@@ -12,8 +12,8 @@ final class RstdSchedule {
   /** Penalties that are open end where that threshold is this many tolerances of L's entries. */
   private static final double LAST_THRESHOLD = 10;
 
-  /** The threshold falls only while a step is below this share of the data's pull. */
-  private static final double KEEPING_UP = 0.25;
+  /** The threshold falls only while a step is below this share of the data term's gradient step. */
+  private static final double STEP_TO_GRADIENT = 0.25;
 
   /** It falls by at most this factor an iteration. */
   private static final double FASTEST_FALL = 0.8;
@@ -22,7 +22,7 @@ final class RstdSchedule {
   private static final double FASTEST_RISE = 1.05;
 
   /** Such steps, while L grows, show peaks far above the typical entry: the threshold doubles. */
-  private static final double FAR_BEHIND = 0.6;
+  private static final double LONG_STEP = 0.6;
 
   /** More momentum overshoots a minimum that is still moving. */
   private static final double MOVING_MOMENTUM = 0.9;
@@ -62,17 +62,17 @@ final class RstdSchedule {
 
   /** Takes in an iteration, and returns what must fall below the tolerance. */
   double advance(RstdDescent.Step step) {
-    double size = problem.yardstick(step.size());
+    double size = problem.referenceNorm(step.size());
     double entry = size / problem.rootOfSize();
     double last = open ? LAST_THRESHOLD * tolerance * entry : givenThreshold;
     double change = step.change() / size;
     double remaining = arrived ? change : Math.max(change, tolerance * (1 + threshold / last));
     accelerate(step.change());
     if (!arrived) {
-      double speed = step.change() == 0 ? 0 : step.change() / step.pull();
-      boolean behind = speed > FAR_BEHIND && step.size() > lastSize && threshold < entry;
+      double speed = step.change() == 0 ? 0 : step.change() / step.gradientStep();
+      boolean behind = speed > LONG_STEP && step.size() > lastSize && threshold < entry;
       lastSize = step.size();
-      threshold *= behind ? 2 : Math.clamp(speed / KEEPING_UP, FASTEST_FALL, FASTEST_RISE);
+      threshold *= behind ? 2 : Math.clamp(speed / STEP_TO_GRADIENT, FASTEST_FALL, FASTEST_RISE);
       arrived = threshold <= last;
       threshold = Math.max(threshold, last);
     }

@@ -95,9 +95,9 @@ final class Batch {
     Matrix openCoordinates = coordinates.rows(0, open.size());
     Blas.gemm(1, openEntries, space.basis(), 0, openCoordinates);
     for (int i = 0; i < open.size(); i++) {
-      double[] downhill = new double[rank];
-      coordinates.buffer().copyTo(i * rank, Buffer.wrap(downhill), 0, rank);
-      Buffer direction = Buffer.wrap(regressions.get(open.get(i)).aim(downhill));
+      double[] descent = new double[rank];
+      coordinates.buffer().copyTo(i * rank, Buffer.wrap(descent), 0, rank);
+      Buffer direction = Buffer.wrap(regressions.get(open.get(i)).conjugateDirection(descent));
       direction.copyTo(0, coordinates.buffer(), i * rank, rank);
     }
     Blas.gemm(1, openCoordinates, space.basis().transpose(), 0, openEntries);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a sample's missing entries do to its fit. Where they hide most of some direction, as when
- * only the morning of a day is known, plain descent crawls and noise is amplified.
+ * only the morning of a day is known, plain descent is slow and noise is amplified.
  */
 final class Gaps {
   /** Missing leverage below this hides less than half of any direction, which does no harm. */
@@ -75,7 +75,7 @@ final class Gaps {
 
   /**
    * The mean of the coordinates given a fit to the observed entries, if samples are spread as the
-   * model's own are. It differs from the fit only in directions that the noise drowns.
+   * model's own are. It differs from the fit only in directions whose signal is below the noise.
    *
    * @param noiseShare the noise variance over the expected squared length of the sample
    */

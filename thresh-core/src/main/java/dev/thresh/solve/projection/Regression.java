@@ -1,5 +1,7 @@
 package dev.thresh.solve.projection;
 
+import static dev.thresh.fit.Descent.dot;
+
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
@@ -12,11 +14,11 @@ import dev.thresh.sweep.summary.Magnitudes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The robust regression of one sample on a {@link SampleSpace}, by reweighted conjugate gradients.
- * Huber's convex loss finds the neighbourhood from any start; the noise model's steep weights then
- * give the outliers no say, so that the fit is exact when the inliers are. The scale of both
- * follows the residuals down, but not below the model's own noise. A {@link Batch} drives many at
- * once.
+ * The robust regression of one sample on a {@link SampleSpace}, an M-estimate by reweighted
+ * conjugate gradients. Huber's convex loss converges from any start; the noise model's redescending
+ * weights then reject the outliers, so that the fit is exact when the inliers are. The scale of
+ * both follows the residuals down, but not below the model's own noise. A {@link Batch} drives many
+ * at once.
  */
 final class Regression {
   /** In deviations: tight while the scale is the sample's own, and wide at the model's noise. */
@@ -25,7 +27,7 @@ final class Regression {
   private static final double WIDE = 5;
 
   /** A sample's deviation may come out this much above the model's by chance. */
-  private static final double CHANCE = 1.2;
+  private static final double SAMPLING_MARGIN = 1.2;
 
   /** The mean magnitude of a standard normal value. */
   private static final double NORMAL_MEAN = 0.798;
@@ -33,10 +35,13 @@ final class Regression {
   /** Huber's limit in deviations. Small, to act like least absolute deviations. */
   private static final double HUBER_LIMIT = 0.5;
 
-  /** The scale keeps this share of itself at least, so the fit is never left behind by it. */
+  /**
+   * The scale keeps this share of itself at least, so that inliers are not rejected before the fit
+   * reaches them.
+   */
   private static final double FASTEST_FALL = 0.2;
 
-  /** The convex stage has done its job once the scale is this share of where it began. */
+  /** The convex stage ends once the scale is this share of where it began. */
   private static final double CONVEX_FALL = 0.01;
 
   /** The convex stage has stalled when entries move by less than this share of the scale. */
@@ -45,7 +50,10 @@ final class Regression {
   /** The convex stage seldom takes half as many. */
   private static final int CONVEX_ITERATIONS = 50;
 
-  /** Noise leaves each coordinate uncertain by a deviation; steps of this share of it are moot. */
+  /**
+   * Noise leaves each coordinate uncertain by a deviation; steps of this share of it are
+   * negligible.
+   */
   private static final double SETTLED = 0.02;
 
   /** After so many iterations the scale may only fall, since a short sample's can cycle. */
@@ -61,9 +69,9 @@ final class Regression {
   private final ResidualScale scales;
 
   /** The sample and its entries' variances, if those depend on the fit. */
-  private final @Nullable Levelled levelled;
+  private final @Nullable Heteroscedastic heteroscedastic;
 
-  private record Levelled(SampleNoise noise, Buffer sample, Buffer variances) {}
+  private record Heteroscedastic(SampleNoise noise, Buffer sample, Buffer variances) {}
 
   /** Stands for a residual that is missing or infinite. */
   private final double far;
@@ -89,8 +97,11 @@ final class Regression {
     residuals = sample;
     space.whiten(sample);
     SampleNoise noise = space.noise();
-    levelled = noise != null && noise.dependsOnLevel() ? levelled(noise, sample) : null;
-    scales = new ResidualScale(space, sample, levelled == null ? null : levelled.variances);
+    heteroscedastic =
+        noise != null && noise.dependsOnLevel() ? heteroscedastic(noise, sample) : null;
+    scales =
+        new ResidualScale(
+            space, sample, heteroscedastic == null ? null : heteroscedastic.variances);
     far = sample.precision() == Precision.SINGLE ? Float.MAX_VALUE : Double.MAX_VALUE;
     boolean complete = Double.isFinite(sample.dot(sample, space.entries()));
     gaps = complete ? null : Gaps.of(space, sample);
@@ -106,10 +117,11 @@ final class Regression {
     settled = scale < Double.MIN_NORMAL;
   }
 
-  private static Levelled levelled(SampleNoise noise, Buffer sample) {
+  private static Heteroscedastic heteroscedastic(SampleNoise noise, Buffer sample) {
     Buffer variances = Buffer.zeros(sample.precision(), sample.length());
     variances.fill(1, sample.length());
-    return new Levelled(noise, Matrix.of(sample, 1, sample.length()).copy().buffer(), variances);
+    return new Heteroscedastic(
+        noise, Matrix.of(sample, 1, sample.length()).copy().buffer(), variances);
   }
 
   /** Replaces what is not finite, and returns how many entries were not missing. */
@@ -132,15 +144,15 @@ final class Regression {
       Reweighting.in(weights.precision())
           .huber(residuals, HUBER_LIMIT * scale, far, weights, count);
     } else {
-      if (levelled == null) {
+      if (heteroscedastic == null) {
         weights.fill(scale * scale, count);
       } else {
-        levelled.variances.copyTo(0, weights, 0, count);
+        heteroscedastic.variances.copyTo(0, weights, 0, count);
         weights.scale(scale * scale, count);
       }
       var cutoff =
           new NoiseKernels.Cutoff(
-              space.noise() != null && scale < CHANCE ? WIDE : TIGHT, 0, 0, true);
+              space.noise() != null && scale < SAMPLING_MARGIN ? WIDE : TIGHT, 0, 0, true);
       NoiseKernels.in(weights.precision()).weights(residuals, weights, cutoff, weights, count);
     }
     residuals.copyTo(0, weighted, 0, count);
@@ -148,15 +160,15 @@ final class Regression {
   }
 
   /** Chooses a direction from the weighted residuals' coordinates, by Polak and Ribiere's rule. */
-  double[] aim(double[] downhill) {
-    double[] step = gaps == null ? downhill : gaps.precondition(downhill);
-    double steepness = dot(step, downhill);
-    double memory = slope > 0 ? Math.max(0, (steepness - dot(step, gradient)) / slope) : 0;
+  double[] conjugateDirection(double[] descent) {
+    double[] step = gaps == null ? descent : gaps.precondition(descent);
+    double energy = dot(step, descent);
+    double beta = slope > 0 ? Math.max(0, (energy - dot(step, gradient)) / slope) : 0;
     for (int i = 0; i < direction.length; i++) {
-      direction[i] = step[i] + memory * direction[i];
+      direction[i] = step[i] + beta * direction[i];
     }
-    gradient = downhill;
-    slope = steepness;
+    gradient = descent;
+    slope = energy;
     return direction;
   }
 
@@ -168,8 +180,8 @@ final class Regression {
     residuals.add(-length, along, space.entries());
     Buffer.wrap(coordinates).add(length, Buffer.wrap(direction), direction.length);
     iterations++;
-    if (levelled != null && !convex) {
-      levelled.noise.variances(levelled.sample, residuals, levelled.variances);
+    if (heteroscedastic != null && !convex) {
+      heteroscedastic.noise.variances(heteroscedastic.sample, residuals, heteroscedastic.variances);
     }
     rescale(Math.abs(length) * Math.sqrt(dot(direction, direction)));
   }
@@ -194,10 +206,11 @@ final class Regression {
     if (known != null) {
       return known;
     }
-    return (convex ? scales.ofAll() : scales.ofInliers()) / (space.noise() == null ? 1 : CHANCE);
+    return (convex ? scales.ofAll() : scales.ofInliers())
+        / (space.noise() == null ? 1 : SAMPLING_MARGIN);
   }
 
-  /** Where the regression has come to. */
+  /** The estimate; with gaps, its posterior mean. */
   double[] coordinates() {
     if (gaps == null) {
       return coordinates;
@@ -223,7 +236,7 @@ final class Regression {
     double distance = 0;
     for (int entry = 0; entry < space.entries(); entry++) {
       double residual = Math.abs(residuals.get(entry));
-      double own = levelled == null ? 1 : Math.sqrt(levelled.variances.get(entry));
+      double own = heteroscedastic == null ? 1 : Math.sqrt(heteroscedastic.variances.get(entry));
       outliers += residual >= Noise.OUTLIER * deviation * own && residual > 0 ? 1 : 0;
       distance += residual < far ? residual / own : 0;
     }
@@ -248,9 +261,5 @@ final class Regression {
 
   int iterations() {
     return iterations;
-  }
-
-  private static double dot(double[] left, double[] right) {
-    return Buffer.wrap(left).dot(Buffer.wrap(right), left.length);
   }
 }

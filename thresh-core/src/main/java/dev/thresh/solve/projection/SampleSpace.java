@@ -150,7 +150,7 @@ final class SampleSpace {
     return inverseSpread;
   }
 
-  /** How much of the fit rests on an entry. The leverages add up to the rank. */
+  /** An entry's diagonal element of the hat matrix. The leverages add up to the rank. */
   double leverage(int entry) {
     return leverage[entry];
   }

@@ -81,8 +81,9 @@ public final class Magnitudes implements Serializable {
   }
 
   /**
-   * The standard deviation of the values near zero, taken as normal. It starts from the median and
-   * then sheds the outliers that inflated it, which a plain median cannot do at shares near a half.
+   * The standard deviation of the values near zero, taken as normal. An M-estimate of scale, by
+   * fixed-point iteration from the median magnitude, which alone is biased upwards when nearly half
+   * are outliers.
    */
   public double inlierDeviation() {
     double start = quantile(0.5) / NORMAL_MEDIAN;

@@ -77,8 +77,8 @@ public record Survey(
   }
 
   /**
-   * The median, unless the magnitudes run smoothly over many orders, as in a peak that decays to
-   * nothing. Then the median is dust, and the spread below it says how far up to go.
+   * The median q50 of the magnitudes. If they span many orders, as in a peak that decays to 0, that
+   * is far below the signal, and it is {@code min(q50 (q50 / q25)^4, q95)}.
    */
   private static double typical(double[] magnitudes, int count) {
     double median = select(magnitudes, count, count / 2);

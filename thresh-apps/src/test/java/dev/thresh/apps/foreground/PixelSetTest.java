@@ -11,7 +11,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
 /** The bit-parallel operations against pixel-by-pixel definitions. */
-class RegionTest {
+class PixelSetTest {
   private static PixelSet random(int width, int height, double share, long seed) {
     var grid = new PixelGrid(width, height, 1);
     var random = new SplittableRandom(seed);
