@@ -124,10 +124,10 @@ class ForegroundTest {
   void acceptsAnObjectThatStaysForGood() {
     clip.width = 32;
     clip.height = 32;
-    clip.frames = StillScene.PATIENCE + 3 * Foreground.DEFAULT_WINDOW;
+    clip.frames = StillScene.ABSORPTION_FRAMES + 3 * Foreground.DEFAULT_WINDOW;
     clip.left = t -> t < 400 ? Clip.AWAY : 10;
     List<Separation> results = clip.separate(Foreground.defaults());
-    assertThat(clip.score(results.subList(0, StillScene.PATIENCE))).isGreaterThan(GOOD);
+    assertThat(clip.score(results.subList(0, StillScene.ABSORPTION_FRAMES))).isGreaterThan(GOOD);
     assertThat(results.getLast().foregroundShare()).isZero();
   }
 
