@@ -9,13 +9,12 @@ import dev.thresh.cli.output.Outputs;
 import dev.thresh.io.Frame;
 import dev.thresh.io.format.Unmeasured;
 import dev.thresh.model.Diagnostics;
+import dev.thresh.model.Doubt;
 import dev.thresh.solve.Solver;
 import dev.thresh.tensor.Allocator;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -62,7 +61,6 @@ final class ForegroundCommand implements Callable<Integer> {
   @Mixin MemoryOptions memory;
   @Mixin CommonOptions common;
 
-  private final Set<String> warnings = new LinkedHashSet<>();
   private boolean converged = true;
 
   @Override
@@ -80,12 +78,14 @@ final class ForegroundCommand implements Callable<Integer> {
         }
         separate(
             footage, foreground.open(results.andThen(each -> show(each.index() + 1, footage))));
-        var run =
-            new ForegroundResults.Run(
-                method.method.toString(), raw, converged, List.copyOf(warnings));
+        footage.endedEarly().ifPresent(console::warn);
+        if (!converged) {
+          console.doubt(
+              new Doubt(Doubt.Kind.UNFINISHED, "the solver did not converge on every window"));
+        }
+        var run = new ForegroundResults.Run(method.method.toString(), raw, converged);
         console.say(results.commit(run) + " masks; results are in " + out);
       }
-      warnings.forEach(console::warn);
       return converged && footage.endedEarly().isEmpty() ? Exit.OK : Exit.INCOMPLETE;
     }
   }
@@ -97,7 +97,6 @@ final class ForegroundCommand implements Callable<Integer> {
         stream.push(unmeasured.hold(frame));
       }
     }
-    footage.endedEarly().ifPresent(warnings::add);
   }
 
   private Foreground foreground(Console console) {
@@ -134,12 +133,9 @@ final class ForegroundCommand implements Callable<Integer> {
     }
   }
 
+  /** A solver's other warnings say that the model is not the whole video, which is the intent. */
   private void note(Diagnostics diagnostics) {
     converged &= diagnostics.converged();
-    // A solver's other warnings say that the model is not the whole video, which is the intent.
-    if (!diagnostics.converged()) {
-      warnings.add("the solver did not converge on every window; raise --max-iterations");
-    }
   }
 
   private void show(long done, Footage footage) {

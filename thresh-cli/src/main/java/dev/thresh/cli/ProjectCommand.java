@@ -97,6 +97,7 @@ final class ProjectCommand implements Callable<Integer> {
       try (var folder = new ResultFolder(outputs, out, shape, data.type().precision(), like)) {
         pictures.illustrate(folder, common.origin(in));
         result = projector.project(data, share -> console.progress(share, "projecting"));
+        folder.report().ifPresent(report -> report.add(result));
         folder.write(result.decomposition(), console.warnings(), Map.of());
       }
       Tensors.write(coefficients, Tensor.copyOf(result.coefficients()));

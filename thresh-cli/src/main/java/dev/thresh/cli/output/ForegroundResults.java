@@ -36,7 +36,7 @@ public final class ForegroundResults implements Consumer<Separation>, Closeable 
           "frames.csv");
 
   /** What is known of the run once it is over. */
-  public record Run(String method, boolean raw, boolean converged, List<String> warnings) {}
+  public record Run(String method, boolean raw, boolean converged) {}
 
   /** Some of the files. */
   interface Part extends Closeable {

@@ -63,10 +63,10 @@ final class ForegroundSummary implements ForegroundResults.Part {
     fields.put("foreground_fraction", shares / (double) frames);
     fields.put("converged", ended.converged());
     fields.put("ended_early", footage.endedEarly().isPresent());
-    fields.put("warnings", ended.warnings());
+    fields.put("warnings", origin.warnings().sentences());
     fields.put("seconds", (double) (System.nanoTime() - started) / 1e9);
     Json.write(summary, fields);
-    reel.write(page, origin, footage::nameOf, ended.warnings(), workers);
+    reel.write(page, origin, footage::nameOf, workers);
   }
 
   @Override

@@ -1,46 +1,91 @@
 package dev.thresh.cli.report;
 
-import java.util.ArrayList;
+import java.nio.DoubleBuffer;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Lines over a numbered axis.
+ * Lines over one axis.
  *
- * @param logarithmic whether the values are drawn on a logarithmic scale
- * @param ends what to write under the two ends of the axis
- * @param rank where along the axis to mark a rank; 0 for no mark
+ * @param y what the values are
  */
-record Chart(String title, boolean logarithmic, List<Line> lines, List<String> ends, int rank) {
-  /** About one for each pixel of a chart. */
-  private static final int MOST_POINTS = 400;
+record Chart(String title, Axis x, String y, Style style, List<Line> lines, List<Mark> marks) {
+  /** A few for each pixel of a small chart. */
+  static final int MOST_POINTS = 800;
 
-  /** Values at ascending positions, which count from 0. */
-  record Line(String name, List<Integer> positions, List<Double> values) {
-    /** A long line keeps the value of largest magnitude in each stretch, so that peaks show. */
-    static Line of(String name, int length, IntToDoubleFunction value) {
-      var line = new Line(name, new ArrayList<>(), new ArrayList<>());
-      int points = Math.min(length, MOST_POINTS);
-      for (long point = 0; point < points; point++) {
-        int peak = (int) (point * length / points);
-        for (int i = peak + 1; i < (point + 1) * length / points; i++) {
-          peak = Math.abs(value.applyAsDouble(i)) > Math.abs(value.applyAsDouble(peak)) ? i : peak;
+  enum Style {
+    LINEAR,
+    LOGARITHMIC,
+    /** The last two lines are the edges of a band. */
+    BANDED
+  }
+
+  /** A stretch of the axis to point out, with both its ends. */
+  record Mark(double from, double to, String text) {}
+
+  /** One value for each position of the axis. */
+  record Line(String name, DoubleBuffer values) {}
+
+  /**
+   * Ascending positions.
+   *
+   * @param mode the mode that they index, or {@link View#NONE} if they are plain numbers
+   * @param seconds if it is a time axis, the time at each position, since 1970
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Axis(String name, int mode, int[] positions, @Nullable DoubleBuffer seconds) {
+    Axis(String name, int mode, int[] positions) {
+      this(name, mode, positions, null);
+    }
+
+    /** Numbers from 1 to {@code last}, which is among them. */
+    static Axis counting(String name, int last) {
+      return new Axis(name, View.NONE, thinned(1, last + 1, MOST_POINTS, i -> i));
+    }
+
+    /** A range of a mode. A long one keeps the most prominent index of each stretch. */
+    static Axis along(
+        Names names, int mode, int from, int to, int points, IntToDoubleFunction prominence) {
+      return new Axis(names.mode(mode), mode, thinned(from, to, points, prominence));
+    }
+
+    private static int[] thinned(int from, int to, int points, IntToDoubleFunction prominence) {
+      long length = to - from;
+      int[] positions = new int[(int) Math.min(length, Math.clamp(points, 2, MOST_POINTS))];
+      for (int point = 0, i = from; point < positions.length; point++) {
+        positions[point] = i;
+        double most = Double.NEGATIVE_INFINITY;
+        for (; i < from + (point + 1) * length / positions.length; i++) {
+          double value = prominence.applyAsDouble(i);
+          if (value > most) {
+            most = value;
+            positions[point] = i;
+          }
         }
-        line.positions().add(peak);
-        line.values().add(value.applyAsDouble(peak));
       }
-      return line;
+      return positions;
+    }
+
+    Line line(String name, IntToDoubleFunction valueAtPosition) {
+      double[] values = new double[positions.length];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = valueAtPosition.applyAsDouble(positions[i]);
+      }
+      return new Line(name, DoubleBuffer.wrap(values));
     }
   }
 
-  /** A chart on a linear scale, along labelled indices. */
-  static Chart along(String title, int length, IntFunction<String> label, List<Line> lines) {
-    return new Chart(title, false, lines, List.of(label.apply(0), label.apply(length - 1)), 0);
+  Chart(String title, Axis x, String y, List<Line> lines) {
+    this(title, x, y, Style.LINEAR, lines, List.of());
   }
 
-  /** A chart on a logarithmic scale, along the numbers from 1 to {@code length}. */
-  static Chart falling(String title, int length, List<Line> lines, int rank) {
-    return new Chart(title, true, lines, List.of("1", Integer.toString(length)), rank);
+  /** A chart on a logarithmic scale. */
+  static Chart falling(String title, Axis x, String y, List<Line> lines) {
+    return new Chart(title, x, y, Style.LOGARITHMIC, lines, List.of());
+  }
+
+  Chart marking(int from, int to, String text) {
+    return new Chart(title, x, y, style, lines, List.of(new Mark(from, to, text)));
   }
 }

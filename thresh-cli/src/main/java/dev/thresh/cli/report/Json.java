@@ -1,5 +1,7 @@
 package dev.thresh.cli.report;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
@@ -8,12 +10,17 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.lang.reflect.RecordComponent;
+import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes maps, records, lists, arrays of int, bytes in Base64, numbers, booleans and text. */
+/**
+ * Writes maps, records, lists, arrays of int, numbers, booleans and text; and, in Base64, bytes and
+ * buffers of doubles.
+ */
 public final class Json {
   private Json() {}
 
@@ -34,8 +41,9 @@ public final class Json {
     json.flush();
   }
 
-  private static void emit(JsonGenerator json, Object value) throws IOException {
+  private static void emit(JsonGenerator json, @Nullable Object value) throws IOException {
     switch (value) {
+      case null -> json.writeNull();
       case Map<?, ?> map -> {
         json.writeStartObject();
         for (Map.Entry<?, ?> entry : map.entrySet()) {
@@ -53,6 +61,11 @@ public final class Json {
         json.writeEndArray();
       }
       case byte[] bytes -> json.writeBinary(bytes);
+      case DoubleBuffer numbers -> {
+        var bytes = ByteBuffer.allocate(numbers.capacity() * Double.BYTES).order(LITTLE_ENDIAN);
+        bytes.asDoubleBuffer().put(numbers.array());
+        json.writeBinary(bytes.array());
+      }
       case int[] numbers -> json.writeArray(numbers, 0, numbers.length);
       case Number _, Boolean _ -> json.writeObject(value);
       default -> json.writeString(value.toString());

@@ -11,75 +11,70 @@ import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Spectrum;
 import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** A mode's spectrum before and after the outliers are taken out, and its leading factors. */
+/** A mode's spectrum before and after the outliers are taken out, and its factors. */
 record ModeCharts(Chart spectrum, Chart factors) {
+  /** So many modes are charted. */
+  static final int MOST_MODES = 8;
+
+  /** The points of all components in all modes, which take 11 bytes each. */
+  private static final int MOST_VALUES = 50_000;
+
   /** A spectrum goes well past the rank, but stops where its eigenproblem would be felt. */
-  private static final int FEWEST_ROWS = 96;
+  private static final int FEWEST_ROWS = 64;
 
   private static final int MOST_ROWS = 512;
 
   /** Fibres for each row: with fewer, noise spreads too widely to look like a floor. */
   private static final int FIBRES_PER_ROW = 12;
 
-  private static final int FEWEST_FIBRES = 1024;
+  private static final int FEWEST_FIBRES = 768;
   private static final int FACTORS = 3;
 
   /** The entries from which a mode's spectrum is estimated. */
-  static Lattice lattice(Shape shape, int mode, @Nullable Model model) {
-    int[][] indices = new int[shape.order()][];
-    int rows = Math.clamp(2L * rank(model, mode), FEWEST_ROWS, MOST_ROWS);
-    indices[mode] = Lattice.uneven(shape.length(mode), rows);
-    double fibres = Math.max(FEWEST_FIBRES, FIBRES_PER_ROW * indices[mode].length);
-    List<Integer> shortestFirst =
-        IntStream.range(0, shape.order())
-            .filter(other -> other != mode)
-            .boxed()
-            .sorted(Comparator.comparingInt(shape::length))
-            .toList();
-    int left = shortestFirst.size();
-    for (int other : shortestFirst) {
-      int count = (int) Math.round(Math.pow(fibres, 1.0 / left--));
-      indices[other] = Lattice.uneven(shape.length(other), count);
-      fibres /= indices[other].length;
-    }
-    return new Lattice(indices);
+  static Lattice lattice(Shape shape, int mode, Model model) {
+    int rows =
+        Math.min(shape.length(mode), Math.clamp(2L * rank(model, mode), FEWEST_ROWS, MOST_ROWS));
+    return Lattice.sample(shape, mode, rows, Math.max(FEWEST_FIBRES, FIBRES_PER_ROW * rows));
   }
 
-  static ModeCharts of(
-      int mode, Lattice lattice, Specimen specimen, Names names, @Nullable Model model) {
+  static ModeCharts of(int mode, Lattice lattice, Specimen specimen, Names names, Model model) {
     Shape sampled = lattice.shape();
     Buffer lowRank = specimen.lowRank();
     IntToDoubleFunction cleaned =
-        i -> specimen.sparse().get(i) == 0 ? specimen.input().get(i) : lowRank.get(i);
+        i -> specimen.state(i) == Specimen.OUTLIER ? lowRank.get(i) : specimen.input().get(i);
     double scale = Math.sqrt((double) names.shape().size() / (double) sampled.size());
     Spectrum before = spectrum(specimen.input()::get, lowRank, sampled, mode, scale);
     Spectrum after = spectrum(cleaned, lowRank, sampled, mode, scale);
     int count = after.values().length;
+    Chart.Axis numbers = Chart.Axis.counting("number", count);
     List<Chart.Line> lines =
         List.of(
-            Chart.Line.of("without outliers", count, i -> after.values()[i]),
-            Chart.Line.of("input", count, i -> before.values()[i]));
-    Chart spectrum = Chart.falling(names.mode(mode), count, lines, rank(model, mode));
-    Matrix own =
-        model instanceof Tucker tucker
-            ? tucker.factor(mode)
-            : model instanceof Cp cp ? cp.factor(mode) : null;
-    if (own != null) {
-      return new ModeCharts(spectrum, factors(own, mode, names));
-    }
-    Matrix vectors = after.vectors().columns(0, Math.min(FACTORS, count)).copy();
+            numbers.line("without outliers", i -> after.values()[i - 1]),
+            numbers.line("input", i -> before.values()[i - 1]));
+    Chart spectrum = Chart.falling(names.mode(mode), numbers, "singular value", lines);
+    int rank = rank(model, mode);
+    spectrum = rank == 0 ? spectrum : spectrum.marking(rank, rank, "rank " + rank);
     return new ModeCharts(
-        spectrum, factors(vectors.scaleColumns(vectors.leadingSigns()), mode, names));
+        spectrum,
+        switch (model) {
+          case Cp cp -> components(cp, mode, names);
+          case Tucker tucker -> leading(tucker.factor(mode), mode, names);
+          default -> {
+            Matrix vectors = after.vectors().columns(0, Math.min(FACTORS, count)).copy();
+            vectors.scaleColumns(vectors.leadingSigns());
+            var sampledRows = new Chart.Axis(names.mode(mode), mode, lattice.starts()[mode]);
+            yield new Chart(
+                names.mode(mode), sampledRows, "loading", columns(vectors, sampledRows));
+          }
+        });
   }
 
   /** The rank that bounds a mode's spectrum, or 0: a tubal rank bounds none. */
-  private static int rank(@Nullable Model model, int mode) {
+  private static int rank(Model model, int mode) {
     return model instanceof Tucker ? model.ranks()[mode] : model instanceof Cp cp ? cp.rank() : 0;
   }
 
@@ -103,13 +98,55 @@ record ModeCharts(Chart spectrum, Chart factors) {
     return spectrum;
   }
 
-  private static Chart factors(Matrix factor, int mode, Names names) {
+  private static Chart components(Cp model, int mode, Names names) {
+    Matrix factor = model.factor(mode);
+    double[] weights = model.weights();
+    int points = MOST_VALUES / (weights.length * Math.min(MOST_MODES, names.shape().order()));
+    Chart.Axis axis = peaks(factor, weights.length, points, mode, names);
     List<Chart.Line> lines = new ArrayList<>();
-    for (int each = 0; each < Math.min(FACTORS, factor.columns()); each++) {
+    for (int each = 0; each < weights.length; each++) {
       int column = each;
-      lines.add(Chart.Line.of("factor " + column, factor.rows(), row -> factor.get(row, column)));
+      String name = column + " (weight " + Wording.number(weights[column]) + ")";
+      lines.add(axis.line(name, row -> factor.get(row, column)));
     }
-    return Chart.along(
-        names.mode(mode), names.shape().length(mode), i -> names.label(mode, i), lines);
+    return new Chart(names.mode(mode), axis, "loading", lines);
+  }
+
+  private static Chart leading(Matrix factor, int mode, Names names) {
+    int count = Math.min(FACTORS, factor.columns());
+    Chart.Axis axis = peaks(factor, count, MOST_VALUES, mode, names);
+    List<Chart.Line> lines = new ArrayList<>();
+    for (int each = 0; each < count; each++) {
+      int column = each;
+      lines.add(axis.line("factor " + column, row -> factor.get(row, column)));
+    }
+    String shown =
+        count < factor.columns() ? ": the first " + count + " of " + factor.columns() : "";
+    return new Chart(names.mode(mode) + shown, axis, "loading", lines);
+  }
+
+  /** {@code vectors} has a row for each position of the axis. */
+  private static List<Chart.Line> columns(Matrix vectors, Chart.Axis axis) {
+    List<Chart.Line> lines = new ArrayList<>();
+    for (int each = 0; each < vectors.columns(); each++) {
+      int column = each;
+      lines.add(
+          axis.line(
+              "singular vector " + column,
+              index -> vectors.get(Arrays.binarySearch(axis.positions(), index), column)));
+    }
+    return lines;
+  }
+
+  private static Chart.Axis peaks(Matrix factor, int columns, int points, int mode, Names names) {
+    IntToDoubleFunction largest =
+        row -> {
+          double most = 0;
+          for (int column = 0; column < columns; column++) {
+            most = Math.max(most, Math.abs(factor.get(row, column)));
+          }
+          return most;
+        };
+    return Chart.Axis.along(names, mode, 0, factor.rows(), points, largest);
   }
 }

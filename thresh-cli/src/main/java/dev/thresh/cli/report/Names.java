@@ -2,14 +2,13 @@ package dev.thresh.cli.report;
 
 import dev.thresh.io.Axis;
 import dev.thresh.io.Metadata;
+import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import java.util.List;
+import java.util.StringJoiner;
 
 /** What to call the modes and indices of a tensor. */
 record Names(Shape shape, Metadata metadata) {
-  /** Labels come from files, and must not be able to swell the report. */
-  private static final int LONGEST = 120;
-
   private static final List<String> FRAME_MODES = List.of("frame", "row", "column", "channel");
   private static final List<String> SCAN_MODES = List.of("i", "j", "k", "t");
 
@@ -22,17 +21,31 @@ record Names(Shape shape, Metadata metadata) {
           case ARRAY -> metadata.geometry() == null ? List.of() : SCAN_MODES;
         };
     String own = metadata.axis(mode).map(Axis::name).orElse("");
-    return !own.isEmpty() ? shorten(own) : mode < usual.size() ? usual.get(mode) : "mode " + mode;
+    return !own.isEmpty()
+        ? Wording.shorten(own)
+        : mode < usual.size() ? usual.get(mode) : "mode " + mode;
   }
 
-  /** An index's label, or else its number. */
+  /** An index's label, or else its number. One that is cut gets the number, to stay distinct. */
   String label(int mode, int index) {
-    return shorten(metadata.label(mode, index));
+    String whole = metadata.label(mode, index);
+    String shown = Wording.shorten(whole);
+    return shown.equals(whole) ? whole : shown + " #" + index;
   }
 
-  private static String shorten(String text) {
-    return text.codePointCount(0, text.length()) <= LONGEST
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, LONGEST)) + "…";
+  /** Where a box lies, by the modes that it does not fill. */
+  String where(Box box) {
+    var where = new StringJoiner("; ").setEmptyValue("everywhere");
+    for (int mode = 0; mode < shape.order(); mode++) {
+      if (box.length(mode) < shape.length(mode)) {
+        where.add(mode(mode) + ": " + range(mode, box.start(mode), box.end(mode)));
+      }
+    }
+    return where.toString();
+  }
+
+  /** The labels from one index up to, but not including, another. */
+  String range(int mode, int from, int to) {
+    return label(mode, from) + (to - from > 1 ? " to " + label(mode, to - 1) : "");
   }
 }

@@ -2,40 +2,44 @@ package dev.thresh.cli.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.thresh.model.Doubt;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A page that needs no other file and no network. Its words are written here, escaped; its script
- * draws the figures from this record as JSON, and puts their labels in as text.
+ * A page that needs no other file and no network. Its script draws it from this record as JSON, and
+ * puts all text in as text.
  *
  * @param finding a sentence or two on what was found
  * @param facts short figures by their names
- * @param parts what to call the input and its two parts
- * @param masked whether the last part is a mask, not a difference
- * @param course charts of how the run went
+ * @param findings what comes before the pictures
+ * @param details what comes after them
  */
 record Report(
     String finding,
-    List<String> warnings,
     Map<String, String> facts,
-    List<String> parts,
-    boolean masked,
-    Figures figures,
-    List<Chart> course,
-    List<Ranking> rankings) {
+    List<Section> findings,
+    @Nullable Viewer viewer,
+    List<Section> details) {
   private static final String SLOT_START = "{{";
   private static final String SLOT_END = "}}";
 
-  void write(Path file, Origin origin) throws IOException {
+  /** A reason for care: a doubt has a next step, and a note has none. */
+  record Warning(String finding, String nextStep) {}
+
+  /** All that the script is given. */
+  record Content(Report report, List<Warning> warnings, List<ModeLabels> modes) {}
+
+  void write(Path file, Origin origin, Names names) throws IOException {
     Path input = origin.input();
     Path name = input.toAbsolutePath().normalize().getFileName();
     String template = resource("report.html");
@@ -50,7 +54,7 @@ record Report(
           case "finding" -> write(out, escape(finding));
           case "command" -> write(out, escape(origin.command()));
           case "version" -> write(out, escape(origin.version()));
-          case "data" -> Json.embed(out, this);
+          case "data" -> Json.embed(out, content(origin.warnings(), names));
           default -> write(out, resource(slot));
         }
         done = end + SLOT_END.length();
@@ -59,17 +63,22 @@ record Report(
     }
   }
 
-  /** A share, with more digits where one decimal would round it to nothing. */
-  static String percent(double share) {
-    double percent = 100 * share;
-    return percent > 0 && percent < 0.1
-        ? String.format(Locale.ROOT, "%.1g%%", percent)
-        : Math.round(10 * percent) / 10.0 + "%";
-  }
-
-  /** A quantity to three significant digits. */
-  static String number(double value) {
-    return value == 0 ? "0" : String.format(Locale.ROOT, "%.3g", value);
+  private Content content(Warnings run, Names names) {
+    List<Warning> warnings = new ArrayList<>();
+    for (Doubt doubt : run.doubts()) {
+      warnings.add(new Warning(doubt.finding(), doubt.nextStep()));
+    }
+    for (String note : run.notes()) {
+      warnings.add(new Warning(note, ""));
+    }
+    List<Chart> charts = new ArrayList<>();
+    for (List<Section> sections : List.of(findings, details)) {
+      for (Section section : sections) {
+        charts.addAll(section.charts());
+      }
+    }
+    List<Excerpt> excerpts = viewer == null ? List.of() : viewer.excerpts();
+    return new Content(this, warnings, ModeLabels.of(names, excerpts, charts));
   }
 
   private static void write(OutputStream out, String text) throws IOException {

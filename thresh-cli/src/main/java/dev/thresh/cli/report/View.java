@@ -2,33 +2,41 @@ package dev.thresh.cli.report;
 
 import dev.thresh.io.Layout;
 import dev.thresh.io.Metadata;
+import dev.thresh.io.NiftiGeometry;
+import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
- * One way to look at a tensor: pictures across two modes, one for each of some indices of a third.
- * Every other mode is held at its most anomalous slice. A role that no mode has is {@link #NONE}.
+ * One way to look at a tensor: pictures across two modes. A role that no mode has is {@link #NONE}.
+ *
+ * @param aspect the width of an entry over its height, or 0 if the two modes are not both lengths
+ * @param rising whether the rows run upwards, as a scan's do
  */
-record View(int slider, int rows, int columns, int colour) {
+record View(int rows, int columns, int colour, double aspect, boolean rising) {
   static final int NONE = -1;
 
   private static final int COLOURS = 3;
 
-  /** More choices of axis than this would leave each too few pictures. */
-  private static final int MOST_VIEWS = 6;
+  /** Views are across pairs of so many modes. */
+  private static final int MOST_MODES = 4;
 
   /** An unlabelled array is taken for pictures only if their sides are at least this long. */
   private static final int LEAST_SIDE = 32;
 
-  /** As many pixels as a third of a large screen shows. */
-  private static final int LONGEST_SIDE = 900;
+  /** And its entries are drawn square only if the sides are within this ratio. */
+  private static final int MOST_RATIO = 3;
 
-  /** Pictures shrink until there is room for so many. */
-  private static final int FEWEST_SLICES = 14;
+  /** More cells than a screen has pixels. */
+  private static final int LONGEST_SIDE = 2048;
+
+  /** The entries in a close-up, and along its longer side. */
+  private static final int CLOSE_ENTRIES = 64 * 64;
+
+  private static final int CLOSE_SIDE = 128;
 
   /** The views of a tensor, the most natural first. */
   static List<View> of(Shape shape, Metadata metadata) {
@@ -40,34 +48,47 @@ record View(int slider, int rows, int columns, int colour) {
       }
     }
     if (modes.size() < 2) {
-      return List.of(new View(NONE, NONE, modes.isEmpty() ? NONE : modes.getFirst(), colour));
-    }
-    if (modes.size() == 2) {
-      View whole = across(NONE, modes, colour, metadata);
-      return colour == NONE
-          ? List.of(whole)
-          : List.of(whole, across(colour, modes, NONE, metadata));
+      return List.of(new View(NONE, modes.isEmpty() ? NONE : modes.getFirst(), colour, 0, false));
     }
     // A file of frames or a scan says which modes make a picture; otherwise the longest two do.
-    List<Integer> best = new ArrayList<>(modes);
     if (metadata.layout() == Layout.FRAMES) {
-      best.add(best.removeFirst());
+      modes.add(modes.removeFirst());
     } else if (metadata.geometry() == null) {
-      best = new ArrayList<>(best.reversed());
-      best.sort(Comparator.comparingInt(mode -> -shape.length(mode)));
+      modes = new ArrayList<>(modes.reversed());
+      modes.sort(Comparator.comparingInt(mode -> -shape.length(mode)));
     }
     List<View> views = new ArrayList<>();
-    for (int slider : best.reversed().subList(0, Math.min(MOST_VIEWS, best.size()))) {
-      List<Integer> others = best.stream().filter(mode -> mode != slider).limit(2).toList();
-      views.add(across(slider, others.stream().sorted().toList(), colour, metadata));
+    for (int second = 1; second < Math.min(MOST_MODES, modes.size()); second++) {
+      for (int first = 0; first < second; first++) {
+        int earlier = Math.min(modes.get(first), modes.get(second));
+        int later = Math.max(modes.get(first), modes.get(second));
+        views.add(across(earlier, later, colour, shape, metadata));
+      }
     }
     return views;
   }
 
   /** Scans are shown as viewers show them, with the earlier mode running to the right. */
-  private static View across(int slider, List<Integer> plane, int colour, Metadata metadata) {
-    List<Integer> ordered = metadata.geometry() == null ? plane : plane.reversed();
-    return new View(slider, ordered.get(0), ordered.get(1), colour);
+  private static View across(int earlier, int later, int colour, Shape shape, Metadata metadata) {
+    NiftiGeometry scan = metadata.geometry();
+    if (scan != null) {
+      double ratio =
+          later < 3 ? Math.abs(scan.pixdim().get(earlier + 1) / scan.pixdim().get(later + 1)) : 0;
+      return new View(later, earlier, colour, Double.isFinite(ratio) ? ratio : 0, true);
+    }
+    int shorter = Math.min(shape.length(earlier), shape.length(later));
+    int longer = Math.max(shape.length(earlier), shape.length(later));
+    boolean square =
+        switch (metadata.layout()) {
+          case PICTURE -> later == 1;
+          case FRAMES -> earlier == 1 && later == 2;
+          case ARRAY ->
+              metadata.axes().isEmpty() && shorter >= LEAST_SIDE && longer / MOST_RATIO <= shorter;
+        };
+    // The long mode of a table is its time, which reads from left to right.
+    return !square && longer > LEAST_SIDE * shorter / 2 && longer == shape.length(earlier)
+        ? new View(later, earlier, colour, 0, false)
+        : new View(earlier, later, colour, square ? 1 : 0, false);
   }
 
   private static int colourMode(Shape shape, Metadata metadata) {
@@ -86,52 +107,61 @@ record View(int slider, int rows, int columns, int colour) {
     return coloured && shape.length(last) <= COLOURS + 1 ? last : NONE;
   }
 
-  int channels() {
-    return colour == NONE ? 1 : COLOURS;
+  /** Whether a picture runs along the mode. */
+  boolean spans(int mode) {
+    return mode == rows || mode == columns || mode == colour;
   }
 
-  /** The entries to show in about so many bytes of pixels, the worst slices among them. */
-  Lattice lattice(Shape shape, double bytes, int mostSlices, List<Ranking> rankings) {
-    int slices = slider == NONE ? 1 : shape.length(slider);
-    int height = rows == NONE ? 1 : shape.length(rows);
-    int width = columns == NONE ? 1 : shape.length(columns);
-    // The input and the low-rank part have every channel, and the sparse part has one.
-    double pixels = bytes / (2 * channels() + 1);
-    double room = pixels / Math.min(slices, FEWEST_SLICES);
-    double shrink = Math.min(1, Math.sqrt(room / height / width));
-    int shorter =
-        side(
-            Math.min(height, width),
-            Math.max(shrink, LEAST_SIDE / (double) Math.min(height, width)));
-    int longer = side(Math.max(height, width), room / shorter / Math.max(height, width));
-
-    int[][] indices = new int[shape.order()][];
-    for (int mode = 0; mode < indices.length; mode++) {
-      indices[mode] = Arrays.copyOf(Ranking.pictured(rankings, mode), 1);
+  /** The entries of the picture through an index. */
+  Box picture(Shape shape, List<Integer> through) {
+    Box box = Box.whole(shape);
+    for (int mode = 0; mode < shape.order(); mode++) {
+      box = spans(mode) ? box : box.with(mode, through.get(mode), through.get(mode) + 1);
     }
+    return box;
+  }
+
+  /** The part of that picture around the index. */
+  Box closeUp(Shape shape, List<Integer> around) {
+    Box box = picture(shape, around);
+    int side = (int) Math.sqrt(CLOSE_ENTRIES);
+    for (int mode : new int[] {rows, columns}) {
+      if (mode != NONE) {
+        int other = Math.min(side, length(shape, mode == rows ? columns : rows));
+        int length = Math.min(shape.length(mode), Math.min(CLOSE_SIDE, CLOSE_ENTRIES / other));
+        int start = Math.clamp(around.get(mode) - length / 2, 0, shape.length(mode) - length);
+        box = box.with(mode, start, start + length);
+      }
+    }
+    return box;
+  }
+
+  /** The widths of the narrowest cells, in each mode, of which a picture needs at most so many. */
+  int[] widths(Shape shape, long cells) {
+    int height = length(shape, rows);
+    int width = length(shape, columns);
+    int down = Math.ceilDiv(height, LONGEST_SIDE);
+    int across = Math.ceilDiv(width, LONGEST_SIDE);
+    long room = Math.max(1, cells / length(shape, colour));
+    while ((long) Math.ceilDiv(height, down) * Math.ceilDiv(width, across) > room) {
+      if (Math.ceilDiv(height, down) > Math.ceilDiv(width, across)) {
+        down += 1 + down / LEAST_SIDE;
+      } else {
+        across += 1 + across / LEAST_SIDE;
+      }
+    }
+    int[] widths = new int[shape.order()];
+    Arrays.fill(widths, 1);
     if (rows != NONE) {
-      indices[rows] = Lattice.even(height, height < width ? shorter : longer);
+      widths[rows] = down;
     }
     if (columns != NONE) {
-      indices[columns] = Lattice.even(width, height < width ? longer : shorter);
+      widths[columns] = across;
     }
-    if (colour != NONE) {
-      indices[colour] = Lattice.even(COLOURS, COLOURS);
-    }
-    if (slider != NONE) {
-      int[] wanted = Ranking.pictured(rankings, slider);
-      int fit = (int) Math.min(mostSlices, pixels / shorter / longer);
-      int[] even = Lattice.even(slices, fit >= slices ? fit : fit - wanted.length);
-      indices[slider] =
-          IntStream.concat(Arrays.stream(even), Arrays.stream(wanted))
-              .distinct()
-              .sorted()
-              .toArray();
-    }
-    return new Lattice(indices);
+    return widths;
   }
 
-  private static int side(int length, double shrink) {
-    return Math.clamp(Math.round(length * shrink), 1, Math.min(length, LONGEST_SIDE));
+  private static int length(Shape shape, int mode) {
+    return mode == NONE ? 1 : shape.length(mode);
   }
 }

@@ -1,86 +1,163 @@
-// Draws a Chart as SVG. Text only ever enters the page as text nodes.
+// Draws a Chart with uPlot, and makes the axes that the pictures share with it.
 
-const CHART = { width: 340, height: 190, left: 52, right: 8, top: 16, bottom: 20 };
-const MOST_DOTS = 48;
-const LONGEST_END = 22;
+const FONT = "11px system-ui, sans-serif";
+const LETTER_WIDTH = 6.6;
+const LONGEST_TICK = 20;
+const MOST_DOTS = 40;
 // A spectrum comes from a Gram matrix, which resolves no more decades than this.
 const DECADES = 8;
+const PALETTE = ["#2a78d6", "#e06c00", "#0a9a70", "#cc3d8f", "#8a63d2", "#a88b00", "#12a3bd", "#d6403a", "#7d8794", "#6a9c1f"];
+const GRID = "#8883";
+const STEPS = Array.from({ length: 10 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
 
-function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
+const faint = () => getComputedStyle(document.querySelector(".note")).color;
+const doubles = (text) => Array.from(new Float64Array(fromBase64(text).buffer));
+
+const plainAxis = (name, more) => ({
+  label: name, labelSize: 16, labelFont: FONT, font: FONT, gap: 3, stroke: faint,
+  grid: { stroke: GRID, width: 1 }, ticks: { stroke: GRID, width: 1, size: 4 }, ...more,
+});
+
+// The pixels that the ticks of a mode need, if they may have so many letters.
+function tickWidth(mode, letters) {
+  const longest = Object.values(modes[mode].labels).reduce((most, text) => Math.max(most, text.length), 0);
+  return Math.min(letters, longest || String(modes[mode].length).length) * LETTER_WIDTH;
 }
 
-const html = (tag, attributes, ...children) =>
-  fill(document.createElement(tag), attributes, children);
-
-const svg = (tag, attributes, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-
-function brief(value) {
-  const rounded = Number(Number(value).toPrecision(3));
-  const plain = rounded === 0 || (Math.abs(rounded) >= 1e-3 && Math.abs(rounded) < 1e5);
-  return plain ? String(rounded) : rounded.toExponential().replace("+", "");
+// Ticks at round indices, or at the next whose label the page holds.
+function indexAxis(mode, letters, space, more) {
+  const splits = (plot, axis, low, high) => {
+    const pixels = (axis === 0 ? plot.bbox.width : plot.bbox.height) / uPlot.pxRatio;
+    const step = STEPS.find((size) => (size * pixels) / (high - low) >= space) ?? STEPS.at(-1);
+    const known = labelled(mode);
+    const ticks = [];
+    for (let round = Math.ceil(low / step) * step + 0; round <= high; round += step) {
+      const index = known.length ? known.find((each) => each >= round) : round;
+      const clear = !ticks.length || ((index - ticks.at(-1)) * pixels) / (high - low) >= 0.9 * space;
+      if (index <= high && clear) ticks.push(index);
+    }
+    return ticks;
+  };
+  const values = (_, ticks) => abbreviate(ticks.map((index) => label(mode, index)), letters);
+  return plainAxis(abbreviate([modes[mode].name], 40)[0], { splits, values, ...more });
 }
 
-// A scale has a range, ticks within it, and a function from a value to its place in the range.
-function logarithmicScale(values, decades) {
-  const logs = values.filter((value) => value > 0).map(Math.log10);
+// As many letters as leave room for three ticks.
+function acrossAxis(mode, width, more) {
+  const letters = clamp(Math.floor(width / 3 / LETTER_WIDTH) - 1, 8, LONGEST_TICK);
+  return indexAxis(mode, letters, tickWidth(mode, letters) + 12, { size: 22, ...more });
+}
+
+// Times are on the table's own clock, which is written as if it were UTC.
+const clock = (seconds) => new Date(seconds * 1000).toISOString().replace("T", " ").replace(/(:00)?\.000Z|Z/, "");
+
+function xAxis({ name, mode, seconds }, width) {
+  if (mode >= 0) return acrossAxis(mode, width - 70);
+  if (!seconds) return plainAxis(name, { size: 22, space: 36, incrs: STEPS });
+  const [minute, day] = [60, 86400];
+  const date = "\n{D} {MMM} {YYYY}";
+  // Each row: the least step, the tick, and what it adds at a new year, month and day.
+  const values = [
+    [365 * day, "{YYYY}", null, null, null, null, null, null, 1],
+    [28 * day, "{MMM}", "\n{YYYY}", null, null, null, null, null, 1],
+    [day, "{D} {MMM}", "\n{YYYY}", null, null, null, null, null, 1],
+    [minute, "{HH}:{mm}", date, null, "\n{D} {MMM}", null, null, null, 1],
+    [0, "{HH}:{mm}:{ss}", date, null, "\n{D} {MMM}", null, null, null, 1],
+  ];
+  return plainAxis(undefined, { size: 38, space: 58, values });
+}
+
+function yAxis(chart, logarithmic) {
+  const values = (_, ticks) =>
+    ticks.map((tick) => (tick === null ? "" : logarithmic ? brief(tick) : beside(tick, ticks[1] - ticks[0], 2)));
+  const size = (_, texts) => 10 + LETTER_WIDTH * Math.max(2, ...(texts ?? []).map((text) => text.length));
+  const decades = (_, axis, low, high) => {
+    const [first, last] = [low, high].map((end) => Math.round(Math.log10(end)));
+    const step = Math.ceil((last - first) / 5);
+    return Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, i) => 10 ** (last - i * step)).reverse();
+  };
+  return plainAxis(chart.y, { values, size, space: 26, ...(logarithmic && { splits: decades, filter: (_, ticks) => ticks }) });
+}
+
+// Whole decades, with what lies below them drawn on the floor.
+function logarithmicScale(lines) {
+  const logs = lines.flat().filter((value) => value > 0).map(Math.log10);
   const high = logs.length ? Math.ceil(Math.max(...logs)) : 0;
-  const low = Math.max(high - decades, Math.min(high - 1, Math.floor(Math.min(...logs))));
-  const ticks = [];
-  for (let power = high; power >= low; power -= Math.ceil((high - low) / 5)) ticks.push(10 ** power);
-  return { low, high, ticks, place: (value) => Math.max(low, Math.log10(Math.max(value, 0))) };
+  const low = Math.max(high - DECADES, Math.min(high - 1, Math.floor(Math.min(...logs))));
+  return { low: 10 ** low, high: 10 ** high };
 }
 
-function linearScale(values) {
-  const least = Math.min(0, ...values);
-  const most = Math.max(0, ...values) || (least ? 0 : 1);
-  const power = 10 ** Math.floor(Math.log10((most - least) / 4));
-  const step = [1, 2, 5, 10].map((m) => m * power).find((size) => (most - least) / size <= 4.001);
-  const [first, last] = [Math.floor(least / step), Math.ceil(most / step)];
-  const ticks = Array.from({ length: last - first + 1 }, (_, i) => (first + i) * step);
-  return { low: first * step, high: last * step, ticks, place: (value) => value };
-}
-
-function drawLine(line, number, x, y) {
-  const points = line.positions
-    .map((position, i) => [position, line.values[i]])
-    .filter(([, value]) => Number.isFinite(value));
-  const path = points.map(([position, value]) => `${x(position)},${y(value)}`).join(" ");
-  const dots = (points.length > MOST_DOTS ? [] : points).map(([position, value]) =>
-    svg("circle", { cx: x(position), cy: y(value), r: 2 }, svg("title", {}, brief(value))));
-  return svg("g", { class: `line-${number}` }, svg("polyline", { points: path }), ...dots);
-}
-
-function drawChart(chart, decades = Infinity) {
-  const { width, height, left, right, top, bottom } = CHART;
-  const values = chart.lines.flatMap((line) => line.values).filter(Number.isFinite);
-  const scale = chart.logarithmic ? logarithmicScale(values, decades) : linearScale(values);
-  const last = Math.max(1, ...chart.lines.map((line) => line.positions.at(-1)));
-  const x = (position) => left + (position / last) * (width - left - right);
-  const y = (value) =>
-    top + ((scale.high - scale.place(value)) / (scale.high - scale.low)) * (height - top - bottom);
-
-  const plot = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": chart.title });
-  for (const tick of scale.ticks) {
-    plot.append(
-      svg("line", { class: "rule", x1: left, x2: width - right, y1: y(tick), y2: y(tick) }),
-      svg("text", { x: left - 6, y: y(tick) + 4, "text-anchor": "end" }, brief(tick)));
+function drawMarks(plot, marks) {
+  const { ctx, bbox } = plot;
+  const ratio = uPlot.pxRatio;
+  ctx.save();
+  ctx.font = `600 ${11 * ratio}px system-ui, sans-serif`;
+  [ctx.textAlign, ctx.textBaseline] = ["center", "bottom"];
+  const written = [];
+  for (const { from, to, text } of marks) {
+    const [left, right] = [from, to].map((x) => clamp(plot.valToPos(x, "x", true), bbox.left, bbox.left + bbox.width));
+    const narrow = right - left < 3 * ratio;
+    ctx.fillStyle = narrow ? "#d6403a99" : "#d6403a26";
+    ctx.fillRect(narrow ? left - ratio : left, bbox.top, narrow ? 2 * ratio : right - left, bbox.height);
+    const half = ctx.measureText(text).width / 2;
+    const middle = Math.min((left + right) / 2, ctx.canvas.width - half);
+    if (written.every((other) => Math.abs(other.middle - middle) > other.half + half + 2 * ratio)) {
+      ctx.fillStyle = "#d6403a";
+      ctx.fillText(text, middle, bbox.top - ratio);
+      written.push({ middle, half });
+    }
   }
-  chart.ends.forEach((end, i) => {
-    const text = end.length > LONGEST_END ? end.slice(0, LONGEST_END) + "…" : end;
-    plot.append(svg("text", { x: x(i * last), y: height - 4, "text-anchor": i ? "end" : "start" }, text));
+  ctx.restore();
+}
+
+function plotChart(chart, figure, onPick) {
+  const { x, style } = chart;
+  const places = x.seconds ? doubles(x.seconds) : x.positions;
+  const exact = chart.lines.map((line) => doubles(line.values));
+  const log = style === "LOGARITHMIC" && logarithmicScale(exact);
+  const lines = exact.map((values) =>
+    values.map((value) => (!Number.isFinite(value) ? null : log ? Math.max(value, log.low) : value)));
+  const banded = style === "BANDED";
+  const size = () => ({ width: figure.firstChild.clientWidth, height: 220 });
+  const spread = (values) => values.reduce((a, b) => (b > a ? b : a), -Infinity) - values.reduce((a, b) => (b < a ? b : a), Infinity);
+  const series = chart.lines.map(({ name }, number) => {
+    const edge = banded && number >= lines.length - 2;
+    const range = log ? Infinity : spread(exact[number]);
+    return {
+      label: name,
+      stroke: banded ? (edge ? "#2a78d600" : number ? PALETTE[0] : PALETTE[1]) : PALETTE[number % PALETTE.length],
+      dash: !banded && number >= PALETTE.length ? [6, 3] : [],
+      class: edge ? "edge" : "line",
+      width: 1.5,
+      points: { show: !edge && places.length <= MOST_DOTS, size: 4 },
+      value: (_, value, __, at) => (at === null ? "" : beside(exact[number][at], range)),
+    };
   });
-  plot.append(...chart.lines.map((line, number) => drawLine(line, number, x, y)).reverse());
-  if (chart.rank > 0) {
-    const at = x(Math.min(last, chart.rank - 1));
-    const side = at > width / 2 ? "end" : "start";
-    plot.append(
-      svg("line", { class: "mark", x1: at, x2: at, y1: top - 3, y2: height - bottom }),
-      svg("text", { class: "rank", x: at, y: top - 6, "text-anchor": side }, `rank ${chart.rank}`));
-  }
-  const legend = chart.lines.map((line, number) => html("span", { class: `line-${number}` }, line.name));
-  return html("figure", {}, html("figcaption", {}, chart.title), plot, html("div", { class: "legend" }, ...legend));
+  const where = (_, place) => (place === null ? "" : x.seconds ? clock(place) : x.mode < 0 ? place : label(x.mode, place));
+  const plot = new uPlot({
+    ...size(),
+    padding: [16, x.mode < 0 ? 20 : 8 + Math.min(36, tickWidth(x.mode, LONGEST_TICK) / 2), 0, 0],
+    tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
+    scales: { x: { time: Boolean(x.seconds) }, y: log ? { distr: 3, range: [log.low, log.high] } : {} },
+    axes: [xAxis(x, size().width), yAxis(chart, log)],
+    series: [{ label: x.name, value: where }, ...series],
+    bands: banded ? [{ series: [lines.length, lines.length - 1], fill: "#2a78d630" }] : [],
+    legend: { isolate: !banded },
+    cursor: { y: false },
+    hooks: { drawAxes: [(drawn) => drawMarks(drawn, chart.marks)] },
+  }, [places, ...lines], figure);
+  // A touch screen has no hover.
+  plot.over.addEventListener("click", (event) => {
+    plot.setCursor({ left: event.offsetX, top: event.offsetY });
+    onPick?.(plot.posToVal(event.offsetX, "x"));
+  });
+  new ResizeObserver(() => plot.width !== size().width && plot.setSize(size())).observe(figure);
+  return plot;
+}
+
+// The chart is drawn once its figure is on the page and has a width.
+function drawChart(chart, onPick) {
+  const figure = html("figure", { class: "chart", tabindex: -1 }, html("figcaption", {}, chart.title));
+  queueMicrotask(() => (figure.plot = plotChart(chart, figure, onPick)));
+  return figure;
 }
