@@ -27,11 +27,14 @@ public final class FaceImage {
   private static final float[] LUMA = {0.299f, 0.587f, 0.114f};
 
   private final Matrix grey;
+  private final Matrix samples;
   private final Shape original;
 
-  private FaceImage(Matrix grey, Shape original) {
-    this.grey = grey;
-    this.original = original;
+  private FaceImage(Matrix whole) {
+    original = Shape.of(whole.rows(), whole.columns());
+    Shape kept = reduced(original, MOST_PIXELS);
+    grey = Resampling.resize(whole, kept);
+    samples = Resampling.sample(whole, kept);
   }
 
   /**
@@ -50,8 +53,7 @@ public final class FaceImage {
       throw new BadInputException(
           "a face must be one picture of at least 8x8 pixels, not " + shape + " numbers");
     }
-    Shape size = Shape.of(shape.length(0), shape.length(1));
-    return new FaceImage(Resampling.resize(grey(picture), reduced(size, MOST_PIXELS)), size);
+    return new FaceImage(grey(picture));
   }
 
   private static Matrix grey(TensorSource picture) {
@@ -97,5 +99,10 @@ public final class FaceImage {
   /** The pixels at a size. Not to be changed. */
   Matrix at(Shape size) {
     return Resampling.resize(grey, size);
+  }
+
+  /** The same without averaging, so that each pixel is sound or damaged. Not to be changed. */
+  Matrix sampled(Shape size) {
+    return Resampling.sample(samples, size);
   }
 }

@@ -6,19 +6,15 @@ import dev.thresh.io.Axis;
 import dev.thresh.io.ModelFile;
 import dev.thresh.io.Provenance;
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.Matrix;
-import dev.thresh.linalg.Precision;
 import dev.thresh.model.Tucker;
-import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.function.BiFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
@@ -34,8 +30,8 @@ public final class FaceModel {
   private final List<String> people;
   private final List<Axis> factors = new ArrayList<>();
   private final Gallery gallery;
-  private final Search search;
   private final TensorFaces pictures;
+  private final Recognition recognition;
   private final Workers workers;
 
   FaceModel(ModelFile saved, Gallery gallery, Workers workers) {
@@ -53,8 +49,8 @@ public final class FaceModel {
     for (int mode = 0; mode < personMode; mode++) {
       saved.metadata().axis(mode).ifPresent(factors::add);
     }
-    search = new Search(gallery);
     pictures = new TensorFaces(model, workers);
+    recognition = new Recognition(new Search(gallery), pictures);
   }
 
   /**
@@ -101,27 +97,32 @@ public final class FaceModel {
     return identify(List.of(face)).getFirst();
   }
 
-  /** Names the person and the factors of each face, even if part of it is covered. */
+  /** Names the person and the factors of each face, even if it is covered or mostly overwritten. */
   public List<Identity> identify(List<FaceImage> faces) {
-    List<Search.Match> matches = search(faces);
-    if (factors.isEmpty()) {
-      return matches.stream()
-          .map(match -> identity(match.person(), match.score(), _ -> 0))
-          .toList();
-    }
-    return byPerson(
-        faces,
-        matches,
-        (fit, members) -> {
-          List<int[]> levels = IntStream.range(0, factors.size()).mapToObj(fit::levels).toList();
-          List<Identity> named = new ArrayList<>();
-          for (int member : members) {
-            int row = named.size();
-            Search.Match match = matches.get(member);
-            named.add(identity(match.person(), match.score(), mode -> levels.get(mode)[row]));
+    List<Recognition.Answer> answers = recognise(faces);
+    List<List<Integer>> groups =
+        List.copyOf(
+            IntStream.range(0, faces.size())
+                .boxed()
+                .collect(Collectors.groupingBy(face -> answers.get(face).person()))
+                .values());
+    Identity[] named = new Identity[faces.size()];
+    // A person's faces share the normal equations of every level.
+    workers.forEach(
+        groups.size(),
+        group -> {
+          List<Integer> members = groups.get(group);
+          int person = answers.get(members.getFirst()).person();
+          List<Buffer> fits = members.stream().map(i -> answers.get(i).coefficients()).toList();
+          int[][] levels = new int[factors.size()][];
+          Arrays.setAll(levels, mode -> pictures.levels(person, fits, mode));
+          for (int k = 0; k < members.size(); k++) {
+            int row = k;
+            double score = answers.get(members.get(k)).score();
+            named[members.get(k)] = identity(person, score, mode -> levels[mode][row]);
           }
-          return named;
         });
+    return List.of(named);
   }
 
   /** Names each face by the paper's plain multilinear projection, which is far less accurate. */
@@ -141,22 +142,11 @@ public final class FaceModel {
    * columns of grey, at the size of the face. It is made of the faces of the person identified.
    */
   public List<Tensor> clean(List<FaceImage> faces) {
-    List<Search.Match> matches = search(faces);
-    Shape size = TensorFaces.size(tucker);
-    return byPerson(
-        faces,
-        matches,
-        (fit, members) -> {
-          Buffer all = fit.lowRank().copy(Precision.SINGLE).buffer();
-          List<Tensor> cleaned = new ArrayList<>();
-          for (int member : members) {
-            int start = cleaned.size() * (int) size.size();
-            Matrix picture = Matrix.of(all, start, size.length(0), size.length(1));
-            Placement placement = matches.get(member).placement();
-            cleaned.add(Tensor.copyOf(placement.restore(picture, faces.get(member).size())));
-          }
-          return cleaned;
-        });
+    List<Recognition.Answer> answers = recognise(faces);
+    return Parallel.map(
+        workers,
+        faces.size(),
+        i -> Tensor.copyOf(Resampling.resize(answers.get(i).lowRank(), faces.get(i).size())));
   }
 
   private Identity identity(int person, double score, IntUnaryOperator levels) {
@@ -167,46 +157,11 @@ public final class FaceModel {
     return new Identity(people.get(person), score, named);
   }
 
-  private List<Search.Match> search(List<FaceImage> faces) {
+  private List<Recognition.Answer> recognise(List<FaceImage> faces) {
     List<List<FaceImage>> batches =
         faces.stream().gather(Gatherers.windowFixed(Search.BATCH)).toList();
-    return Parallel.map(workers, batches.size(), i -> search.best(batches.get(i))).stream()
+    return Parallel.map(workers, batches.size(), i -> recognition.of(batches.get(i))).stream()
         .flatMap(List::stream)
         .toList();
-  }
-
-  /**
-   * Fits each person's faces together, and returns what is made of the fits in the faces' order.
-   */
-  private <T> List<T> byPerson(
-      List<FaceImage> faces,
-      List<Search.Match> matches,
-      BiFunction<TensorFaces.Fit, List<Integer>, List<T>> reading) {
-    Shape size = TensorFaces.size(tucker);
-    int pixels = (int) size.size();
-    List<List<Integer>> groups =
-        List.copyOf(
-            IntStream.range(0, faces.size())
-                .boxed()
-                .collect(Collectors.groupingBy(face -> matches.get(face).person()))
-                .values());
-    var results = new AtomicReferenceArray<T>(faces.size());
-    workers.forEach(
-        groups.size(),
-        group -> {
-          List<Integer> members = groups.get(group);
-          Matrix rows = Matrix.zeros(Precision.SINGLE, members.size(), pixels);
-          for (int row = 0; row < members.size(); row++) {
-            int face = members.get(row);
-            Matrix aligned = matches.get(face).placement().align(faces.get(face).at(size));
-            aligned.buffer().copyTo(0, rows.buffer(), row * pixels, pixels);
-          }
-          int person = matches.get(members.getFirst()).person();
-          List<T> read = reading.apply(pictures.fit(person, rows), members);
-          for (int row = 0; row < members.size(); row++) {
-            results.set(members.get(row), read.get(row));
-          }
-        });
-    return IntStream.range(0, faces.size()).mapToObj(results::get).toList();
   }
 }

@@ -50,16 +50,14 @@ final class Placement {
     return Resampling.gaussian(Ridges.SIDE, CELLS, centres, POOLING);
   }
 
-  /** A picture of any size, moved to where this placement found the face to be. */
-  Matrix align(Matrix picture) {
-    Shape size = Shape.of(picture.rows(), picture.columns());
-    return Resampling.move(picture, size, down / Ridges.SIDE, right / Ridges.SIDE, zoom);
+  boolean isCentred() {
+    return down == 0 && right == 0 && zoom == 1;
   }
 
-  /** The inverse of {@link #align}, at another size. */
-  Matrix restore(Matrix aligned, Shape size) {
+  /** Moves a model's pictures to where this placement found the face to be. */
+  Resampling.Window view(Shape size) {
     double back = -1 / (zoom * Ridges.SIDE);
-    return Resampling.move(aligned, size, down * back, right * back, 1 / zoom);
+    return Resampling.window(size, size, down * back, right * back, 1 / zoom);
   }
 
   /** A square of placements about this one, column by column, at a zoom. */

@@ -1,9 +1,11 @@
 package dev.thresh.apps.faces;
 
+import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.Shape;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 
 /** Filters along one side of a picture, as matrices: at these sizes gemm beats a convolution. */
@@ -15,17 +17,67 @@ final class Resampling {
     if (picture.rows() == size.length(0) && picture.columns() == size.length(1)) {
       return picture;
     }
-    return move(picture, size, 0, 0, 1);
+    return window(Shape.of(picture.rows(), picture.columns()), size, 0, 0, 1).apply(picture);
+  }
+
+  /** A filter for each side of a picture, in single precision. */
+  record Window(Matrix rows, Matrix columns) {
+    Matrix apply(Matrix picture) {
+      return rows.times(picture).times(columns.transpose());
+    }
+
+    void apply(Matrix picture, Matrix into) {
+      Blas.gemm(1, rows.times(picture), columns.transpose(), 0, into);
+    }
+
+    /** Filters each row of a whole matrix as a picture. */
+    Matrix applyToRows(Matrix pictures) {
+      int area = rows.rows() * columns.rows();
+      Matrix filtered = Matrix.zeros(Precision.SINGLE, pictures.rows(), area);
+      for (int k = 0; k < pictures.rows(); k++) {
+        apply(
+            Matrix.of(pictures.buffer(), k * pictures.columns(), rows.columns(), columns.columns()),
+            Matrix.of(filtered.buffer(), k * area, rows.rows(), columns.rows()));
+      }
+      return filtered;
+    }
+  }
+
+  /** The picture at another size by its nearest pixels, which mixes no damage into sound ones. */
+  static Matrix sample(Matrix picture, Shape size) {
+    if (picture.rows() == size.length(0) && picture.columns() == size.length(1)) {
+      return picture;
+    }
+    Matrix sampled = Matrix.zeros(Precision.SINGLE, size.length(0), size.length(1));
+    for (int row = 0; row < sampled.rows(); row++) {
+      int from = (int) ((row + 0.5) * picture.rows() / sampled.rows());
+      for (int column = 0; column < sampled.columns(); column++) {
+        int at = (int) ((column + 0.5) * picture.columns() / sampled.columns());
+        sampled.set(row, column, picture.get(from, at));
+      }
+    }
+    return sampled;
+  }
+
+  /** Gaussian averages at another size, whose deviation is a share of each side. */
+  static Window blur(Shape from, Shape to, double deviation) {
+    IntFunction<Matrix> side =
+        mode -> {
+          int length = from.length(mode);
+          var centres = centres(length, to.length(mode), 0, 1);
+          return gaussian(length, to.length(mode), centres, deviation * length);
+        };
+    return new Window(side.apply(0), side.apply(1));
   }
 
   /**
-   * The picture at another size, seen through a window that is zoomed about its centre and then
+   * Gives a picture another size, seen through a window that is zoomed about its centre and then
    * moved by shares of the picture's height and width.
    */
-  static Matrix move(Matrix picture, Shape size, double down, double right, double zoom) {
-    Matrix rows = linear(picture.rows(), size.length(0), down, zoom);
-    Matrix columns = linear(picture.columns(), size.length(1), right, zoom);
-    return rows.times(picture).times(columns.transpose());
+  static Window window(Shape from, Shape to, double down, double right, double zoom) {
+    return new Window(
+        linear(from.length(0), to.length(0), down, zoom),
+        linear(from.length(1), to.length(1), right, zoom));
   }
 
   /** Linear interpolation, widened when it shrinks so that every pixel counts. */

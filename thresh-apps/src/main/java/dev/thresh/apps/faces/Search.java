@@ -5,15 +5,17 @@ import dev.thresh.linalg.Precision;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds who in a {@link Gallery} a face is, allowing for a crop that is a little off. A rough look
- * at everyone gives a shortlist, which is compared over a square of shifts; if that leaves a doubt,
- * zooms and further shifts settle it. Each region adds only what it finds alike, so a covered one
- * adds nothing and takes nothing away. Immutable.
+ * Finds who in a {@link Gallery} a face is like, allowing for a crop that is a little off. A rough
+ * look at everyone gives a shortlist, which is compared over a square of shifts; if that leaves a
+ * doubt, zooms and further shifts settle it. Each region adds only what it finds alike, so a
+ * covered one adds nothing and takes nothing away. Immutable.
  */
 final class Search {
   /** Faces searched together, so that the gallery is read from memory once for all. */
@@ -44,8 +46,7 @@ final class Search {
 
   private static final List<Placement> WIDE = Placement.CENTRED.square(WIDE_SIDE, STEP, 1);
   private static final List<List<Placement>> CLOSE = WIDE.stream().map(Search::around).toList();
-  private static final Comparator<Match> BEST_FIRST =
-      Comparator.comparingDouble(Match::score).reversed();
+  static final Comparator<Match> BEST_FIRST = Comparator.comparingDouble(Match::score).reversed();
 
   private final List<Region> regions;
   private final List<Region> sketches;
@@ -70,33 +71,68 @@ final class Search {
         .toList();
   }
 
-  /** The best match of each of a few faces, on the calling thread. */
-  List<Match> best(List<FaceImage> faces) {
-    List<Matrix> maps = faces.stream().map(face -> Ridges.of(face.at(Ridges.SIZE))).toList();
+  /** Looks at a few pictures of {@link Ridges#SIZE}, on the calling thread. */
+  List<Look> look(List<Matrix> pictures) {
+    if (pictures.isEmpty()) {
+      return List.of();
+    }
+    List<Matrix> maps = pictures.stream().map(Ridges::of).toList();
     List<float[]> descriptions = new ArrayList<>();
     maps.forEach(face -> descriptions.addAll(Placement.describe(WIDE, face)));
     List<Matrix> codes = encode(descriptions);
     List<float[]> rough = new ArrayList<>();
     sketches.forEach(sketch -> rough.add(sketch.matches(codes.get(rough.size()))));
-    List<Match> best = new ArrayList<>();
-    for (int face = 0; face < faces.size(); face++) {
-      int first = face * WIDE.size();
+    List<Look> looks = new ArrayList<>();
+    for (Matrix face : maps) {
+      int first = looks.size() * WIDE.size();
       int[] shortlist =
           rank(WIDE, rough, first, everyone).limit(SHORTLIST).mapToInt(Match::person).toArray();
-      List<Match> ranked = compare(WIDE, WIDE_SIDE, codes, first, shortlist).toList();
-      boolean clear = ranked.get(0).score() > CLEAR_LEAD * ranked.get(1).score();
-      best.add(
-          clear ? ranked.getFirst() : lookCloser(maps.get(face), ranked.getFirst(), shortlist));
+      looks.add(new Look(face, codes, first, shortlist));
     }
-    return best;
+    return looks;
   }
 
-  private Match lookCloser(Matrix maps, Match leader, int[] shortlist) {
-    List<Placement> close = CLOSE.get(WIDE.indexOf(leader.placement()));
-    List<Matrix> codes = encode(Placement.describe(close, maps));
-    return Stream.concat(Stream.of(leader), compare(close, CLOSE_SIDE, codes, 0, shortlist))
-        .min(BEST_FIRST)
-        .orElseThrow();
+  /** One picture, compared with its shortlist and ready to be compared with anyone else. */
+  final class Look {
+    private final List<Matrix> codes;
+    private final int first;
+    private final List<Placement> close;
+    private final List<Matrix> closer;
+    private final List<Match> ranked;
+
+    private Look(Matrix maps, List<Matrix> codes, int first, int[] shortlist) {
+      this.codes = codes;
+      this.first = first;
+      List<Match> wide = compare(WIDE, WIDE_SIDE, codes, first, shortlist).toList();
+      boolean clear = wide.get(0).score() > CLEAR_LEAD * wide.get(1).score();
+      close = clear ? List.of() : CLOSE.get(WIDE.indexOf(wide.getFirst().placement()));
+      closer = clear ? List.of() : encode(Placement.describe(close, maps));
+      ranked = withCloser(wide.stream(), shortlist);
+    }
+
+    /** The shortlist, best first. */
+    List<Match> ranked() {
+      return ranked;
+    }
+
+    Match match(int person) {
+      int[] one = {person};
+      return ranked.stream()
+          .filter(match -> match.person() == person)
+          .findAny()
+          .orElseGet(() -> withCloser(compare(WIDE, WIDE_SIDE, codes, first, one), one).getFirst());
+    }
+
+    private List<Match> withCloser(Stream<Match> wide, int[] people) {
+      if (close.isEmpty()) {
+        return wide.toList();
+      }
+      Map<Integer, Match> best = new LinkedHashMap<>();
+      Stream.concat(wide, compare(close, CLOSE_SIDE, closer, 0, people))
+          .sorted(BEST_FIRST)
+          .forEachOrdered(match -> best.putIfAbsent(match.person(), match));
+      return List.copyOf(best.values());
+    }
   }
 
   /** One matrix a region, with a row for each description. */

@@ -1,47 +1,105 @@
 package dev.thresh.apps.faces;
 
 import dev.thresh.Workers;
+import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
-import dev.thresh.model.Projector;
 import dev.thresh.model.Tucker;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
+import java.util.List;
 
 /**
- * Robust multilinear projection once the person is known: the core times that person's row gives a
- * few basis pictures, one for each combination of the factors' directions. Immutable.
+ * The faces that a Tucker model can make. Its core times a person's row gives a few patterns, one
+ * for each combination of the factors' directions, in the coordinates of the row and column
+ * factors. Immutable.
  */
 final class TensorFaces {
-  /** The fit of a real face has stopped changing visibly by then. */
-  private static final int ITERATIONS = 12;
+  /** The rank of anyone's face: enough to mend by, and too low to take in a cover. */
+  private static final int ANYONE = 64;
 
   /** Keeps normal equations positive; as a share of their size, it drops only rounding. */
   private static final double RIDGE = 1e-12;
 
   private final Tucker model;
   private final int personMode;
+  private final Resampling.Window toPixels;
+  private final Resampling.Window fromPixels;
   private final Tensor patterns;
+  private final Eigenfaces anyone;
+  private final List<Eigenfaces> people;
 
   TensorFaces(Tucker model, Workers workers) {
     this.model = model;
     personMode = model.shape().order() - 3;
-    var algebra = new Algebra(workers);
-    Tensor expanded = Tensor.wrap(model.core().toBuffer(Precision.SINGLE), Shape.of(model.ranks()));
-    for (int mode = personMode; mode < model.shape().order(); mode++) {
-      expanded = algebra.multiply(expanded, model.factor(mode), mode);
-    }
-    patterns = expanded;
+    Matrix rows = model.factor(personMode + 1).copy(Precision.SINGLE);
+    Matrix columns = model.factor(personMode + 2).copy(Precision.SINGLE);
+    toPixels = new Resampling.Window(rows, columns);
+    fromPixels = new Resampling.Window(rows.transpose(), columns.transpose());
+    Tensor core = Tensor.wrap(model.core().toBuffer(Precision.SINGLE), Shape.of(model.ranks()));
+    patterns = new Algebra(workers).multiply(core, model.factor(personMode), personMode);
+    var tangents = new Tangents(size());
+    anyone = Eigenfaces.of(widened(asRows(core), tangents), toPixels, ANYONE);
+    people =
+        Parallel.map(
+            workers,
+            model.shape().length(personMode),
+            p -> Eigenfaces.of(widened(patterns(p), tangents), toPixels, Integer.MAX_VALUE));
   }
 
-  /** The rows and columns of the model's pictures. */
+  /** The rows and columns of a model's pictures. */
   static Shape size(Tucker model) {
     int[] lengths = model.shape().lengths();
     return Shape.of(Arrays.copyOfRange(lengths, lengths.length - 2, lengths.length));
+  }
+
+  Shape size() {
+    return size(model);
+  }
+
+  int people() {
+    return people.size();
+  }
+
+  /** What the faces of all the people have in common. */
+  Eigenfaces anyone() {
+    return anyone;
+  }
+
+  Eigenfaces person(int person) {
+    return people.get(person);
+  }
+
+  private Matrix patterns(int person) {
+    return asRows(patterns.crop(Box.whole(patterns.shape()).with(personMode, person, person + 1)));
+  }
+
+  private Matrix asRows(Tensor some) {
+    int area = (int) some.shape().stride(personMode);
+    return Matrix.of(some.toBuffer(Precision.SINGLE), (int) (some.shape().size() / area), area);
+  }
+
+  /** Some patterns, and below them the tangents of their mean face. */
+  private Matrix widened(Matrix some, Tangents tangents) {
+    Matrix mean = Matrix.zeros(Precision.SINGLE, 1, some.columns());
+    // The mean is by far the first component, so one step of the power method finds it.
+    double[] squares = some.squaredRowNorms();
+    int longest = 0;
+    for (int row = 0; row < squares.length; row++) {
+      longest = squares[row] > squares[longest] ? row : longest;
+    }
+    Matrix along = some.rows(longest, longest + 1).times(some.transpose());
+    Blas.gemm(1 / (along.norm() + Float.MIN_NORMAL), along, some, 0, mean);
+    Matrix changes = fromPixels.applyToRows(tangents.of(toPixels.applyToRows(mean)));
+    Matrix all = Matrix.zeros(Precision.SINGLE, some.rows() + changes.rows(), some.columns());
+    some.copyTo(all.rows(0, some.rows()));
+    changes.copyTo(all.rows(some.rows(), all.rows()));
+    return all;
   }
 
   /** Solves normal equations that may be singular, and changes their matrix. */
@@ -50,78 +108,62 @@ final class TensorFaces {
     return Lapack.solvePositive(normal, evidence);
   }
 
-  /** Fits pictures of one person, each a row. */
-  Fit fit(int person, Matrix pictures) {
-    Tensor own = patterns.crop(Box.whole(patterns.shape()).with(personMode, person, person + 1));
-    int count = (int) own.shape().size(0, personMode);
-    Matrix basis = Matrix.of(own.toBuffer(Precision.DOUBLE), count, pictures.columns());
-    Projector projector =
-        Projector.of(basis.transpose())
-            .withPrecision(Precision.SINGLE)
-            .withMaxIterations(ITERATIONS);
-    return new Fit(basis, projector.coefficients(pictures));
+  /**
+   * For each of a person's faces, the level of a factor that explains most of it, the others being
+   * free.
+   *
+   * @param faces the coefficients of the person's eigenfaces
+   */
+  int[] levels(int person, List<Buffer> faces, int mode) {
+    Eigenfaces own = people.get(person);
+    Matrix coefficients = Matrix.zeros(Precision.SINGLE, faces.size(), own.rank());
+    for (int face = 0; face < faces.size(); face++) {
+      faces.get(face).copyTo(0, coefficients.buffer(), face * own.rank(), own.rank());
+    }
+    Matrix pictures = coefficients.times(fromPixels.applyToRows(own.pictures()));
+    Matrix basis = patterns(person).copy(Precision.DOUBLE);
+    Matrix gram = basis.gram();
+    Matrix overlaps = basis.times(pictures.copy(Precision.DOUBLE).transpose());
+    Matrix factor = model.factor(mode);
+    double[] most = new double[faces.size()];
+    int[] levels = new int[faces.size()];
+    for (int level = 0; level < factor.rows(); level++) {
+      double[] explained = explained(gram, overlaps, fixing(mode, factor.rows(level, level + 1)));
+      for (int face = 0; face < levels.length; face++) {
+        levels[face] = explained[face] > most[face] ? level : levels[face];
+        most[face] = Math.max(most[face], explained[face]);
+      }
+    }
+    return levels;
   }
 
-  /** Pictures of one person as weights of that person's basis pictures. */
-  final class Fit {
-    private final Matrix basis;
-    private final Matrix weights;
-
-    private Fit(Matrix basis, Matrix weights) {
-      this.basis = basis;
-      this.weights = weights;
-    }
-
-    /** The pictures' low-rank parts, each a row. */
-    Matrix lowRank() {
-      return weights.times(basis);
-    }
-
-    /** For each picture, the level of a factor that explains most of it, the others being free. */
-    int[] levels(int mode) {
-      Matrix factor = model.factor(mode);
-      Matrix gram = basis.gram();
-      double[] most = new double[weights.rows()];
-      int[] levels = new int[weights.rows()];
-      for (int level = 0; level < factor.rows(); level++) {
-        double[] explained = explained(gram, fixing(mode, factor.rows(level, level + 1)));
-        for (int picture = 0; picture < levels.length; picture++) {
-          levels[picture] = explained[picture] > most[picture] ? level : levels[picture];
-          most[picture] = Math.max(most[picture], explained[picture]);
-        }
+  /** The energy of each face within the span of some combinations of patterns. */
+  private static double[] explained(Matrix gram, Matrix overlaps, Matrix combinations) {
+    Matrix evidence = combinations.times(overlaps);
+    Matrix normal = combinations.times(gram).times(combinations.transpose());
+    Matrix solution = solveNormal(normal, evidence);
+    double[] energies = new double[overlaps.columns()];
+    for (int row = 0; row < solution.rows(); row++) {
+      for (int face = 0; face < energies.length; face++) {
+        energies[face] += solution.get(row, face) * evidence.get(row, face);
       }
-      return levels;
     }
+    return energies;
+  }
 
-    /** The energy of each low-rank part within the span of some combinations of basis pictures. */
-    private double[] explained(Matrix gram, Matrix combinations) {
-      Matrix overlaps = combinations.times(gram);
-      Matrix normal = overlaps.times(combinations.transpose());
-
-      Matrix evidence = overlaps.times(weights.transpose());
-      Matrix solution = solveNormal(normal, evidence);
-      double[] energies = new double[weights.rows()];
-      for (int row = 0; row < solution.rows(); row++) {
-        for (int picture = 0; picture < energies.length; picture++) {
-          energies[picture] += solution.get(row, picture) * evidence.get(row, picture);
-        }
+  /** The combinations, each a row, that are left when one factor's weights are a given row. */
+  private Matrix fixing(int mode, Matrix row) {
+    Shape directions = patterns.shape();
+    int before = (int) directions.size(0, mode);
+    int after = (int) directions.size(mode + 1, personMode);
+    Matrix combinations =
+        Matrix.zeros(Precision.DOUBLE, before * after, before * row.columns() * after);
+    for (int free = 0; free < combinations.rows(); free++) {
+      for (int k = 0; k < row.columns(); k++) {
+        int column = (free / after * row.columns() + k) * after + free % after;
+        combinations.set(free, column, row.get(0, k));
       }
-      return energies;
     }
-
-    /** The combinations, each a row, that are left when one factor's weights are a given row. */
-    private Matrix fixing(int mode, Matrix row) {
-      Shape directions = patterns.shape();
-      int before = (int) directions.size(0, mode);
-      int after = (int) directions.size(mode + 1, personMode);
-      Matrix combinations = Matrix.zeros(Precision.DOUBLE, before * after, basis.rows());
-      for (int free = 0; free < combinations.rows(); free++) {
-        for (int k = 0; k < row.columns(); k++) {
-          int column = (free / after * row.columns() + k) * after + free % after;
-          combinations.set(free, column, row.get(0, k));
-        }
-      }
-      return combinations;
-    }
+    return combinations;
   }
 }

@@ -73,6 +73,39 @@ class FaceModelTest {
   }
 
   @Test
+  void namesPeopleWithMostPixelsOverwrittenAtAnySize() {
+    for (int side : new int[] {32, 200}) {
+      assertAllNamed(p -> Studio.overwritten(Studio.picture(p, 0, 0.7, 0, side, side), 0.75, p));
+    }
+  }
+
+  @Test
+  void namesPeopleBehindBlackBarsOrWhiteStripes() {
+    assertAllNamed(p -> Studio.barred(Studio.picture(p, 0, 0.7, 0, 32, 32), r -> r % 16 < 9, 0));
+    assertAllNamed(p -> Studio.barred(Studio.picture(p, 0, 0.7, 0, 32, 32), r -> r % 2 == 0, 255));
+  }
+
+  @Test
+  void namesPeopleBothDamagedAndBadlyCropped() {
+    assertAllNamed(p -> Studio.overwritten(Studio.picture(p, 0, 0.2, 0.05, 32, 32), 0.3, p));
+  }
+
+  @Test
+  void noiseAloneScoresLow() {
+    Tensor noise = Studio.overwritten(Studio.picture(0, 0, 0, 0, 32, 32), 1, 0);
+    assertThat(MODEL.identify(FaceImage.of(noise)).score()).isBetween(0.0, 0.2);
+  }
+
+  @Test
+  void cleaningRestoresOverwrittenFaceAndLightIsStillNamed() {
+    Tensor truth = Studio.picture(3, 0.25, -0.9, 0, 32, 32);
+    FaceImage damaged = FaceImage.of(Studio.overwritten(truth, 0.7, 3));
+    assertThat(Planted.error(truth, MODEL.clean(List.of(damaged)).getFirst())).isLessThan(0.1);
+    assertThat(MODEL.identify(damaged).factors())
+        .isEqualTo(Map.of("pose", "0.25", "light", "-0.9"));
+  }
+
+  @Test
   void strangerScoresBelowAnyoneKnown() {
     double stranger = MODEL.identify(Studio.face(PEOPLE, 0, 0)).score();
     assertThat(MODEL.identify(everyone(person -> Studio.picture(person, 0, 0.7, 0, 32, 32))))
@@ -137,7 +170,7 @@ class FaceModelTest {
     assertThat(ModelFile.read(file).metadata().label(2, 9)).isEqualTo("p9");
   }
 
-  /** The fixture knows three people, by its six leading directions only, to keep it small. */
+  /** The fixture is release 0.1.0's. It knows three people by six directions, to keep it small. */
   @Test
   void modelOfTheFirstFormatStillNamesItsPeople(@TempDir Path folder) throws IOException {
     Path file = folder.resolve("faces.npz");
@@ -145,9 +178,15 @@ class FaceModelTest {
       Files.copy(Objects.requireNonNull(in), file);
     }
     List<FaceImage> faces = everyone(person -> Studio.picture(person, 0.25, 0.9, 0, 32, 32));
-    List<Identity> found = FaceModel.read(file).identify(faces.subList(0, 3));
+    FaceModel released = FaceModel.read(file);
+    List<Identity> found = released.identify(faces.subList(0, 3));
     assertThat(found).extracting(Identity::person).containsExactly("p0", "p1", "p2");
     assertThat(found.getLast().factors()).isEqualTo(Map.of("pose", "0.25", "light", "0.9"));
+    List<FaceImage> damaged =
+        everyone(p -> Studio.overwritten(Studio.picture(p, 0.25, 0.9, 0, 32, 32), 0.75, p));
+    assertThat(released.identify(damaged.subList(0, 3)))
+        .extracting(Identity::person)
+        .containsExactly("p0", "p1", "p2");
   }
 
   @Test

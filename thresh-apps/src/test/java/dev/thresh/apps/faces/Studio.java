@@ -2,10 +2,12 @@ package dev.thresh.apps.faces;
 
 import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
 
 /** Draws made-up faces: a matte dome with each person's own marks, turned and lit from one side. */
 final class Studio {
@@ -54,6 +56,22 @@ final class Studio {
       }
     }
     return faces;
+  }
+
+  /** Overwrites a share of the pixels with random shades. */
+  static Tensor overwritten(Tensor picture, double share, long seed) {
+    var random = new SplittableRandom(seed);
+    double[] pixels = picture.toArray();
+    Arrays.setAll(pixels, i -> random.nextDouble() < share ? random.nextInt(256) : pixels[i]);
+    return Tensor.wrap(pixels, picture.shape().lengths());
+  }
+
+  /** Paints some rows in one shade. */
+  static Tensor barred(Tensor picture, IntPredicate rows, double shade) {
+    int columns = picture.shape().length(1);
+    double[] pixels = picture.toArray();
+    Arrays.setAll(pixels, i -> rows.test(i / columns) ? shade : pixels[i]);
+    return Tensor.wrap(pixels, picture.shape().lengths());
   }
 
   /** Paints a square over a fifth of a 32x32 picture. */
