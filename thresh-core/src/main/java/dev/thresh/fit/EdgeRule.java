@@ -61,6 +61,11 @@ public record EdgeRule(double entry, double exit, double inTransit, int[] most) 
     return new EdgeRule(factor * entry, factor * exit, inTransit, most);
   }
 
+  /** The same where the errors in transit are shared by so many directions. */
+  public EdgeRule spreadOver(double directions) {
+    return entry == Double.POSITIVE_INFINITY ? this : new EdgeRule(entry, exit, inTransit / directions, most);
+  }
+
   /** Drops the directions of about this energy, or less. */
   public static EdgeRule dropping(double energy, int[] ranks) {
     return new EdgeRule(Double.POSITIVE_INFINITY, 1, 1.3 * energy / STAYS_IN_TRANSIT, ranks);

@@ -16,6 +16,7 @@ public final class NoiseEdge {
 
   private final double dispersion;
   private final double squares;
+  private final double parameters;
   private final Separable loudness;
 
   /** Takes the residuals as they would be had the model not been fitted to them. */
@@ -24,6 +25,7 @@ public final class NoiseEdge {
     dispersion =
         Math.max(leverage.dispersion(misfit), PATTERNED * misfit.weighting().noise().floor());
     squares = misfit.squares();
+    parameters = leverage.parameters();
     double free = leverage.free(misfit);
     loudness =
         Separable.of(
@@ -39,6 +41,11 @@ public final class NoiseEdge {
   /** The variance along a direction that is spread over all slices. */
   public double dispersion() {
     return dispersion;
+  }
+
+  /** The energy of a direction that is not worth adding, beside the error that the model has. */
+  public double moot() {
+    return Pace.MOOT / 2 * parameters * dispersion;
   }
 
   /** The energy of the whole residual. */

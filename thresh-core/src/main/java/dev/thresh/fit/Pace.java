@@ -48,7 +48,7 @@ record Pace(
   private static final double PLUNGING = 4;
 
   /** A step is moot when its energy is this share of what noise puts into the parameters. */
-  private static final double MOOT = 0.02;
+  static final double MOOT = 0.02;
 
   /** No step is trusted to leave less than this share of the error. */
   private static final double LEAST_FALL = 0.04;

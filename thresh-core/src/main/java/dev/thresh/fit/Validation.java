@@ -16,6 +16,11 @@ final class Validation<M extends Model> {
   /** Ranks grow until so many changes in a row have not been worthwhile. */
   private static final int PATIENCE = 3;
 
+  /** With many directions, nor is a change that adds less than this share of the parameters. */
+  private static final double LEAST_GROWTH = 0.04;
+
+  private static final int MANY = 100;
+
   /**
    * A fit gives way to an earlier one if it is worse by so many standard errors, and nats an entry.
    */
@@ -27,6 +32,7 @@ final class Validation<M extends Model> {
   private final double worthwhile;
   private @Nullable Fit<M> best;
   private int directions;
+  private double parameters;
   private int idle;
 
   Validation(Observations data, double worthwhile) {
@@ -39,7 +45,10 @@ final class Validation<M extends Model> {
     double gain =
         best == null || held.length == 0 ? Double.POSITIVE_INFINITY : -mean(losses(fit, best));
     best = gain > 0 ? fit : best;
-    idle = gain > Math.max(1, fit.directions() - directions) * worthwhile ? 0 : idle + 1;
+    boolean pays = gain > Math.max(1, fit.directions() - directions) * worthwhile;
+    boolean grows = fit.leverage().parameters() >= (1 + LEAST_GROWTH) * parameters;
+    idle = pays && (grows || directions < MANY) ? 0 : idle + 1;
+    parameters = fit.leverage().parameters();
     directions = fit.directions();
     return idle < PATIENCE;
   }

@@ -6,6 +6,7 @@ import dev.thresh.sweep.journal.Journal;
 import dev.thresh.sweep.journal.Serial;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.TensorSource;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
@@ -96,6 +97,11 @@ public final class Checkpoint implements Sweeper, Closeable {
   @Override
   public Shape shape() {
     return data.shape();
+  }
+
+  @Override
+  public Optional<TensorSource> local() {
+    return data.local();
   }
 
   @Override

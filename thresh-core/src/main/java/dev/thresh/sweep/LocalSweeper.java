@@ -7,12 +7,18 @@ import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 
 /** See {@link Sweeper#of}. */
 record LocalSweeper(TensorSource data, List<Box> blocks, Workers workers) implements Sweeper {
   @Override
   public Shape shape() {
     return data.shape();
+  }
+
+  @Override
+  public Optional<TensorSource> local() {
+    return Optional.of(data);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;
 import java.io.Serializable;
+import java.util.Optional;
 
 /**
  * A tensor as a solver sees it: something that passes run over. Memory, a mapped file and a cluster
@@ -23,6 +24,11 @@ public interface Sweeper {
   /** The same tensor, with no saved summaries in between: a pass that writes must really run. */
   default Sweeper direct() {
     return this;
+  }
+
+  /** The tensor itself, if it is on this machine and so can be read by whole fibres. */
+  default Optional<TensorSource> local() {
+    return Optional.empty();
   }
 
   /** Sweeps on this machine, with results that do not depend on the number of threads. */

@@ -28,6 +28,9 @@ public final class Hooi extends SweepSolver<Tucker, Hooi> {
   /** On the relative gain in squared misfit, which settles long before the factors do. */
   private static final double TOLERANCE = 1e-6;
 
+  /** An eigendecomposition gains in one step what sweeps gain in many. */
+  private static final double CLASSICAL_TOLERANCE = 2e-4;
+
   private static final int MAX_ITERATIONS = 300;
 
   private final int @Nullable [] givenRanks;
@@ -65,9 +68,10 @@ public final class Hooi extends SweepSolver<Tucker, Hooi> {
   @Override
   public Decomposition<Tucker> decompose(Sweeper data) {
     Run run = new Run("hooi", settings(), data.shape(), data.type());
-    run.stoppingAt(TOLERANCE, MAX_ITERATIONS);
     Run.checkRanks(givenRanks, data.shape().fullRanks(), data.shape());
     Survey survey = Survey.of(data);
+    boolean classical = givenRanks != null && OrthogonalIteration.suits(data, survey, givenRanks);
+    run.stoppingAt(classical ? CLASSICAL_TOLERANCE : TOLERANCE, MAX_ITERATIONS);
     var fit = new HooiFit(data, survey, run, givenRanks, errorBound);
     Misfit misfit = fit.misfit();
     if (givenRanks == null && errorBound == 0 && misfit.squares() > fit.squares() + 1e-199) {

@@ -11,6 +11,7 @@ import dev.thresh.noise.Weighting;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.TensorSource;
 import java.util.Arrays;
 import java.util.function.DoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -49,12 +50,22 @@ final class HooiFit {
         Objective.start(data, survey, Weighting.none(data.shape(), survey.largest()), false, run);
     TuckerIterate zero =
         TuckerIterate.zero(data.shape(), survey.finite(), givenRanks, run.settings().seed());
-    iterate = zero;
-    tangent = zero.linearise(objective, true);
+    TuckerIterate start = zero;
+    boolean cold = givenRanks == null || !OrthogonalIteration.suits(data, survey, givenRanks);
+    if (givenRanks != null && !cold) {
+      TensorSource scaled = data.local().orElseThrow().scaled(1 / survey.largest());
+      start =
+          new OrthogonalIteration(scaled, givenRanks, objective.algebra())
+              .converge(run, zero.spares());
+    }
+    iterate = start;
+    tangent = start.linearise(objective, cold);
     descent = new Descent(tangent);
-    run.iterated(change, zero.ranks());
+    run.iterated(change, start.ranks());
     if (givenRanks != null) {
-      reach(givenRanks);
+      if (cold) {
+        reach(givenRanks);
+      }
     } else if (errorBound > 0) {
       meet(errorBound * errorBound * misfit().squares());
     } else {

@@ -63,7 +63,7 @@ record Spares(
   /** How many a mode gets next: a few, or more while its rank is using them up. */
   int count(int rank, int admitted, int before, boolean promising) {
     int left = before - admitted;
-    if (admitted > 0 && left <= 1) {
+    if (admitted > 0 && left <= 1 + admitted / 2) {
       return Math.max(least, 2 + (int) (rank * 0.6));
     }
     return Math.max(Math.max(least, rank / 5), promising ? left : 0);

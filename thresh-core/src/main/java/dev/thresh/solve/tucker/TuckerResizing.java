@@ -33,6 +33,9 @@ final class TuckerResizing {
 
   private static final int UNSHIFTED = 3;
 
+  /** Up to this rank, the whole error of a step may lie along one direction. */
+  private static final double FEW = 6;
+
   private final TuckerFrame frame;
   private final TuckerTangent.Pull pull;
   private final double gain;
@@ -131,6 +134,7 @@ final class TuckerResizing {
     double[] loudness = new double[order];
     Arrays.setAll(loudness, this::meanLoudness);
     double everywhere = Arrays.stream(loudness).reduce(1, (a, b) -> a * b);
+    EdgeRule own = rule.spreadOver(Math.max(1, Arrays.stream(kept).average().orElseThrow() / FEW));
     double prospect = 0;
     double margin = Double.POSITIVE_INFINITY;
     Matrix[] directions = new Matrix[order];
@@ -141,17 +145,19 @@ final class TuckerResizing {
       int k = mode;
       IntToDoubleFunction edge =
           j -> Math.max(usual * noise.loudness(k, directions[k], j), ROUNDING * energy[0]);
+      IntToDoubleFunction entry = j -> edge.applyAsDouble(j) + noise.moot();
       int most = Math.min(energy.length, rule.most()[mode]);
       int rank = kept[mode];
       margin = Math.min(margin, energy[rank - 1] / edge.applyAsDouble(rank - 1));
-      while (rank < most && rule.admits(energy[rank], edge.applyAsDouble(rank), strongest)) {
+      
+      while (rank < most
+          && own.admits(energy[rank], entry.applyAsDouble(rank), strongest)) {
         rank++;
       }
-      prospect =
-          rank < most ? Math.max(prospect, energy[rank] / edge.applyAsDouble(rank)) : prospect;
+      prospect = rank < most ? Math.max(prospect, energy[rank] / entry.applyAsDouble(rank)) : prospect;
       while (rank > 1
           && rank <= kept[mode]
-          && !rule.keeps(energy[rank - 1], edge.applyAsDouble(rank - 1))) {
+          && !own.keeps(energy[rank - 1], edge.applyAsDouble(rank - 1))) {
         rank--;
       }
       ranks[mode] = Math.min(rank, most);
