@@ -56,6 +56,9 @@ final class DecomposeCommand implements Callable<Integer> {
             "--spark does not apply to --method %s, which needs one machine; use tucker, cp or hooi"
                 .formatted(method.method));
       }
+      if (master != null && method.cp.compared != null) {
+        throw new BadInputException("--compare-ranks needs one machine; leave out --spark");
+      }
       try (Site site =
           master == null
               ? LocalSite.open(files, outputs, settings, console)
@@ -65,6 +68,7 @@ final class DecomposeCommand implements Callable<Integer> {
         Scores scores;
         try (ResultFolder folder = openFolder(site, outputs, settings)) {
           pictures.illustrate(folder, common.origin(files.in.name()));
+          method.cp.tabulate(solver, site, folder);
           result =
               Suitability.judged(
                   resumption.solve(forInput(solver, site.metadata()), resume), site.metadata());

@@ -68,7 +68,7 @@ record Attempt<M extends Model>(Fit<M> fit, StopReason reason, HeldOut heldOut) 
     return new Attempt<>(kept, reason, heldOut);
   }
 
-  private static HeldOut heldOut(Observations data, Fit<?> fit) {
+  static HeldOut heldOut(Observations data, Fit<?> fit) {
     Noise noise = fit.noise().noise();
     var errors = new Magnitudes();
     var deviations = new Magnitudes();

@@ -73,10 +73,31 @@ final class Driver<M extends Model> {
     validation = new Validation<>(job.data(), job.limits().worthwhile());
   }
 
+  /** A start other than zero gets the noise of its own residuals, or outliers would move it. */
+  static <M extends Model> Driver<M> from(Job job, Iterate<M> start, NoiseEstimate earlier) {
+    NoiseEstimate noise = earlier;
+    Separable shares = job.objective().shares();
+    if (!start.isZero()) {
+      Tangent<M> tangent = job.linearise(start, noise.weighting(), shares, false, 1);
+      Misfit misfit = tangent.slope().misfit();
+      noise = job.tolerance().floored(noise.next(misfit, tangent.leverage(), false, false));
+      shares = misfit.shares();
+    }
+    return new Driver<>(job, start, noise, shares);
+  }
+
+  /** Searches until the likelihood is good enough to compare ranks by. */
+  StopReason convergeRoughly() {
+    return converge(Phase.SEARCH, Rest.rough());
+  }
+
   /** Runs rounds until nothing changes any more; returns why it stopped. */
   StopReason converge(Phase first) {
+    return converge(first, Rest.exact());
+  }
+
+  private StopReason converge(Phase first, Rest rest) {
     phase = first;
-    var rest = new Rest();
     while (fit == null || run.hasIterationsLeft()) {
       Tangent.Move<M> move = round();
       if (noise.isExact() && pace.endsWithinTolerance() && !move.resized()) {

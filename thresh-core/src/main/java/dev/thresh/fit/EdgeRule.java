@@ -63,7 +63,9 @@ public record EdgeRule(double entry, double exit, double inTransit, int[] most) 
 
   /** The same where the errors in transit are shared by so many directions. */
   public EdgeRule spreadOver(double directions) {
-    return entry == Double.POSITIVE_INFINITY ? this : new EdgeRule(entry, exit, inTransit / directions, most);
+    return entry == Double.POSITIVE_INFINITY
+        ? this
+        : new EdgeRule(entry, exit, inTransit / directions, most);
   }
 
   /** Drops the directions of about this energy, or less. */

@@ -16,6 +16,12 @@ record Job(
     return tangent;
   }
 
+  /** The same with a search for ranks up to these, which it must reach if they are given. */
+  Job upTo(int[] most, boolean given) {
+    return new Job(
+        run, data, objective, tolerance, new RobustFit.Limits(most, given, 0, limits.patchy()));
+  }
+
   void iterated(double change, Iterate<?> iterate) {
     if (run.hasIterationsLeft()) {
       run.iterated(change, iterate.ranks());

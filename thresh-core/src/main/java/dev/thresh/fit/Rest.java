@@ -7,15 +7,15 @@ final class Rest {
 
   private static final double GAINING = 1.1;
 
-  /** A fit is stagnant after so many sweeps without gaining so many nats an entry. */
-  private static final int STAGNANT_SWEEPS = 40;
-
-  private static final double PROGRESS = 1e-3;
-
   /** A direction within so many noise edges is on its way out if a round leaves only this share. */
   private static final double FAINT = 5;
 
   private static final double FADING = 0.85;
+
+  /** A fit is stagnant after so many sweeps without gaining so many nats an entry. */
+  private final int stagnantSweeps;
+
+  private final double progress;
 
   private double margin;
   private int quiet;
@@ -24,6 +24,19 @@ final class Rest {
   private int mostDirections;
   private int progressAt;
 
+  private Rest(int stagnantSweeps, double progress) {
+    this.stagnantSweeps = stagnantSweeps;
+    this.progress = progress;
+  }
+
+  static Rest exact() {
+    return new Rest(40, 1e-3);
+  }
+
+  static Rest rough() {
+    return new Rest(12, 0.02);
+  }
+
   /** Takes in a round; {@code settled} if neither the model nor the noise moved to speak of. */
   boolean isReached(
       Fit<?> fit, Tangent.Move<?> move, boolean settled, boolean searching, int sweeps) {
@@ -31,7 +44,7 @@ final class Rest {
     bestProspect = move.resized() ? 0 : Math.max(bestProspect, move.prospect());
     quiet = move.resized() || gaining ? 0 : quiet + 1;
     double cost = fit.noise().meanCost(fit.misfit().levels());
-    if (cost < leastCost - PROGRESS || fit.directions() > mostDirections) {
+    if (cost < leastCost - progress || fit.directions() > mostDirections) {
       leastCost = Math.min(cost, leastCost);
       mostDirections = Math.max(fit.directions(), mostDirections);
       progressAt = sweeps;
@@ -40,6 +53,6 @@ final class Rest {
     margin = move.margin();
     int needed = !searching ? 0 : move.prospect() > 2 ? 3 * QUIET_ROUNDS : QUIET_ROUNDS;
     return !move.resized()
-        && ((settled && !fading && quiet >= needed) || sweeps > progressAt + STAGNANT_SWEEPS);
+        && ((settled && !fading && quiet >= needed) || sweeps > progressAt + stagnantSweeps);
   }
 }

@@ -6,13 +6,11 @@ import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Model;
 import dev.thresh.model.Split;
-import dev.thresh.noise.Misfit;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Observations;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.sweep.summary.Survey;
-import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 import java.util.function.IntFunction;
@@ -55,13 +53,19 @@ public final class RobustFit {
     }
   }
 
-  /** Fits from a start; {@code finish} makes any last changes to the model, and may doubt it. */
+  /**
+   * Fits from a start.
+   *
+   * @param choice returns the first fit, or one of other ranks to go on from
+   * @param finish makes any last changes to the model, and may doubt it
+   */
   public static <M extends Model> Decomposition<M> of(
       Sweeper sweeper,
       Survey survey,
       Run run,
       Iterate<M> start,
       Limits limits,
+      UnaryOperator<Trial<M>> choice,
       UnaryOperator<M> finish) {
     var data = new Observations(survey, sweeper.shape(), run.precision());
     NoiseEstimate noise = NoiseEstimate.start(data, limits.patchy);
@@ -70,8 +74,13 @@ public final class RobustFit {
     var objective = Objective.start(sweeper, survey, noise.weighting(), shrinks, run);
     var tolerance = new Tolerance(run.tolerance(), data, noise);
     var job = new Job(run, data, objective, tolerance, limits);
-    var first = Attempt.of(job, driver(job, start, noise));
-    var restarts = new Restarts<>(job, first);
+    var restarts = new Restarts<>(job, Attempt.of(job, Driver.from(job, start, noise)));
+    Fit<M> chosen = choice.apply(new Trial<>(job, restarts.best())).fit();
+    if (!chosen.equals(restarts.best().fit())) {
+      job = job.upTo(chosen.iterate().ranks(), true);
+      var driver = new Driver<>(job, chosen.iterate(), chosen.noise(), chosen.misfit().shares());
+      restarts = new Restarts<>(job, Attempt.of(job, driver));
+    }
     Attempt<M> best = restarts.best().polished(job);
     M model = finish.apply(best.fit().iterate().model(survey.unit(), objective.algebra()));
     return new Decomposition<>(
@@ -79,19 +88,5 @@ public final class RobustFit {
         new Verdict(job, best).conclude(restarts.isSupported()),
         sweeper,
         new Split.ByNoise(model, best.fit().noise().noise(), Noise.OUTLIER, run.precision()));
-  }
-
-  /** A start other than zero gets the noise of its own residuals, or outliers would move it. */
-  private static <M extends Model> Driver<M> driver(
-      Job job, Iterate<M> start, NoiseEstimate ofZero) {
-    NoiseEstimate noise = ofZero;
-    Separable shares = job.objective().shares();
-    if (!start.isZero()) {
-      Tangent<M> tangent = job.linearise(start, noise.weighting(), shares, false, 1);
-      Misfit misfit = tangent.slope().misfit();
-      noise = job.tolerance().floored(noise.next(misfit, tangent.leverage(), false, false));
-      shares = misfit.shares();
-    }
-    return new Driver<>(job, start, noise, shares);
   }
 }

@@ -24,14 +24,19 @@ final class Verdict {
   private static final double MANY_OUTLIERS = 0.1;
   private static final double MOST_OUTLIERS = 0.5;
   private static final double INLIERS_PER_PARAMETER = 3.6;
-  private static final double INLIERS_IF_EXACT = 2;
+
+  /** Fewer do for an exact fit, or one whose ranks so many held-out entries have chosen. */
+  private static final double INLIERS_IF_VALIDATED = 2;
+
+  private static final int MANY_HELD = 2000;
 
   /** Held-out errors this many times what the noise model expects mean an overfit. */
   private static final double OVERFIT = 2;
 
-  /** Of normal noise, 8% lies within a tenth of a deviation and 38% within half of one. */
+  /** Of normal noise, 8%, 20% and 38% lie within a tenth, a quarter and half of a deviation. */
   private static final double SPIKED = 0.2;
 
+  private static final double BROADLY_SPIKED = 0.35;
   private static final double HOLLOW = 0.26;
 
   /** The model's variance over the noise's, below which it explains under a fifth of the data. */
@@ -167,8 +172,9 @@ final class Verdict {
     boolean exact = fit.noise().isExact();
     double usual = Magnitudes.NORMAL_MEDIAN / Math.max(0.3, 1 - 2 * outlierShare);
     boolean overfit = data.held().length > 20 && attempt.heldOut().deviations() > OVERFIT * usual;
+    boolean validated = exact || (!fit.hasGap() && data.held().length > MANY_HELD);
     double needed =
-        (exact ? INLIERS_IF_EXACT : INLIERS_PER_PARAMETER) * fit.leverage().parameters();
+        (validated ? INLIERS_IF_VALIDATED : INLIERS_PER_PARAMETER) * fit.leverage().parameters();
     return overfit || (fit.misfit().weight() < needed && (hasGaps() || outlierShare > 0 || !exact));
   }
 
@@ -177,7 +183,11 @@ final class Verdict {
     double contrast = signal / fit.misfit().weight();
     return contrast < 1
         ? fit.prospect() > 1 || outlierShare > MANY_OUTLIERS
-        : Math.min(contrast, plainContrast) < LARGE_RESIDUAL && fit.prospect() > PLAIN;
+        : leavesMuch() && fit.prospect() > PLAIN;
+  }
+
+  boolean leavesMuch() {
+    return Math.min(signal / attempt.fit().misfit().weight(), plainContrast) < LARGE_RESIDUAL;
   }
 
   /** A sharp spike on a plateau, or two humps. Rounded values may have any shape. */
@@ -186,6 +196,7 @@ final class Verdict {
     double chance = 3 * Math.sqrt(all) / 2;
     return !data.isCoarse(noiseLevel)
         && (standardised.countBelow(0.1) > SPIKED * all + chance
+            || standardised.countBelow(0.25) > BROADLY_SPIKED * all + chance
             || standardised.countBelow(0.5) < HOLLOW * all - chance);
   }
 }

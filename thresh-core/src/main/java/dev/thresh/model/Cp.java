@@ -5,10 +5,12 @@ import dev.thresh.Workers;
 import dev.thresh.contraction.CpTiling;
 import dev.thresh.contraction.KhatriRao;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Spectrum;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -88,6 +90,16 @@ public final class Cp implements Model {
   /** A copy of a mode's factor: its length by the rank. */
   public Matrix factor(int mode) {
     return factors.get(mode).copy();
+  }
+
+  /**
+   * How much each slice of a mode decides of the components, from 0 to 1: the diagonal of {@code A
+   * (A'A)^-1 A'} for the mode's factor A.
+   */
+  public double[] leverages(int mode) {
+    Lapack.Svd svd = Lapack.svd(factors.get(mode));
+    int rank = new Spectrum(svd.values(), svd.left()).rank();
+    return svd.left().columns(0, rank).squaredRowNorms();
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.thresh.cli.output;
 import dev.thresh.cli.report.DecompositionReport;
 import dev.thresh.cli.report.Json;
 import dev.thresh.cli.report.Origin;
+import dev.thresh.cli.report.Table;
 import dev.thresh.cli.report.Warnings;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.ModelFile;
@@ -11,11 +12,13 @@ import dev.thresh.io.Tensors;
 import dev.thresh.io.WriteOptions;
 import dev.thresh.io.table.CsvWriter;
 import dev.thresh.linalg.Precision;
+import dev.thresh.model.Cp;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Diagnostics;
 import dev.thresh.model.Doubt;
 import dev.thresh.model.Outlier;
 import dev.thresh.model.Scores;
+import dev.thresh.solve.cp.RankEvidence;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import java.io.Closeable;
@@ -28,6 +31,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +49,7 @@ public final class ResultFolder implements Closeable {
       Set.of(
           "report.html",
           "samples.csv",
+          "ranks.csv",
           "coefficients.npy",
           "preview-lowrank.png",
           "preview-lowrank.mp4",
@@ -64,6 +69,7 @@ public final class ResultFolder implements Closeable {
   private final TensorWriter sparse;
   private @Nullable DecompositionReport report;
   private @Nullable Previews previews;
+  private @Nullable Path samples;
 
   /** {@code options} holds the input's metadata, which the parts keep where they can. */
   public ResultFolder(
@@ -115,6 +121,32 @@ public final class ResultFolder implements Closeable {
     return Optional.ofNullable(report);
   }
 
+  /** Adds each sample's leverage and residual, for a CP model. */
+  public void addSamples() throws IOException {
+    samples = outputs.file(folder.resolve("samples.csv"));
+  }
+
+  /** Writes a comparison of ranks, which is made only once its file's name proves free. */
+  public void writeRanks(Supplier<List<RankEvidence>> comparison) throws IOException {
+    Path file = outputs.file(folder.resolve("ranks.csv"));
+    write(ComponentTables.ranks(comparison.get()), file);
+  }
+
+  private void write(Table table, Path file) throws IOException {
+    try (var csv = new CsvWriter(file)) {
+      csv.row(table.columns());
+      for (List<?> row : table.rows()) {
+        csv.row(row);
+      }
+    }
+    report().ifPresent(page -> page.add(table));
+  }
+
+  static String modeName(Metadata metadata, int mode) {
+    String name = metadata.axis(mode).map(axis -> axis.name()).orElse("");
+    return name.isEmpty() ? "mode_" + mode : name;
+  }
+
   /** Adds the previews, if the parts are pictures that no viewer opens. */
   public void addPreviews() throws IOException {
     if (!inInputFormat && Previews.suit(options)) {
@@ -130,6 +162,10 @@ public final class ResultFolder implements Closeable {
     lowRank.finish();
     sparse.finish();
     ModelFile.of(result, metadata).write(model);
+    FactorTables.write(result.model(), metadata, outputs, folder);
+    if (samples != null && result.model() instanceof Cp cp) {
+      write(ComponentTables.samples(cp, found, metadata), samples);
+    }
     writeScores(found);
     writeOutliers(found);
     Map<String, Object> fields = summary(result, found, warnings);
@@ -149,7 +185,7 @@ public final class ResultFolder implements Closeable {
       Metadata format = Metadata.NONE.withExtension(name.substring(name.indexOf('.')));
       return Tensors.holds(format, Shape.of(1), ElementType.FLOAT32);
     }
-    return name.equals("model.npz") || OPTIONAL.contains(name);
+    return name.equals("model.npz") || OPTIONAL.contains(name) || FactorTables.isOne(name);
   }
 
   private static Map<String, Object> summary(
@@ -188,8 +224,7 @@ public final class ResultFolder implements Closeable {
     try (var csv = new CsvWriter(outliers)) {
       List<Object> cells = new ArrayList<>();
       for (int mode = 0; mode < order; mode++) {
-        String name = metadata.axis(mode).map(axis -> axis.name()).orElse("");
-        cells.add(name.isEmpty() ? "mode_" + mode : name);
+        cells.add(modeName(metadata, mode));
       }
       cells.addAll(List.of("observed", "expected", "deviation"));
       csv.row(cells);

@@ -3,6 +3,7 @@ package dev.thresh.solve.cp;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.noise.Observations;
 import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
 import java.io.Serializable;
@@ -206,6 +207,19 @@ record CpFactors(List<Matrix> modes) implements Serializable {
             .without(k)
             .times(CpGrams.between(this, this).inverseNormal(k, 0));
     return with(k, target.mode(k).times(mixing));
+  }
+
+  /** The tensor at the entries of a sample. */
+  double[] at(Observations data) {
+    double[] levels = new double[data.values().length];
+    for (int j = 0; j < rank(); j++) {
+      Buffer.wrap(levels).add(1, Buffer.wrap(data.at(component(j))), levels.length);
+    }
+    return levels;
+  }
+
+  Separable component(int j) {
+    return Separable.ofModes(order(), k -> mode(k).columns(j, j + 1).copy().buffer().doubles());
   }
 
   /** The Frobenius norm of the tensor. */

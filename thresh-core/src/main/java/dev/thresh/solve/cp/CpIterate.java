@@ -7,7 +7,6 @@ import dev.thresh.fit.Tangent;
 import dev.thresh.model.Cp;
 import dev.thresh.noise.Observations;
 import dev.thresh.tensor.Algebra;
-import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 import java.util.Optional;
@@ -41,6 +40,10 @@ record CpIterate(CpFactors factors, CpFactors candidates, boolean nonnegative, l
     return new CpIterate(kept, candidates, nonnegative, seed, age);
   }
 
+  CpIterate with(CpFactors others) {
+    return new CpIterate(others, candidates, nonnegative, seed, age);
+  }
+
   @Override
   public boolean isZero() {
     return factors.rank() == 0;
@@ -62,11 +65,7 @@ record CpIterate(CpFactors factors, CpFactors candidates, boolean nonnegative, l
     CpFactors units = factors.directions();
     CpFactors backed =
         factors.keeping(j -> {
-          double[] entries =
-              data.at(
-                  Separable.ofModes(
-                      units.order(),
-                      k -> units.mode(k).columns(j, j + 1).copy().buffer().doubles()));
+          double[] entries = data.at(units.component(j));
           double energy = Descent.dot(entries, entries);
           Arrays.setAll(entries, slot -> entries[slot] * inliers[slot]);
           return Descent.dot(entries, entries) >= usual * energy / 2;

@@ -33,6 +33,11 @@ record CpRank(int most, boolean isGiven) {
     return rank;
   }
 
+  /** The most components that a tensor of this shape can need. */
+  static long possible(Shape shape) {
+    return shape.size() / Arrays.stream(shape.lengths()).max().orElseThrow();
+  }
+
   /** The numbers in one component, less those that only trade scale between its columns. */
   static double unknowns(Shape shape) {
     return Arrays.stream(shape.lengths()).asDoubleStream().sum() - shape.order() + 1;

@@ -5,6 +5,7 @@ import dev.thresh.fit.NoiseEdge;
 import dev.thresh.fit.Objective;
 import dev.thresh.fit.Tangent;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.model.Cp;
 import dev.thresh.tensor.Separable;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
@@ -52,6 +54,9 @@ record CpResizing(CpIterate iterate, NoiseEdge noise, double gain, EdgeRule rule
   private static final double REDUNDANT = 1e-7;
 
   private static final int MOST_REFITS = 200;
+
+  /** The least eigenvalue of the Gram matrix of unit columns that are independent. */
+  private static final double DEPENDENT = 1e-4;
 
   /**
    * The iterate's candidates as unit columns, and new ones. Half of those start near the model's
@@ -213,7 +218,44 @@ record CpResizing(CpIterate iterate, NoiseEdge noise, double gain, EdgeRule rule
         }
       }
     }
-    int dropped = weakest;
+    CpFactors rest = without(model, weakest, mode, lost);
+    OptionalInt dependent = dependent(units, grams);
+    if (rest.rank() == model.rank() && dependent.isPresent()) {
+      rest = without(model, dependent.getAsInt(), mode, Math.pow(model.norm(), 2));
+    }
+    return rest.rank() == model.rank() ? model : pruned(rest);
+  }
+
+  /**
+   * Three components can do the work of two with none of them weak. The factors' columns are then
+   * dependent in every mode that is long enough; returns the component most involved.
+   */
+  private static OptionalInt dependent(CpFactors units, CpGrams grams) {
+    OptionalInt involved = OptionalInt.empty();
+    int last = units.rank() - 1;
+    for (int k = 0; k < units.order(); k++) {
+      if (units.mode(k).rows() > last) {
+        Lapack.Eigen eigen = Lapack.eigen(grams.modes().get(k));
+        if (eigen.values()[last] > DEPENDENT) {
+          return OptionalInt.empty();
+        }
+        involved =
+            IntStream.rangeClosed(0, last)
+                .boxed()
+                .max(Comparator.comparingDouble(j -> Math.abs(eigen.vectors().get(j, last))))
+                .stream()
+                .mapToInt(Integer::intValue)
+                .findAny();
+      }
+    }
+    return involved;
+  }
+
+  /** The others refitted, if they make up for a component that leaves this loss; or the model. */
+  private CpFactors without(CpFactors model, int dropped, int mode, double firstLoss) {
+    CpFactors units = model.directions();
+    double[] weights = model.weights();
+    double lost = firstLoss;
     double whole = Math.pow(model.norm(), 2);
     double redundant = REDUNDANT * gain * weights[dropped] * weights[dropped];
     double edge = Math.max(Math.max(edge(units, dropped), redundant), ROUNDING * whole);
@@ -230,7 +272,7 @@ record CpResizing(CpIterate iterate, NoiseEdge noise, double gain, EdgeRule rule
         break;
       }
     }
-    return rule.keeps(gain * lost, edge) ? model : pruned(rest);
+    return rule.keeps(gain * lost, edge) ? model : rest;
   }
 
   private CpFactors constrained(CpFactors factors) {

@@ -1,7 +1,9 @@
 package dev.thresh.solve.cp;
 
+import dev.thresh.BadInputException;
 import dev.thresh.fit.RobustFit;
 import dev.thresh.fit.Run;
+import dev.thresh.fit.Trial;
 import dev.thresh.model.Cp;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Diagnostics;
@@ -13,7 +15,12 @@ import dev.thresh.solve.tucker.RobustTucker;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.TensorSource;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +42,8 @@ public final class RobustCp extends SweepSolver<Cp, RobustCp> {
 
   /** Two components diverge when their cosine is below this, the customary bound. */
   private static final double OPPOSED = -0.85;
+
+  private static final int MOST_COMPARED = 50;
 
   private final @Nullable Integer rank;
   private final boolean nonnegative;
@@ -82,6 +91,11 @@ public final class RobustCp extends SweepSolver<Cp, RobustCp> {
 
   @Override
   public Decomposition<Cp> decompose(Sweeper data) {
+    return decompose(data, _ -> {});
+  }
+
+  /** {@code observer} is shown the fit once its components are chosen. */
+  Decomposition<Cp> decompose(Sweeper data, Consumer<Trial<Cp>> observer) {
     Shape shape = data.shape();
     Run run = new Run("cp", settings(), shape, data.type());
     run.stoppingAt(RobustFit.tolerance(run.precision()), MAX_ITERATIONS);
@@ -91,15 +105,38 @@ public final class RobustCp extends SweepSolver<Cp, RobustCp> {
       RobustFit.checkStart(start, shape, start::factor, start.weights());
     }
     Survey survey = Survey.of(data);
-    long possible = shape.size() / Arrays.stream(shape.lengths()).max().orElseThrow();
-    CpRank bound = CpRank.of(rank, possible, shape, survey);
+    CpRank bound = CpRank.of(rank, CpRank.possible(shape), shape, survey);
     var limits = new RobustFit.Limits(new int[] {bound.most()}, bound.isGiven(), WORTHWHILE, false);
     if (!nonnegative && CpCanonical.isMatrix(shape)) {
       return singularComponents(data, run);
     }
     CpIterate zero = CpIterate.zero(shape, nonnegative, settings().seed());
     CpIterate first = start == null ? zero : zero.startingAt(start, bound.most(), survey.unit());
-    return RobustFit.of(data, survey, run, first, limits, model -> finished(model, run));
+    var selection = new CpSelection(zero, bound, run);
+    UnaryOperator<Trial<Cp>> choice =
+        free -> {
+          Trial<Cp> chosen = selection.choose(free);
+          observer.accept(chosen);
+          return chosen;
+        };
+    return RobustFit.of(data, survey, run, first, limits, choice, model -> finished(model, run));
+  }
+
+  /**
+   * Fits each rank from {@code first} to {@code last} to all the data and to two halves of its
+   * first mode, and says how well each is borne out.
+   *
+   * @throws BadInputException unless the ranks rise, from 1 to at most 50
+   */
+  public List<RankEvidence> compareRanks(TensorSource data, int first, int last) {
+    long most = Math.min(MOST_COMPARED, CpRank.possible(data.shape()));
+    if (first < 1 || last < first || last > most) {
+      throw new BadInputException(
+          "ranks %d to %d cannot be compared; give a rising range from 1 up to %d"
+              .formatted(first, last, most));
+    }
+    var comparison = new RankComparison(new RobustCp(settings(), null, nonnegative, null), data);
+    return IntStream.rangeClosed(first, last).mapToObj(comparison::at).toList();
   }
 
   /** A matrix has endless CP forms, of which its SVD is chosen: its Tucker model. */

@@ -66,20 +66,20 @@ final class RtdGrowth {
     RtdPowerMethod.Found found = power.search(fit.model(), threshold);
     double[] weights = found.components().weights();
     CpFactors significant = found.components().keeping(j -> weights[j] > found.edge());
-    List<RtdPattern> patterns = RtdPattern.of(significant);
+    List<ComponentPattern> patterns = ComponentPattern.of(significant);
     if (patterns.isEmpty()) {
       return new Choice(significant, false);
     }
-    RtdPattern best = Collections.min(patterns);
+    ComponentPattern best = Collections.min(patterns);
     double least = PEER_SHARE * weights[patterns.indexOf(best)];
     int room = fit.rank() < rank.most() ? rank.most() - fit.rank() : CHALLENGERS;
     CpFactors peers = significant.keeping(j -> patterns.get(j) == best && weights[j] > least);
     return new Choice(
         peers.keeping(j -> j < room && admits(best, view)),
-        Collections.max(patterns) != RtdPattern.VARIED);
+        Collections.max(patterns) != ComponentPattern.VARIED);
   }
 
-  private boolean admits(RtdPattern pattern, View view) {
+  private boolean admits(ComponentPattern pattern, View view) {
     return switch (pattern) {
       case VARIED -> true;
       case LEVEL -> view == View.THRESHOLDED;

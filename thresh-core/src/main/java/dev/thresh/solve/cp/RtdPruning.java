@@ -23,12 +23,12 @@ record RtdPruning(RtdProblem problem, CpRank rank) {
   /** Drops what rests on outliers, is lost in the noise, is redundant, or exceeds a rank. */
   CpFactors prune(RtdFit fit) {
     double[] support = fit.componentSupport();
-    List<RtdPattern> patterns = RtdPattern.of(fit.model());
+    List<ComponentPattern> patterns = ComponentPattern.of(fit.model());
     double observed = problem.observedShare();
     CpFactors model =
         fit.model()
-            .keeping(
-                j -> support[j] > LEAST_SUPPORT * observed && patterns.get(j) != RtdPattern.BLOCK);
+            .keeping(j ->
+                support[j] > LEAST_SUPPORT * observed && patterns.get(j) != ComponentPattern.BLOCK);
     double noise = fit.scale() * problem.noiseEdge() / Math.sqrt(observed);
     return thinned(model, Math.max(noise, LEAST_SHARE * model.norm()));
   }

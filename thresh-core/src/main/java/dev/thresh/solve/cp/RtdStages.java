@@ -93,7 +93,7 @@ final class RtdStages {
       return false;
     }
     boolean incoherent = true;
-    for (double coverage : RtdPattern.coverage(fit.model())) {
+    for (double coverage : ComponentPattern.coverage(fit.model())) {
       incoherent &= coverage > Math.pow(COHERENT_COVERAGE, problem.shape().order());
     }
     return incoherent || fit.rank() == rank.most();
@@ -177,8 +177,8 @@ final class RtdStages {
 
   /** Overlapping blocks can pass for components: tries the fit without all that might be such. */
   private RtdFit withoutBlocks(RtdFit fit) {
-    List<RtdPattern> patterns = RtdPattern.of(fit.model());
-    CpFactors varied = fit.model().keeping(j -> patterns.get(j) == RtdPattern.VARIED);
+    List<ComponentPattern> patterns = ComponentPattern.of(fit.model());
+    CpFactors varied = fit.model().keeping(j -> patterns.get(j) == ComponentPattern.VARIED);
     if (fit.isExact() || varied.rank() == 0 || varied.rank() == fit.rank()) {
       return fit;
     }

@@ -9,6 +9,7 @@ import dev.thresh.solve.SweepSolver;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Algebra;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,6 +96,7 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
         run,
         first,
         limits,
+        UnaryOperator.identity(),
         model -> givenRanks == null ? model : Cores.withRanks(model, givenRanks));
   }
 }

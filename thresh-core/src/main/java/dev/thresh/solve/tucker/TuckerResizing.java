@@ -149,12 +149,12 @@ final class TuckerResizing {
       int most = Math.min(energy.length, rule.most()[mode]);
       int rank = kept[mode];
       margin = Math.min(margin, energy[rank - 1] / edge.applyAsDouble(rank - 1));
-      
-      while (rank < most
-          && own.admits(energy[rank], entry.applyAsDouble(rank), strongest)) {
+
+      while (rank < most && own.admits(energy[rank], entry.applyAsDouble(rank), strongest)) {
         rank++;
       }
-      prospect = rank < most ? Math.max(prospect, energy[rank] / entry.applyAsDouble(rank)) : prospect;
+      prospect =
+          rank < most ? Math.max(prospect, energy[rank] / entry.applyAsDouble(rank)) : prospect;
       while (rank > 1
           && rank <= kept[mode]
           && !own.keeps(energy[rank - 1], edge.applyAsDouble(rank - 1))) {

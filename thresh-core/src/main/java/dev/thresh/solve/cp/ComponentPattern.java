@@ -9,7 +9,7 @@ import java.util.List;
  * How much a component looks like a block of errors. A block is nearly of rank one too, but its
  * vectors take only two values, zero and one other.
  */
-enum RtdPattern {
+enum ComponentPattern {
   /** Both signs, or a long tail: no block. */
   VARIED,
   /** Mostly of one sign and size: overlapping blocks, or a true nonnegative component. */
@@ -30,7 +30,7 @@ enum RtdPattern {
   private static final double ONE_INDEX = 0.9999;
 
   /** The pattern of each component. */
-  static List<RtdPattern> of(CpFactors components) {
+  static List<ComponentPattern> of(CpFactors components) {
     CpFactors units = components.directions();
     CpFactors squares = units.times(units);
     double[] flatness = new double[units.rank()];
@@ -48,7 +48,7 @@ enum RtdPattern {
       }
     }
     double[] coverage = coverage(components);
-    List<RtdPattern> patterns = new ArrayList<>();
+    List<ComponentPattern> patterns = new ArrayList<>();
     for (int j = 0; j < flatness.length; j++) {
       boolean fibre = spreadModes[j] < 2 && longModes >= 2;
       boolean block = fibre || (flatness[j] > BLOCK_FLATNESS && coverage[j] < BLOCK_COVERAGE);
