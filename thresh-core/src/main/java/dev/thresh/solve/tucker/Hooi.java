@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  * Classical Tucker decomposition, the RSTD paper's Eq. 6: minimise |A - L|_F over the observed
  * entries, with the mode ranks of L fixed. It is not robust: only infinities are outliers.
  *
- * <p>It has the fixed points of higher-order orthogonal iteration, and reaches them by Gauss-Newton
- * steps in all modes at once, one sweep an iteration. With neither ranks nor an error bound, it
- * keeps what stands above the noise.
+ * <p>Where whole fibres are at hand, it is higher-order orthogonal iteration. Elsewhere it reaches
+ * the same fixed points by Gauss-Newton steps in all modes at once, one sweep an iteration. With
+ * neither ranks nor an error bound, it keeps what stands above the noise.
  */
 public final class Hooi extends SweepSolver<Tucker, Hooi> {
   /** On the relative gain in squared misfit, which settles long before the factors do. */
