@@ -37,6 +37,8 @@ public final class TuckerChain {
    */
   private static final int NARROWING = 8;
 
+  private static final int SHORT_RANGE = 3;
+
   private final List<Matrix> factors;
   private final Shape ranks;
   private final Buffer[] stages;
@@ -121,7 +123,11 @@ public final class TuckerChain {
 
   /** Computes the next stage for the box's range in a mode. */
   public void expand(int mode, Box box) {
-    Blas.gemm(1, before(mode, box).transpose(), rows(mode, box).transpose(), 0, after(mode, box));
+    if (ranks.length(mode) < SHORT_RANGE * box.length(mode) || ranks.length(mode) < LONG_RANGE) {
+      Blas.gemm(1, before(mode, box).transpose(), rows(mode, box).transpose(), 0, after(mode, box));
+    } else {
+      rows(mode, box).times(before(mode, box)).transpose().copyTo(after(mode, box));
+    }
   }
 
   /** The adjoint of {@link #expand}: projects the next stage back, into or onto the mode's. */

@@ -1,5 +1,6 @@
 package dev.thresh.solve.tucker;
 
+import dev.thresh.Workers;
 import dev.thresh.fit.Objective;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Lapack;
@@ -60,8 +61,8 @@ final class TuckerFrame {
     }
     widths = Shape.of(lengths);
     requireRoom(shape);
-    List<Lapack.Qr> qrs =
-        algebra.workers().map(lengths.length, mode -> Lapack.qr(columns(iterate, mode)));
+    Workers workers = algebra.workers();
+    List<Lapack.Qr> qrs = workers.map(lengths.length, mode -> Lapack.qr(columns(iterate, mode)));
     Tensor turned = iterate.core();
     for (int mode = 0; mode < lengths.length; mode++) {
       int rank = ranks.length(mode);
@@ -69,8 +70,13 @@ final class TuckerFrame {
     }
     bases = new Matrix[lengths.length];
     energies = new double[lengths.length][];
+    Tensor whitened = turned;
+    List<Lapack.Svd> svds =
+        workers.map(
+            lengths.length,
+            mode -> Lapack.svd(Cores.eliminate(algebra.gram(whitened, mode), ranks.length(mode))));
     for (int mode = 0; mode < lengths.length; mode++) {
-      Lapack.Svd svd = Lapack.svd(Cores.eliminate(algebra.gram(turned, mode), ranks.length(mode)));
+      Lapack.Svd svd = svds.get(mode);
       algebra.multiply(turned, svd.left().transpose(), mode, turned);
       bases[mode] = qrs.get(mode).q();
       active(mode).times(svd.left()).copyTo(active(mode));

@@ -70,6 +70,7 @@ record TuckerPass(Product model, Product probe, Weighting weighting, Workspaces 
     private final TuckerChain probed;
     private final TuckerChain pull;
     private final ModeSums gradients;
+    private int lastFree = -1;
 
     Walk(TensorSource data, Box block, LongFunction<Buffer> storage) {
       this.block = block;
@@ -77,6 +78,7 @@ record TuckerPass(Product model, Product probe, Weighting weighting, Workspaces 
       int[] widths = new int[order];
       for (int mode = 0; mode < order; mode++) {
         widths[mode] = probe.factors.get(mode).columns();
+        lastFree = isFree(mode) ? mode : lastFree;
       }
       tile = TuckerChain.tileShape(block, widths);
       weigher = new Weigher(weighting, data, block, tile.size(), storage);
@@ -86,6 +88,11 @@ record TuckerPass(Product model, Product probe, Weighting weighting, Workspaces 
           new Product(Buffer.zeros(precision, probe.core.length()), probe.factors)
               .chain(tile, storage);
       gradients = new ModeSums(block, widths, precision);
+    }
+
+    /** A factor of full rank spans everything already, so its gradient is left at zero. */
+    private boolean isFree(int mode) {
+      return model.factors.get(mode).columns() < model.factors.get(mode).rows();
     }
 
     Sums run() {
@@ -99,11 +106,16 @@ record TuckerPass(Product model, Product probe, Weighting weighting, Workspaces 
         if (mode == order - 1) {
           weigher.weigh(part, rebuilt.stage(order), pull.stage(order));
         } else {
-          probed.expand(mode, part);
+          if (mode < lastFree) {
+            probed.expand(mode, part);
+          }
           descend(part, mode + 1);
         }
-        Matrix pulled = pull.after(mode, part).transpose();
-        Blas.gemm(1, pulled, probed.before(mode, part).transpose(), 1, gradients.rows(mode, part));
+        if (isFree(mode)) {
+          Matrix pulled = pull.after(mode, part).transpose();
+          Matrix along = probed.before(mode, part).transpose();
+          Blas.gemm(1, pulled, along, 1, gradients.rows(mode, part));
+        }
         pull.contract(mode, part, part.start(mode) > box.start(mode));
       }
     }
