@@ -80,6 +80,9 @@ class SavedModelCommandsTest {
             "samples.csv",
             "scores.csv",
             "outliers.csv",
+            "factor_0.csv",
+            "factor_1.csv",
+            "factor_2.csv",
             "model.npz",
             "summary.json",
             "report.html");

@@ -42,6 +42,9 @@ class StaleResultsTest {
               "model.npz",
               "scores.csv",
               "outliers.csv",
+              "factor_0.csv",
+              "factor_1.csv",
+              "factor_2.csv",
               "summary.json");
     }
   }
