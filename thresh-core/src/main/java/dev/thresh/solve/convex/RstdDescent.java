@@ -35,7 +35,7 @@ final class RstdDescent {
    * What one iteration did, in Frobenius norms.
    *
    * @param change of the M_i or of S, whichever is larger
-   * @param the data term's gradient in the N_i, times the step length
+   * @param gradientStep the data term's gradient in the N_i, times the step length
    * @param size of L
    */
   record Step(double change, double gradientStep, double size) {}

@@ -55,10 +55,14 @@ final class Series {
     return along.apply(row).beside(others, along);
   }
 
+  private boolean mayBeAxis() {
+    return isOrdered() || (isWhole() && isDistinct());
+  }
+
   /** The signs are even steps, a strict order, and distinct whole numbers, if others lack them. */
   private <T> Evidence beside(List<T> neighbours, Function<T, Series> read) {
     int n = values.length;
-    if (n < 3 || neighbours.isEmpty() || !(isOrdered() || (isWhole() && isDistinct()))) {
+    if (n < 3 || neighbours.isEmpty() || !mayBeAxis()) {
       return Evidence.NONE;
     }
     List<Series> others = neighbours.stream().limit(COMPARED).map(read).toList();
