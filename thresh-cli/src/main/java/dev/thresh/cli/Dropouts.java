@@ -9,7 +9,7 @@ import java.util.SplittableRandom;
 
 /** Looks, in a sample of the entries, for one value that fills long runs and fits no other. */
 final class Dropouts {
-  private static final int SAMPLE = 1024;
+  private static final int SAMPLE = 2048;
 
   /** Neighbours that are sampled together, since every read is slow in a young JVM. */
   private static final int CLUSTER = 4;
