@@ -1,11 +1,15 @@
 package dev.thresh.apps.faces;
 
+import dev.thresh.linalg.Matrix;
+import dev.thresh.model.Tucker;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Spectrum;
 import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Reads the ranks of a {@link FaceGrid}'s tensor from its spectra. Ranks that keep all that is
@@ -30,25 +34,39 @@ final class FaceRanks {
   private FaceRanks() {}
 
   /**
-   * The ranks of a tensor with no missing entry.
+   * The higher-order SVD of a tensor with no missing entry, cut to those ranks.
    *
    * @param facesEach how many faces the fit will see of each person, and so can tell apart
    */
-  static int[] of(Tensor faces, double facesEach, Algebra algebra) {
-    Shape shape = faces.shape();
+  static Tucker truncate(Tensor faces, double facesEach, Algebra algebra) {
+    List<Spectrum> spectra =
+        IntStream.range(0, faces.shape().order())
+            .mapToObj(mode -> algebra.spectrum(faces, mode))
+            .toList();
+    int[] ranks = ranks(faces.shape(), spectra, facesEach);
+    List<Matrix> factors = new ArrayList<>();
+    Tensor core = faces;
+    for (int mode = 0; mode < ranks.length; mode++) {
+      factors.add(spectra.get(mode).vectors().columns(0, ranks[mode]).copy());
+      core = algebra.multiply(core, factors.getLast().transpose(), mode);
+    }
+    return new Tucker(core, factors);
+  }
+
+  private static int[] ranks(Shape shape, List<Spectrum> spectra, double facesEach) {
     int person = shape.order() - 3;
 
     int[] ranks = new int[shape.order()];
     List<double[]> energies = new ArrayList<>();
     for (int mode = 0; mode < person; mode++) {
-      double[] values = algebra.spectrum(faces, mode).values();
+      double[] values = spectra.get(mode).values();
       energies.add(Arrays.stream(values).map(value -> value * value).toArray());
       double[] variation = Arrays.copyOfRange(energies.getLast(), 1, values.length);
       ranks[mode] = 1 + countHolding(variation, FACTOR_SHARE);
     }
     trim(ranks, energies, Math.clamp(Math.round(facesEach), 1, MOST_PATTERNS));
     for (int mode = person + 1; mode < shape.order(); mode++) {
-      int holding = countHolding(algebra.spectrum(faces, mode).values(), IMAGE_SHARE);
+      int holding = countHolding(spectra.get(mode).values(), IMAGE_SHARE);
       ranks[mode] = Math.clamp(holding, 1, MOST_IMAGE_RANK);
     }
     // Everyone keeps a direction of their own, as far as the other modes leave room.

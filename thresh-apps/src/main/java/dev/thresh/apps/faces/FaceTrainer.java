@@ -5,14 +5,12 @@ import dev.thresh.Workers;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.ModelFile;
 import dev.thresh.io.Provenance;
-import dev.thresh.linalg.Matrix;
 import dev.thresh.memory.Memory;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Tucker;
 import dev.thresh.solve.Settings;
 import dev.thresh.solve.tucker.RobustTucker;
 import dev.thresh.tensor.Algebra;
-import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
 import java.util.List;
@@ -89,22 +87,27 @@ public final class FaceTrainer {
     int[] back = new int[there.length];
     Arrays.setAll(back, mode -> mode > person ? mode : (mode + 1) % (person + 1));
     StandIns standIns = StandIns.fill(tensor);
-    int[] ranks = FaceRanks.of(tensor, standIns.facesEach(), new Algebra(workers));
+    Tucker start =
+        permute(FaceRanks.truncate(tensor, standIns.facesEach(), new Algebra(workers)), there);
     standIns.withdrawIfFew();
     Settings settings = solver.settings();
     int budget = Math.clamp(VISITS / tensor.shape().size(), LEAST_ITERATIONS, MOST_ITERATIONS);
     Decomposition<Tucker> fit =
         solver
-            .withRanks(Shape.of(ranks).permute(there).lengths())
+            .withRanks(start.ranks())
+            .withStart(start)
             .withTolerance(Objects.requireNonNullElse(settings.tolerance(), TOLERANCE))
             .withMaxIterations(Objects.requireNonNullElse(settings.maxIterations(), budget))
             .decompose(tensor.permute(there, settings.allocator(), workers));
-    List<Matrix> factors = Arrays.stream(back).mapToObj(fit.model()::factor).toList();
     Metadata labels = Metadata.NONE.withAxis(person, grid.people());
     for (int mode = 0; mode < grid.factors().size(); mode++) {
       labels = labels.withAxis(mode, grid.factors().get(mode));
     }
-    return new ModelFile(
-        new Tucker(fit.model().core().permute(back), factors), Provenance.of(fit), labels);
+    return new ModelFile(permute(fit.model(), back), Provenance.of(fit), labels);
+  }
+
+  private static Tucker permute(Tucker model, int[] modes) {
+    return new Tucker(
+        model.core().permute(modes), Arrays.stream(modes).mapToObj(model::factor).toList());
   }
 }
