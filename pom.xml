@@ -164,8 +164,6 @@
             </goals>
             <configuration>
               <version>[25,)</version>
-              <!-- Without a toolchain, the exec plugin would take java and jlink from PATH. -->
-              <useJdk>Never</useJdk>
             </configuration>
           </execution>
         </executions>

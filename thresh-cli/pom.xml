@@ -125,6 +125,8 @@
     <profile>
       <id>dist</id>
       <properties>
+        <!-- Without a toolchain, the exec plugin would take java and jlink from PATH. -->
+        <toolchain.jdk.mode>Never</toolchain.jdk.mode>
         <!-- What the jars use, the text encodings of tables, and java.sql and zipfs for JPype. -->
         <runtime.modules>java.desktop,java.management,java.sql,jdk.charsets,jdk.unsupported,jdk.zipfs</runtime.modules>
       </properties>
