@@ -46,7 +46,11 @@
       <outputDirectory>spark</outputDirectory>
       <includes>
         <include>thresh-spark-${project.version}.jar</include>
+        <include>executors/*.jar</include>
       </includes>
+      <excludes>
+        <exclude>executors/*-${platform}.jar</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <directory>${project.parent.basedir}</directory>
