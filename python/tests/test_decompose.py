@@ -102,6 +102,14 @@ def test_a_result_pickles_before_any_part_is_made(truth, spiked):
     assert result.core.shape == (2, 3, 4) and len(result.outliers) == np.sum(spiked != truth)
 
 
+def test_an_input_that_has_changed_is_noticed(truth, spiked):
+    result = thresh.decompose(spiked)
+    spiked[1, 2, 3] += 1
+    assert_allclose(result.low_rank, truth, atol=1e-4)
+    with pytest.raises(ValueError, match="changed"):
+        _ = result.sparse
+
+
 def test_a_doubt_is_a_warning_at_the_callers_line(rng):
     with pytest.warns(thresh.ThreshWarning) as caught:
         result = thresh.decompose(rng.standard_normal((15, 15, 15)))

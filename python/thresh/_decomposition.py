@@ -49,14 +49,14 @@ class Decomposition(Result, Generic[Data]):
     def low_rank(self) -> Data:
         """The low-rank part, with missing entries filled in."""
         values = np.empty(self.shape, self._dtype)
-        self._sweep(values, None)
+        run(self._live(), "lowRank", values)
         return cast("Data", self._form.wrap(values))
 
     @cached_property
     def sparse(self) -> Data:
         """The sparse part: exactly 0 where an entry is missing or is no outlier."""
         values = np.empty(self.shape, self._dtype)
-        self._sweep(None, values)
+        self._sweep(values)
         return cast("Data", self._form.wrap(values))
 
     @cached_property
@@ -116,13 +116,13 @@ class Decomposition(Result, Generic[Data]):
             raise ValueError("a pickled result has no input; make its report before pickling it")
         return self._parts
 
-    def _sweep(self, low_rank: Array | None, sparse: Array | None) -> dict[str, Any]:
-        swept: dict[str, Any] = run(self._live(), "sweep", low_rank, sparse)
+    def _sweep(self, sparse: Array | None) -> dict[str, Any]:
+        swept: dict[str, Any] = run(self._live(), "sweep", sparse)
         self._swept = swept
         return swept
 
     def _scores(self) -> dict[str, Any]:
-        return self._swept or self._sweep(None, None)
+        return self._swept or self._sweep(None)
 
     def __getstate__(self) -> dict[str, Any]:
         made = {"low_rank": self.low_rank, "sparse": self.sparse, "model": self.model}

@@ -23,7 +23,7 @@ _CANCEL_MS = 700
 _QUIET_SECONDS = 1
 
 # Cancelled jobs that are still inside a long native call, and so still need their arrays.
-_lingering: list[Handle] = []
+_lingering: set[Handle] = set()
 
 
 def run(owner: Any, method: str, *arguments: Any, progress: bool | None = None) -> Any:
@@ -31,12 +31,12 @@ def run(owner: Any, method: str, *arguments: Any, progress: bool | None = None) 
     with _python_errors():
         target = java_class(owner) if isinstance(owner, str) else owner.value
         job = getattr(target, method)(*map(view, arguments))
-        _lingering[:] = [other for other in _lingering if not other.value.hasEnded(0)]
+        _lingering.difference_update([old for old in list(_lingering) if old.value.hasEnded(0)])
         try:
             job.start()
             _wait(job, method, _is_watched() if progress is None else progress)
         except BaseException:
-            _lingering.append(Handle(job, owner, arguments))
+            _lingering.add(Handle(job, owner, arguments))
             job.cancel()
             job.hasEnded(_CANCEL_MS)
             raise
@@ -76,6 +76,14 @@ def scratch(name: str) -> Iterator[Path]:
     """A path in a new folder, for what Java reads and writes only as a file."""
     with TemporaryDirectory(prefix="thresh-") as folder:
         yield Path(folder, name)
+
+
+def save(content: bytes, path: str | os.PathLike[str]) -> None:
+    """Writes a file whole or not at all."""
+    with TemporaryDirectory(prefix=".thresh-", dir=Path(path).parent) as folder:
+        draft = Path(folder, "draft")
+        draft.write_bytes(content)
+        draft.replace(path)
 
 
 def thread_count(threads: int | None) -> int:
@@ -118,7 +126,7 @@ def _is_watched() -> bool:
 @atexit.register
 def _await_lingering() -> None:
     """Python is about to free their arrays."""
-    for job in _lingering:
+    for job in list(_lingering):
         while not job.value.hasEnded(_STEP_MS):
             pass
 

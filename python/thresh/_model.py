@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from thresh._decomposition import Decomposition
 from thresh._display import Result
 from thresh._forms import Array, Data, Form, unpack
-from thresh._jobs import plain, run, scratch, thread_count
+from thresh._jobs import plain, run, save, scratch, thread_count
 from thresh._jvm import Handle
 from thresh._messages import warn
 
@@ -74,7 +74,7 @@ class Model(Result):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the file that `thresh project` and `load` read, whole or not at all."""
-        run(self._java, "save", os.fspath(Path(path).absolute()))
+        save(self._content, path)
 
     def reconstruct(self) -> Array:
         """The whole tensor."""

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
-/** A decomposition, which reads its data again for all but the summary and the model. */
+/** A decomposition, which reads its data again for the sparse part, the scores and the report. */
 public final class Parts {
   private final Decomposition<?> result;
 
@@ -44,12 +44,18 @@ public final class Parts {
         "parameters", diagnostics.parameters());
   }
 
-  /** Fills whichever arrays are given, and gives the scores that the same sweep finds. */
-  public Job sweep(@Nullable NumpyArray lowRank, @Nullable NumpyArray sparse) {
+  /** Fills an array with the low-rank part. */
+  public Job lowRank(NumpyArray into) {
     return new Job(_ -> {
-      Scores scores =
-          result.writeTo(
-              lowRank == null ? null : lowRank.tensor, sparse == null ? null : sparse.tensor);
+      result.writeLowRankTo(into.tensor);
+      return true;
+    });
+  }
+
+  /** Fills the array, if any, with the sparse part, and gives the scores of the same sweep. */
+  public Job sweep(@Nullable NumpyArray sparse) {
+    return new Job(_ -> {
+      Scores scores = result.writeTo(null, sparse == null ? null : sparse.tensor);
       return Map.of(
           "outlier_fraction", scores.outlierFraction(),
           "outliers", scores.largestOutliers().stream().flatMapToDouble(Parts::row).toArray(),

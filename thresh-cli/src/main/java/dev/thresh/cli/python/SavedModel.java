@@ -9,7 +9,6 @@ import dev.thresh.model.Projector;
 import dev.thresh.model.SampleFit;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Tensor;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -37,14 +36,6 @@ public final class SavedModel {
         "ranks", Arrays.stream(saved.model().ranks()).boxed().toList(),
         "doubts", saved.provenance().doubts(),
         "labels", labels);
-  }
-
-  /** Writes it to a file. */
-  public Job save(String file) {
-    return new Job(_ -> {
-      saved.write(Path.of(file));
-      return file;
-    });
   }
 
   /** Fills an array with the model's tensor. */
