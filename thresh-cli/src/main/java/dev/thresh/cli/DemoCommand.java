@@ -24,7 +24,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "demo",
-    description = "Generates some data, and shows decomposition, repair and foreground on it.",
+    description =
+        "Generates some data, and shows decomposition, repair, events and foreground on it.",
     footer = {"", "Example:", "  thresh demo"})
 final class DemoCommand implements Callable<Integer> {
   private static final String USUAL_FOLDER = "thresh-demo";
@@ -47,6 +48,10 @@ final class DemoCommand implements Callable<Integer> {
               "repair @hills.png -o @hills-repaired.png --outliers @hills-changes.png"
                   + " --report @hills-report.html",
               List.of("hills-true.png", "hills.png", "hills-repaired.png")),
+          new Step(
+              "Six weeks of riders at eight stops, with a holiday, a closure and a concert",
+              "events @rides.csv -o @rides-events",
+              List.of()),
           new Step(
               "A street with traffic, under changing light",
               "foreground @street -o @street-parts",

@@ -24,6 +24,7 @@ public final class Main {
       List.of(
           DecomposeCommand.class,
           RepairCommand.class,
+          EventsCommand.class,
           ForegroundCommand.class,
           ProjectCommand.class,
           ReconstructCommand.class,

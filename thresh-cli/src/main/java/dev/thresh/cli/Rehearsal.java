@@ -30,7 +30,9 @@ final class Rehearsal {
           "decompose @single.npy -o @single --no-report",
           "decompose @scan.nii.gz -o @scan --max-iterations 5",
           "decompose @cloth.png -o @cloth --max-iterations 3 --no-report",
-          "decompose @readings.csv -o @table --max-iterations 3 --no-report",
+          "decompose @readings.csv -o @table --max-iterations 3",
+          "events @rides.csv -o @rides",
+          "events @rides-today.csv -o @today --model @rides/model.npz --no-report",
           "repair @dated.csv -o @repaired.csv",
           // No workbook: with its libraries in the cache, every command starts later.
           "convert @matrix.txt @matrix.npy",

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Estimates how the variance grows with the level, from the sample. */
-final class LevelVariances {
+public final class LevelVariances {
   /** Levels are grouped by the octave of their distance from the origin, down from the largest. */
   private static final int OCTAVES = 24;
 
@@ -26,7 +26,8 @@ final class LevelVariances {
 
   private LevelVariances() {}
 
-  private record Group(double distance, double variance, double count) {}
+  /** So many residuals, whose levels lie this far from the origin on average. */
+  public record Group(double distance, double variance, double count) {}
 
   /** The curve, up to a constant factor, of the residuals at some slots. */
   static Curve fit(double[] levels, double[] residuals, int[] slots) {
@@ -74,15 +75,23 @@ final class LevelVariances {
     return groups;
   }
 
-  /** Gamma regression, by the multiplicative updates that keep every coefficient positive. */
-  private static Curve fit(List<Group> groups, double origin) {
+  private static Curve flat(List<Group> groups, double origin) {
     double mean = 0;
     double count = 0;
     for (Group group : groups) {
       mean += group.count * group.variance;
       count += group.count;
     }
-    Curve flat = new Curve(origin, mean / count, 0, 0);
+    return new Curve(origin, mean / count, 0, 0);
+  }
+
+  /**
+   * Gamma regression, by the multiplicative updates that keep every coefficient positive.
+   *
+   * @param groups the farthest from the origin first
+   */
+  public static Curve regress(List<Group> groups, double origin) {
+    Curve flat = flat(groups, origin);
     Group top = groups.getFirst();
     double slope = top.variance / Math.max(top.distance, 1e-100);
     var curve =
@@ -109,6 +118,12 @@ final class LevelVariances {
               curve.linear() * up[1] / down[1],
               curve.quadratic() * up[2] / down[2]);
     }
+    return curve;
+  }
+
+  private static Curve fit(List<Group> groups, double origin) {
+    Curve flat = flat(groups, origin);
+    Curve curve = regress(groups, origin);
     double saved = 0;
     for (Group group : groups) {
       double fitted = curve.at(origin + group.distance);

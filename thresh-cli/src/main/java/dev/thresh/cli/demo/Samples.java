@@ -10,6 +10,7 @@ import dev.thresh.tensor.Tensor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.SplittableRandom;
 
@@ -40,6 +41,7 @@ public final class Samples {
     samples.scan();
     samples.readings();
     samples.faces();
+    samples.rides();
   }
 
   static String frameName(int time) {
@@ -102,6 +104,38 @@ public final class Samples {
         }
       }
     }
+  }
+
+  /**
+   * Hourly counts for six weeks, with a holiday, a closed stop and a concert; and the day after,
+   * with a fault.
+   */
+  private void rides() throws IOException {
+    LocalDateTime monday = LocalDateTime.of(2024, 4, 8, 0, 0);
+    int days = 6 * DAYS.size();
+    try (var history = new CsvWriter(folder.resolve("rides.csv"));
+        var today = new CsvWriter(folder.resolve("rides-today.csv"))) {
+      history.row("time", "stop", "riders");
+      today.row("time", "stop", "riders");
+      for (int time = 0; time < 24 * (days + 1); time++) {
+        for (int stop = 0; stop < 8; stop++) {
+          double mean = ridersWithEvents(stop, time / 24, time % 24);
+          (time < 24 * days ? history : today)
+              .row(
+                  monday.plusHours(time).toString().replace('T', ' '),
+                  "Stop " + (char) ('A' + stop),
+                  Math.max(0, Math.round(mean + Math.sqrt(mean) * random.nextGaussian())));
+        }
+      }
+    }
+  }
+
+  private static double ridersWithEvents(int stop, int day, int hour) {
+    boolean holiday = day == 23;
+    boolean closed = stop == 2 && (day == 12 || day == 13);
+    boolean concert = (stop == 4 || stop == 5) && day == 32 && hour >= 20;
+    boolean fault = stop == 6 && day == 42 && hour / 3 == 3;
+    return closed || fault ? 0 : riders(stop, holiday ? 6 : day, hour) + (concert ? 300 : 0);
   }
 
   private static double riders(int station, int day, int hour) {

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -57,11 +58,17 @@ public record Clock(long step, long offset) {
 
   /** The clock of one series' times, in any order. */
   public static Clock of(long[] times) {
+    return of(times, gaps(times));
+  }
+
+  /** The intervals from each of some times to the next that differs. */
+  static long[] gaps(long[] times) {
     long[] sorted = times.clone();
     Arrays.sort(sorted);
-    long[] gaps = new long[Math.max(0, sorted.length - 1)];
-    Arrays.setAll(gaps, i -> sorted[i + 1] - sorted[i]);
-    return of(times, gaps);
+    return IntStream.range(1, sorted.length)
+        .mapToLong(i -> sorted[i] - sorted[i - 1])
+        .filter(gap -> gap > 0)
+        .toArray();
   }
 
   /**
@@ -69,8 +76,8 @@ public record Clock(long step, long offset) {
    *
    * @param gaps a sample of the intervals from one reading of a series to its next
    */
-  public static Clock of(long[] times, long[] gaps) {
-    long step = step(Arrays.stream(gaps).filter(gap -> gap > 0).toArray());
+  static Clock of(long[] times, long[] gaps) {
+    long step = step(gaps);
     if (step % MONTH == 0) {
       return new Clock(step, Math.floorMod(month(times[0]) * MONTH, step));
     }
@@ -103,7 +110,8 @@ public record Clock(long step, long offset) {
   /** A length of time in the largest unit that divides it, such as "90 minutes". */
   public static String describe(long length) {
     long[] units = {YEAR, MONTH, WEEK, DAY, HOUR, MINUTE, SECOND, 1000, 1};
-    String[] names = "year month week day hour minute second millisecond microsecond".split(" ", -1);
+    String[] names =
+        "year month week day hour minute second millisecond microsecond".split(" ", -1);
     int at = 0;
     while (length % units[at] != 0) {
       at++;

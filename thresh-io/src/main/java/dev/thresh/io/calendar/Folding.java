@@ -204,7 +204,7 @@ public final class Folding {
     for (int mode = 0; mode < shape.order(); mode++) {
       Axis axis = like.axes().get(mode);
       if (axis != null && axis.labels().size() == shape.length(mode)) {
-        long[] times = WallTimes.parse(axis.name(), axis.labels(), order, null);
+        long[] times = WallTimes.parse(axis.name(), axis.labels(), order);
         if (times != null
             && Arrays.stream(times).noneMatch(time -> time == WallTimes.NONE)
             && Arrays.stream(times).anyMatch(time -> time != times[0])) {

@@ -2,9 +2,7 @@ package dev.thresh.io.calendar;
 
 import dev.thresh.io.TableOptions.DateOrder;
 import dev.thresh.io.table.Dates;
-import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -39,10 +37,9 @@ public final class WallTimes {
    * The time of each label, or null unless most are dates.
    *
    * @param name the column's; numbers count as Unix times or as 20240131 only if it speaks of time
-   * @param zone if given, times move to its clock, and those without an offset are taken for UTC
    */
   public static long @Nullable [] parse(
-      String name, List<String> labels, @Nullable DateOrder order, @Nullable ZoneId zone) {
+      String name, List<String> labels, @Nullable DateOrder order) {
     boolean named = NAME_OF_TIME.matcher(name).matches();
     long[] times;
     if (named && labels.stream().allMatch(UNIX.asMatchPredicate())) {
@@ -50,18 +47,13 @@ public final class WallTimes {
     } else if (named && labels.stream().allMatch(COMPACT.asMatchPredicate())) {
       times = Dates.parse(labels.stream().map(WallTimes::withHyphens).toList(), order);
     } else {
-      times =
-          Dates.parse(
-              zone == null ? labels.stream().map(WallTimes::withoutOffset).toList() : labels,
-              order);
+      times = Dates.parse(labels.stream().map(WallTimes::withoutOffset).toList(), order);
     }
     // Times of day alone fall on the first day of 1970.
     if (times == null || Arrays.stream(times).allMatch(t -> t == NONE || isTimeOfDay(t))) {
       return null;
     }
-    return zone == null
-        ? times
-        : Arrays.stream(times).map(t -> t == NONE ? t : in(zone, t)).toArray();
+    return times;
   }
 
   /** A time as a date. */
@@ -72,12 +64,6 @@ public final class WallTimes {
   /** A date as a time. */
   public static long of(LocalDateTime date) {
     return date.toEpochSecond(ZoneOffset.UTC) * Clock.SECOND + date.getNano() / 1000;
-  }
-
-  /** What a zone's clock shows at a time in UTC. */
-  public static long in(ZoneId zone, long time) {
-    Instant instant = Instant.ofEpochSecond(Math.floorDiv(time, Clock.SECOND));
-    return time + zone.getRules().getOffset(instant).getTotalSeconds() * Clock.SECOND;
   }
 
   private static boolean isTimeOfDay(long time) {

@@ -87,8 +87,8 @@ class FoldingTest {
   void readsNumbersAsTimesOnlyUnderSuchAName() {
     long[] expected = {WallTimes.of(WEDNESDAY)};
     for (String label : List.of("1704240000", "1704240000000", "20240103")) {
-      assertArrayEquals(expected, WallTimes.parse("timestamp", List.of(label), null, null));
-      assertEquals(null, WallTimes.parse("account", List.of(label), null, null));
+      assertArrayEquals(expected, WallTimes.parse("timestamp", List.of(label), null));
+      assertEquals(null, WallTimes.parse("account", List.of(label), null));
     }
   }
 }

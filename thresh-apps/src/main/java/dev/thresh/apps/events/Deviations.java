@@ -1,0 +1,102 @@
+package dev.thresh.apps.events;
+
+import dev.thresh.Workers;
+import dev.thresh.sweep.summary.Magnitudes;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * How far values lie from the expected ones, as normal deviates. The noise has a factor for each
+ * tick too: when all the series scatter, as on a holiday, one must go further to stand out.
+ */
+final class Deviations {
+  /** The scatter of the series is pooled over so many ticks on either side. */
+  private static final int REACH = 2;
+
+  final List<Course> courses;
+  private final List<Skew> skews;
+
+  private final double[] factors;
+
+  Deviations(Detector detector, Workers workers) {
+    courses = detector.courses;
+
+    skews = Arrays.stream(detector.norms).map(Norm::skew).toList();
+    int ticks = detector.common.length();
+    factors = new double[ticks];
+    Arrays.fill(factors, 1);
+    double[] squares = new double[ticks];
+    double[] counts = new double[ticks];
+    workers.forEach(
+        detector.hasCrowd() ? Math.ceilDiv(ticks, 1024) : 0,
+        part -> {
+          for (int t = 1024 * part; t < Math.min(ticks, 1024 * (part + 1)); t++) {
+            scatter(t, squares, counts);
+          }
+        });
+    for (int t = 0; t < ticks; t++) {
+      int from = Math.max(0, t - REACH);
+      int to = Math.min(ticks, t + REACH + 1);
+      double count = Arrays.stream(counts, from, to).sum();
+      double sure = Arrays.stream(squares, from, to).sum() / count - 2 * Math.sqrt(2 / count);
+      factors[t] = sure > 1 ? Math.sqrt(sure) : 1;
+    }
+  }
+
+  /** The deviate of a value, were it at this tick of this series. */
+  double of(int series, int tick, double value) {
+    Course course = courses.get(series);
+    double noise = course.noise[tick];
+    double z =
+        skews
+            .get(series)
+            .symmetric((value - course.expected[tick]) / noise, noise, course.expected[tick]);
+
+    return z / factors[tick];
+  }
+
+  /** The value that has a deviate, by bisection. */
+  double valueAt(int series, int tick, double deviate) {
+    Course course = courses.get(series);
+    double near = 0;
+    double far = 100 * deviate * course.noise[tick];
+    for (int i = 0; i < 20; i++) {
+      double middle = (near + far) / 2;
+      boolean beyond =
+          Math.abs(of(series, tick, course.expected[tick] + middle) * factors[tick])
+              > Math.abs(deviate);
+      near = beyond ? near : middle;
+      far = beyond ? middle : far;
+    }
+    double value = course.expected[tick] + far;
+    return areAmounts(series) ? Math.max(0, value) : value;
+  }
+
+  boolean areCounts(int series) {
+    return skews.get(series).counts();
+  }
+
+  boolean areAmounts(int series) {
+    return skews.get(series).amounts();
+  }
+
+  /**
+   * The series' squared distances from their median at a tick, bounded so that a few cannot rule.
+   */
+  private void scatter(int tick, double[] squares, double[] counts) {
+    double[] all = new double[Math.min(courses.size(), 100)];
+    Arrays.setAll(
+        all,
+        i -> {
+          int series = (int) ((long) i * courses.size() / all.length);
+          return of(series, tick, courses.get(series).values[tick]);
+        });
+    double median = Trend.median(all);
+    Arrays.setAll(all, s -> (all[s] - median) * (all[s] - median));
+    double most = 9 * Math.max(1, Trend.median(all) / Math.pow(Magnitudes.NORMAL_MEDIAN, 2));
+    for (double square : all) {
+      squares[tick] += Double.isNaN(square) ? 0 : Math.min(square, most);
+      counts[tick] += Double.isNaN(square) ? 0 : 1;
+    }
+  }
+}

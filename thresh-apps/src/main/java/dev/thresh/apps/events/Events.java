@@ -1,0 +1,198 @@
+package dev.thresh.apps.events;
+
+import dev.thresh.BadInputException;
+import dev.thresh.Workers;
+import dev.thresh.io.calendar.Clock;
+import dev.thresh.io.calendar.Cycle;
+import dev.thresh.io.calendar.TimeTable;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.DoubleConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Finds what happened in a table with timestamps. It learns each series' trend, cycles and noise,
+ * scans the departures from them at every length, and joins neighbouring surprises into events. A
+ * quiet table of any size has less than one event on average. Immutable and thread-safe.
+ */
+public final class Events {
+  /**
+   * The first fit is by medians, and the rest by means, without the events that the last showed.
+   */
+  private static final int FITS = 3;
+
+  /** A series with fewer values is not judged. */
+  private static final int LEAST_VALUES = 12;
+
+  private final Workers workers;
+  private final DoubleConsumer listener;
+
+  private Events(Workers workers, DoubleConsumer listener) {
+    this.workers = workers;
+    this.listener = listener;
+  }
+
+  /** On all processors. */
+  public static Events defaults() {
+    return new Events(Workers.all(), _ -> {});
+  }
+
+  /** Sets the number of threads, which never changes the result. */
+  public Events withThreads(int threads) {
+    return new Events(new Workers(threads), listener);
+  }
+
+  /** Sets who is told the share of the work that is done, on the calling thread. */
+  public Events withListener(DoubleConsumer progress) {
+    return new Events(workers, progress);
+  }
+
+  /**
+   * Learns what is usual in a table, and finds what was not.
+   *
+   * @throws BadInputException if its history is too short, or it does not fit in memory
+   */
+  public Findings find(TimeTable table) {
+    Panel panel = panel(table);
+    boolean omitsZeros = panel.omitsZeros();
+    if (omitsZeros) {
+      panel.fillZeros(false);
+      panel.warnings.add("its counts are often 1 and never 0, so an absent row is taken for a 0");
+    }
+    List<Course> courses =
+        judged(
+            panel,
+            course -> values(course) >= LEAST_VALUES,
+            "have under " + LEAST_VALUES + " values");
+    var seasons = new Seasons(panel.ticks);
+    if (Cycle.WEEK.suits(panel.ticks.clock())
+        && Seasons.cycles(panel.ticks).equals(List.of(Cycle.DAY))) {
+      panel.warnings.add(
+          "it takes 3 weeks to show how weekdays differ, so a usual day may be listed");
+    }
+    var detector =
+        new Detector(
+            courses, Limits.of(seasons, courses.stream().mapToLong(Events::values).sum()), workers);
+    List<HabitFit> fits = workers.map(courses.size(), s -> new HabitFit(courses.get(s), seasons));
+    learn(detector, seasons, fits);
+    detector.learnContexts(true);
+    detector.search(true);
+    listener.accept((FITS + 1.0) / (FITS + 2));
+    detector.learnContexts(false);
+    List<Cycle> shown =
+        Stream.of(Cycle.values())
+            .filter(
+                c -> fits.stream().filter(fit -> fit.shown.contains(c)).count() * 4 >= fits.size())
+            .toList();
+    List<String> names = courses.stream().map(course -> course.name).toList();
+    var history =
+        new EventModel.History(
+            panel.ticks, shown, detector.limits, omitsZeros, table.index(), table.columns());
+    return conclude(panel, detector, new EventModel(history, names, List.of(detector.norms)));
+  }
+
+  /**
+   * Judges new rows, even one, by what was learnt from earlier ones. The threshold stays that of
+   * the history, so false events are as rare however the rows are divided among calls.
+   *
+   * @throws BadInputException if none of the series is the model's, or the steps are shorter
+   */
+  public Findings judge(TimeTable table, EventModel model) {
+    EventModel.History history = model.history();
+    Ticks past = history.ticks();
+    var panel = new Panel(table, Ticks.spanning(table.times(), past.clock(), past.summer()));
+    model.review(panel);
+    if (history.omitsZeros()) {
+      panel.fillZeros(true);
+    }
+    Set<String> known = Set.copyOf(model.series());
+    Map<String, Course> given = new HashMap<>();
+    judged(panel, course -> known.contains(course.name), "are not in the model")
+        .forEach(course -> given.put(course.name, course));
+    List<Course> courses =
+        model.series().stream()
+            .map(name -> given.containsKey(name) ? given.get(name) : panel.empty(name))
+            .toList();
+    var detector = new Detector(courses, history.limits(), workers);
+    model.forecast(detector, panel);
+    detector.search(false);
+    return conclude(panel, detector, model);
+  }
+
+  private Panel panel(TimeTable table) {
+    Clock clock = table.clock();
+    if (clock == null) {
+      throw new BadInputException(
+          "no series has two different times; give a history, or judge these rows with the --model of one");
+    }
+    Ticks ticks = Ticks.spanning(table.times(), clock, null);
+    Seasons.requireHistory(ticks);
+    var panel = new Panel(table, ticks);
+    ZoneId summer = SummerTime.of(ticks, panel.courses);
+    if (summer == null) {
+      return panel;
+    }
+    panel.courses.clear();
+    return new Panel(table, Ticks.spanning(table.times(), clock, summer));
+  }
+
+  private void learn(Detector detector, Seasons seasons, List<HabitFit> fits) {
+    HabitFit common = null;
+    for (int fit = 0; fit < FITS; fit++) {
+      boolean first = fit == 0;
+      SharedCycles shared = fit == FITS - 1 ? SharedCycles.of(seasons, fits, workers) : null;
+      workers.forEach(
+          fits.size(),
+          s -> {
+            Habit habit =
+                first
+                    ? fits.get(s).byMedians()
+                    : fits.get(s).byMeans(shared == null ? null : shared.of(s));
+            detector.norms[s] = Norm.of(habit, detector.course(s), detector.limits, first);
+          });
+      detector.poolTails();
+      if (detector.hasCrowd()) {
+        detector.gather();
+        common = common == null ? new HabitFit(detector.common, seasons) : common;
+        Habit habit = first ? common.byMedians() : common.byMeans(null);
+        detector.norms[fits.size()] = Norm.of(habit, detector.common, detector.limits, first);
+      }
+      detector.search(false);
+      listener.accept((fit + 1.0) / (FITS + 2));
+    }
+  }
+
+  private Findings conclude(Panel panel, Detector detector, EventModel model) {
+    List<Episode> episodes = new Joining(detector).of(detector.search(true));
+    detector.condition();
+    return new Findings(panel, new Deviations(detector, workers), episodes, model);
+  }
+
+  /** The series that pass a test, with a warning of the rest. */
+  private static List<Course> judged(Panel panel, Predicate<Course> test, String otherwise) {
+    Map<Boolean, List<Course>> split =
+        panel.courses.stream().collect(Collectors.partitioningBy(test));
+    List<Course> rest = split.getOrDefault(false, List.of());
+    if (!rest.isEmpty()) {
+      String finding =
+          "%d of its %d series, such as '%s', %s"
+              .formatted(rest.size(), panel.courses.size(), rest.getFirst().name, otherwise);
+      if (rest.size() == panel.courses.size()) {
+        throw new BadInputException(
+            finding + "; check its columns, or name them with --index and --variable");
+      }
+      panel.warnings.add(finding + ", and are not judged");
+    }
+    return split.getOrDefault(true, List.of());
+  }
+
+  private static long values(Course course) {
+    return Arrays.stream(course.values).filter(value -> !Double.isNaN(value)).count();
+  }
+}

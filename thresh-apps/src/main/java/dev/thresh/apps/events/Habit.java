@@ -1,0 +1,60 @@
+package dev.thresh.apps.events;
+
+import dev.thresh.linalg.kernel.NoiseKernels.Curve;
+
+/**
+ * What is usual for one series, in the form that carries on past the end of its history:
+ *
+ * <pre>expected = level + (1 + gain (level / centre - 1)) (sum of the cycles)
+ * variance = factor curve(expected) + floor</pre>
+ *
+ * @param gain 1 if the cycles grow with the level, and 0 if they add to it
+ * @param cycles for each stage, its last value at each phase
+ * @param factors the noise's, at each phase of the first stage; NaN at one that never had a value
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record Habit(
+    Trend trend,
+    double centre,
+    double gain,
+    double[][] cycles,
+    Curve curve,
+    double[] factors,
+    Skew skew) {
+  /** Cycles keep this share of their size, however low the level falls. */
+  private static final double LEAST_SCALE = 0.02;
+
+  static double scale(double level, double centre, double gain) {
+    return Math.max(LEAST_SCALE, 1 + gain * (level / centre - 1));
+  }
+
+  /**
+   * Sets what is expected of new rows.
+   *
+   * @param start the tick of the history at which they start
+   * @param phases for each stage, that of each new tick
+   */
+  void forecast(Course course, long start, int block, int[][] phases) {
+    for (int t = 0; t < course.length(); t++) {
+      double cycle = 0;
+      for (int stage = 0; stage < phases.length; stage++) {
+        cycle += cycles[stage][phases[stage][t]];
+      }
+      expect(course, t, (double) (start + t), block, cycle);
+      double factor = factors[phases.length == 0 ? 0 : phases[0][t]];
+      course.noise[t] = deviation(course.expected[t], factor);
+    }
+  }
+
+  /** Sets the expected value and the drift at one of a course's ticks. */
+  void expect(Course course, int at, double tick, int block, double cycle) {
+    double level = trend.at(tick, block);
+    double expected = level + scale(level, centre, gain) * cycle;
+    course.expected[at] = skew.amounts() ? Math.max(0, expected) : expected;
+    course.drift[at] = (float) Math.abs(trend.errorAt(tick, block) * (1 + gain * cycle / centre));
+  }
+
+  float deviation(double expected, double factor) {
+    return (float) Math.sqrt(Math.max(factor * curve.at(expected), skew.floor(expected)));
+  }
+}

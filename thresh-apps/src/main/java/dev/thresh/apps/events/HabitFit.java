@@ -1,0 +1,264 @@
+package dev.thresh.apps.events;
+
+import dev.thresh.io.calendar.Cycle;
+import dev.thresh.linalg.kernel.NoiseKernels.Curve;
+import dev.thresh.noise.LevelVariances;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Learns one series' {@link Habit} by backfitting its trend and its cycles. Nothing is learnt from
+ * masked ticks, and every tick is predicted from other turns of its cycle, so a departure is as
+ * large in the history as it would be in new rows.
+ */
+final class HabitFit {
+  /** The first trend is not bent by anything shorter than so many blocks. */
+  private static final int HALF_WIDTH = 14;
+
+  private static final int OCTAVES = 16;
+  private static final double LEAST_FACTOR = 0.1;
+
+  /** Squared departures count for no more than this towards the noise's factors. */
+  private static final double CLIP = 16;
+
+  private final Course course;
+  private final Seasons seasons;
+  private final int block;
+  private Skew skew;
+
+  private Trend trend;
+  private double centre = 1;
+  private double gain;
+
+  /** The cycles that the last fit found in the series. */
+  final Set<Cycle> shown = EnumSet.noneOf(Cycle.class);
+
+  HabitFit(Course course, Seasons seasons) {
+    this.course = course;
+    this.seasons = seasons;
+    block = seasons.block;
+    skew = Skew.of(course.values);
+    List<Cycle> cycles = Seasons.cycles(seasons.ticks);
+    int longest = cycles.isEmpty() ? 1 : seasons.ticks.per(cycles.getLast()) / block;
+    double[] means = blocks(new double[seasons.length], true)[0];
+    trend = Trend.median(means, longest > HALF_WIDTH / 2 ? longest : HALF_WIDTH);
+    double typical = Arrays.stream(trend.knots()).average().orElse(0);
+    if (skew.amounts() && typical > 0) {
+      centre = typical;
+      gain = 1;
+    }
+  }
+
+  /** A first fit by medians, for a course whose events are not yet masked. */
+  Habit byMedians() {
+    double[][] stages = new double[seasons.stages.size()][seasons.length];
+    double[] rest = new double[seasons.length];
+    double[] weights = new double[seasons.length];
+    for (int round = 0; round < (block == 1 ? 2 : 1); round++) {
+      detrend(rest, weights);
+      for (int stage = 0; stage < stages.length; stage++) {
+        for (Recurrence recurrence : seasons.stages.get(stage)) {
+          if (recurrence.isPlain()) {
+            recurrence.median(rest, weights, stages[stage]);
+          }
+        }
+        subtract(stages[stage], rest);
+      }
+      double[] means = blocks(sum(stages), true)[0];
+      trend = new Shifts(means).around(means, level -> Trend.median(level, HALF_WIDTH));
+    }
+    return finish(stages, true);
+  }
+
+  /**
+   * A fit by least squares, weighted by the noise of the fit before.
+   *
+   * @param shared the short cycles as predicted with the other series' help, if they were
+   */
+  Habit byMeans(float @Nullable [] shared) {
+    double[][] stages = new double[seasons.stages.size()][];
+    double[] rest = new double[seasons.length];
+    double[] weights = new double[seasons.length];
+    detrend(rest, weights);
+    double[] precisions = precisions();
+    double[] scaled = new double[seasons.length];
+    Arrays.setAll(scaled, t -> precisions[t] * weights[t] * weights[t]);
+    shown.clear();
+    for (int stage = 0; stage < stages.length; stage++) {
+      List<Recurrence> recurrences = seasons.stages.get(stage);
+      var blend = new Blend(recurrences, stage == 0 ? shared : null, rest, weights, scaled);
+      stages[stage] = blend.prediction();
+      subtract(stages[stage], rest);
+      shown.addAll(blend.shown(recurrences));
+    }
+    double[] cycle = sum(stages);
+    fitGain(cycle, precisions);
+    double[][] blocks = blocks(cycle, false);
+    trend =
+        new Shifts(blocks(cycle, true)[0]).around(blocks[0], level -> Trend.fit(level, blocks[1]));
+    return finish(stages, false);
+  }
+
+  /** Writes the cycles as the values show them, and each one's weight; both 0 if there is none. */
+  void detrend(double[] into, double[] weights) {
+    for (int t = 0; t < into.length; t++) {
+      double level = trend.at(t, block);
+      weights[t] = course.isUsual(t) ? Habit.scale(level, centre, gain) : 0;
+      into[t] = weights[t] > 0 ? (course.values[t] - level) / weights[t] : 0;
+    }
+  }
+
+  /** The level to which {@link #detrend} scales the cycles, or 0 if they merely add to it. */
+  double centre() {
+    return skew.amounts() ? centre : 0;
+  }
+
+  /** A tick that is nearly free of noise must not outweigh all the others. */
+  private double[] precisions() {
+    double mean = 0;
+    for (float deviation : course.noise) {
+      mean += (double) deviation / course.length();
+    }
+    double[] precisions = new double[seasons.length];
+    for (int t = 0; t < course.length(); t++) {
+      double relative = course.noise[t] / mean;
+      precisions[t] = course.isUsual(t) ? 1 / (relative * relative + 0.02) : 0;
+    }
+    return precisions;
+  }
+
+  private void fitGain(double[] cycle, double[] precisions) {
+    double product = 0;
+    double square = 0;
+    double misfit = 0;
+    for (int t = 0; t < course.length() && skew.amounts(); t++) {
+      if (precisions[t] > 0) {
+        double level = trend.at(t, block);
+        double growth = cycle[t] * (level / centre - 1);
+        double left = course.values[t] - level - cycle[t] - gain * growth;
+        product += precisions[t] * growth * left;
+        square += precisions[t] * growth * growth;
+        misfit += precisions[t] * left * left / course.length();
+      }
+    }
+    // A level that hardly moves says nothing of the gain, which then stays.
+    gain = square > 0 ? Math.clamp(gain + product / (square + 10 * misfit), 0, 1) : gain;
+  }
+
+  /** The level that each block shows, given the cycles, and then its weight. */
+  private double[][] blocks(double[] cycle, boolean withEvents) {
+    int count = Math.ceilDiv(course.length(), block);
+    double[] sums = new double[count];
+    double[] weights = new double[count];
+    for (int t = 0; t < course.length(); t++) {
+      if (withEvents ? !Double.isNaN(course.values[t]) : course.isUsual(t)) {
+        sums[t / block] += course.values[t] - (1 - gain) * cycle[t];
+        weights[t / block] += Math.max(0, 1 + gain * cycle[t] / centre);
+      }
+    }
+    Arrays.setAll(weights, b -> weights[b] > 0.02 * block ? weights[b] : 0);
+    Arrays.setAll(sums, b -> weights[b] > 0 ? sums[b] / weights[b] : Double.NaN);
+    return new double[][] {sums, weights};
+  }
+
+  /** Sets the course's expected values and noise. */
+  private Habit finish(double[][] stages, boolean robust) {
+    List<Cycle> kept = Seasons.stageCycles(seasons.ticks);
+    double[][] cycles = new double[stages.length][];
+    Arrays.setAll(cycles, stage -> seasons.lastTurn(kept.get(stage), stages[stage]));
+    var means = new Habit(trend, centre, gain, cycles, Curve.flat(1), new double[0], skew);
+    double[] cycle = sum(stages);
+    for (int t = 0; t < course.length(); t++) {
+      means.expect(course, t, t, block, cycle[t]);
+    }
+    skew = skew.dispersed(course);
+    Curve curve = curve(robust);
+    double[] factors = robust ? null : factors(curve);
+    var habit =
+        new Habit(
+            trend,
+            centre,
+            gain,
+            cycles,
+            curve,
+            factors == null ? new double[0] : seasons.ofOpenTimes(course, factors),
+            skew);
+    for (int t = 0; t < course.length(); t++) {
+      course.noise[t] = habit.deviation(course.expected[t], factors == null ? 1 : factors[t]);
+      if (robust && skew.counts()) {
+        // The median of rare counts is 0, and so is their median error.
+        course.noise[t] = Math.max(course.noise[t], 0.7f);
+      }
+    }
+    return habit;
+  }
+
+  /**
+   * How the variance of an amount grows with it, from the residuals in each octave of the level.
+   */
+  private Curve curve(boolean robust) {
+    int top = Math.getExponent(Arrays.stream(course.expected).max().orElseThrow());
+    var scatters = new Scatter[OCTAVES];
+    Arrays.setAll(scatters, _ -> new Scatter(robust));
+    double[] levels = new double[OCTAVES];
+    for (int t = 0; t < course.length(); t++) {
+      if (course.showsNoise(t)) {
+        double level = course.expected[t];
+        int octave = skew.amounts() ? Math.min(top - Math.getExponent(level), OCTAVES - 1) : 0;
+        scatters[octave].add(course.values[t] - level);
+        levels[octave] += level;
+      }
+    }
+    List<LevelVariances.Group> groups = new ArrayList<>();
+    for (int octave = 0; octave < OCTAVES; octave++) {
+      int count = scatters[octave].count();
+      if (count > 0) {
+        double variance = Math.max(scatters[octave].variance(), 1e-60);
+        groups.add(new LevelVariances.Group(levels[octave] / count, variance, count));
+      }
+    }
+    if (groups.isEmpty()) {
+      return Curve.flat(0);
+    }
+    return skew.amounts()
+        ? LevelVariances.regress(groups, 0)
+        : Curve.flat(groups.getFirst().variance());
+  }
+
+  /** What the curve leaves to the time of day or week, predicted as the values are. */
+  private double[] factors(Curve curve) {
+    double[] excess = new double[seasons.length];
+    double[] weights = new double[seasons.length];
+    for (int t = 0; t < course.length(); t++) {
+      double variance = curve.at(course.expected[t]);
+      if (course.showsNoise(t) && variance > skew.floor(course.expected[t])) {
+        double residual = course.values[t] - course.expected[t];
+        // A rare count is far out each time that it is not 0.
+        excess[t] =
+            Math.min(
+                    residual * residual / variance, CLIP * (1 + (skew.counts() ? 1 / variance : 0)))
+                - 1;
+        weights[t] = 1;
+      }
+    }
+    double[] factors = new Blend(seasons.ofNoise, null, excess, weights, weights).prediction();
+    Arrays.setAll(factors, t -> Math.max(LEAST_FACTOR, 1 + factors[t]));
+    return factors;
+  }
+
+  private double[] sum(double[][] stages) {
+    double[] sum = new double[seasons.length];
+    for (double[] stage : stages) {
+      Arrays.setAll(sum, t -> sum[t] + stage[t]);
+    }
+    return sum;
+  }
+
+  private static void subtract(double[] part, double[] from) {
+    Arrays.setAll(from, t -> from[t] - part[t]);
+  }
+}

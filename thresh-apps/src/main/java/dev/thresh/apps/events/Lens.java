@@ -1,0 +1,51 @@
+package dev.thresh.apps.events;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way of looking at a series' departures, for windows over which they are shifted.
+ *
+ * @param values NaN where there is none
+ * @param unit one of them, in units of the course's noise
+ * @param filter if given, a window is set against its neighbours instead of against 0
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record Lens(float[] values, double unit, @Nullable Persistence filter, Gauge gauge) {
+  /** Measures chance on the ticks of a course that are in no event. */
+  static Gauge gauge(
+      float[] usual,
+      double unit,
+      @Nullable Persistence filter,
+      Course course,
+      Skew skew,
+      int longest,
+      boolean robust) {
+    float[] seen = filter == null ? usual : filter.contrasts(usual);
+    double redundancy = filter == null ? Persistence.fit(usual).redundancy() : 1;
+    Gauge gauge = Gauge.fit(seen, longest, filter == null ? 1 : 0, redundancy, robust);
+    double deviation = Math.sqrt(gauge.variances()[0]);
+    double error = unit * (filter == null ? deviation : 1 / deviation);
+    return gauge.with(
+        Tails.of(
+            seen.length,
+            t ->
+                Math.abs(seen[t]) > deviation
+                    ? skew.score(seen[t] / deviation, error * course.noise[t], course.expected[t])
+                    : seen[t] * 0));
+  }
+
+  /** The longest window. Two edges further apart than the state's memory have nothing in common. */
+  int longest(Limits limits) {
+    return filter == null
+        ? limits.longest()
+        : Math.clamp(
+            Math.round(-1 / Math.log(filter.memory())),
+            Math.min(4, limits.longest()),
+            limits.longest());
+  }
+
+  /** The standard error of a window's shift, given the standard deviation of its sum. */
+  double error(int length, double deviation) {
+    return filter == null ? deviation / length : 1 / deviation;
+  }
+}

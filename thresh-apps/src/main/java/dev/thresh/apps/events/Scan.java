@@ -1,0 +1,119 @@
+package dev.thresh.apps.events;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/**
+ * Finds the surprises of one series: the strongest windows first, and then those in what is left.
+ */
+final class Scan {
+  private static final int ROUNDS = 4;
+
+  /** The mean size of the departures in a gap that is unusual; by chance it is 0.8. */
+  private static final double UNUSUAL = 1.5;
+
+  /** A surprise so many times weaker than an event is another matter. */
+  private static final double WEAKER = 4;
+
+  /** An event looks past so many such. */
+  private static final int LOOK_PAST = 8;
+
+  private Scan() {}
+
+  /** The surprises in order of time, with those that are near each other joined. */
+  static List<Surprise> of(int series, Course course, Skew skew, List<Lens> lenses, Limits limits) {
+    double range =
+        lenses.stream()
+            .map(Lens::filter)
+            .filter(Objects::nonNull)
+            .mapToDouble(Persistence::range)
+            .max()
+            .orElse(0);
+    List<Surprise> found = new ArrayList<>();
+    var taken = new BitSet();
+    boolean more = true;
+    for (int round = 0; round < ROUNDS && more; round++) {
+      List<Windows.Window> windows = new ArrayList<>();
+      lenses.forEach(lens -> new Windows(lens, course, skew, limits, taken).collect(windows));
+      windows.sort(Comparator.comparingDouble(window -> -window.size()));
+      var used = new BitSet();
+      // Set against its neighbours, whatever lies near a surprise looks like the opposite one.
+      var disturbed = new BitSet();
+      more = false;
+      for (Windows.Window window : windows) {
+        int next = (window.contrasted() ? disturbed : used).nextSetBit(window.from());
+        if (next >= 0 && next < window.to()) {
+          more |= window.score() > limits.reporting();
+          var rival = new Surprise(series, window.from(), window.to(), window.score());
+          found.replaceAll(held ->
+              held.isAlike(rival) && rival.score() > held.score()
+                  ? new Surprise(series, held.from(), held.to(), rival.score())
+                  : held);
+        } else {
+          int margin = 1 + (int) Math.min(course.length(), range * Math.log(window.size()));
+          used.set(window.from(), window.to());
+          disturbed.set(Math.max(0, window.from() - margin), window.to() + margin);
+          found.add(new Surprise(series, window.from(), window.to(), window.score()));
+        }
+      }
+      taken.or(used);
+    }
+
+    return joined(found, course, limits);
+  }
+
+  /** Lets each, from the strongest down, take in those on either side that belong with it. */
+  static List<Surprise> joined(List<Surprise> apart, Course course, Limits limits) {
+    List<Surprise> sorted = apart.stream().sorted(Comparator.comparingInt(Surprise::from)).toList();
+    var taken = new BitSet();
+    List<Surprise> joined = new ArrayList<>();
+    for (int seed :
+        IntStream.range(0, sorted.size())
+            .boxed()
+            .sorted(Comparator.comparingDouble(i -> -sorted.get(i).score()))
+            .toList()) {
+      if (taken.get(seed)) {
+        continue;
+      }
+      Surprise whole = sorted.get(seed);
+      double peak = whole.score();
+      int first = taken.previousSetBit(seed) + 1;
+      int last = taken.nextSetBit(seed) < 0 ? sorted.size() : taken.nextSetBit(seed);
+      taken.set(seed);
+      for (int direction : new int[] {-1, 1, -1, 1}) {
+        for (int i = seed + direction, misses = 0;
+            i >= first && i < last && misses < LOOK_PAST;
+            i += direction) {
+          if (taken.get(i) || !belongs(sorted.get(i), whole, peak, course, limits)) {
+            misses += taken.get(i) ? 0 : 1;
+          } else {
+            whole = whole.with(sorted.get(i), limits.reporting());
+            taken.set(i);
+          }
+        }
+      }
+      joined.add(whole);
+    }
+    joined.sort(Comparator.comparingInt(Surprise::from));
+    return joined;
+  }
+
+  /**
+   * Whether a surprise touches an event, or is of its order of strength and less than half a block
+   * away, across a gap that is short beside them or is itself unusual: a night in an outage.
+   */
+  private static boolean belongs(
+      Surprise next, Surprise whole, double peak, Course course, Limits limits) {
+    int gap = -whole.overlap(next);
+    if (gap <= 0 || 2 * gap > limits.block() + 1 || WEAKER * next.score() < peak) {
+      return gap <= 0;
+    }
+    int end = Math.min(next.to(), whole.to());
+    return 2 * gap <= Math.max(next.length(), whole.length())
+        || course.meanSize(end, end + gap) >= UNUSUAL;
+  }
+}

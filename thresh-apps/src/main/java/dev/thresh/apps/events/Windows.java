@@ -1,0 +1,189 @@
+package dev.thresh.apps.events;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * The windows of every length over the ticks that a {@link Lens} shows and no surprise has taken.
+ */
+final class Windows {
+  /** A window of a length that is tried grows to the best near it if it is so far out. */
+  private static final double PROMISING = 2.7;
+
+  /** A surprise grows over ticks that depart by half its own mean, or by this much. */
+  private static final double STRONG = 3;
+
+  /** A contrast counts for no more than so many times its weaker half. */
+  private static final double EDGES = 2.5;
+
+  private final Lens lens;
+  private final Course course;
+  private final Skew skew;
+  private final Limits limits;
+  private final int longest;
+  private final double[] deviations;
+  private final int[] ticks;
+  private final double[] sums;
+  private final double[] drifts;
+  private int count;
+
+  /**
+   * A window of ticks.
+   *
+   * @param size its sum, in standard deviations, by which windows compete
+   */
+  record Window(int from, int to, double size, double score, boolean contrasted) {}
+
+  Windows(Lens lens, Course course, Skew skew, Limits limits, BitSet taken) {
+    this.lens = lens;
+    this.course = course;
+    this.skew = skew;
+    this.limits = limits;
+    longest = lens.longest(limits);
+    deviations = lens.gauge().deviations(longest);
+    float[] free = Course.without(taken, lens.values());
+    Persistence filter = lens.filter();
+    float[] seen = filter == null ? free : filter.contrasts(free);
+    ticks = new int[seen.length];
+    sums = new double[seen.length + 1];
+    drifts = new double[seen.length + 1];
+    for (int t = 0; t < seen.length; t++) {
+      if (!Float.isNaN(seen[t])) {
+        ticks[count] = t;
+        sums[count + 1] = sums[count] + seen[t];
+        drifts[count + 1] =
+            drifts[count] + (filter == null ? course.drift[t] / course.noise[t] / lens.unit() : 0);
+        count++;
+      }
+    }
+  }
+
+  /** Adds those that are surprising: for each length, the best of each run of promising ones. */
+  void collect(List<Window> into) {
+    for (int length : Gauge.lengths(longest)) {
+      int stride = Math.ceilDiv(length, 4);
+      double least = PROMISING * deviations[length];
+      int best = -1;
+      double most = 0;
+      for (int at = 0; at + length < count + stride && length <= count; at += stride) {
+        int from = Math.min(at, count - length);
+        double size = Math.abs(sums[from + length] - sums[from]);
+        if (best >= 0 && from >= best + length) {
+          consider(best, best + length, into);
+          best = -1;
+        }
+        if (size > (best < 0 ? least : most)) {
+          best = from;
+          most = size;
+        }
+      }
+      if (best >= 0) {
+        consider(best, best + length, into);
+      }
+    }
+  }
+
+  /** The signed score of all the values at a run of ticks. */
+  double scoreOfTicks(int fromTick, int toTick) {
+    int from = place(fromTick);
+    int to = Math.min(place(toTick), from + deviations.length - 1);
+    return to > from ? score(deviate(from, to), to - from) : Double.NaN;
+  }
+
+  private int place(int tick) {
+    int found = Arrays.binarySearch(ticks, 0, count, tick);
+    return found < 0 ? ~found : found;
+  }
+
+  private void consider(int start, int end, List<Window> into) {
+    int from = start;
+    int to = end;
+    int reach = end - start;
+
+    double sign = Math.signum(size(from, to));
+    double most = sign * size(from, to);
+    for (int round = 0; round < 2; round++) {
+      for (int at = from + 1,
+              last = Math.min(count, Math.min(to + reach, from + deviations.length - 1));
+          at <= last;
+          at++) {
+        if (sign * size(from, at) > most) {
+          most = sign * size(from, at);
+          to = at;
+        }
+      }
+      for (int at = Math.max(0, Math.max(from - reach, to - deviations.length + 1));
+          at < to;
+          at++) {
+        if (sign * size(at, to) > most) {
+          most = sign * size(at, to);
+          from = at;
+        }
+      }
+    }
+    double deviate = deviate(from, to);
+    if (Math.abs(deviate) >= lens.gauge().student(limits.masking(), to - from)) {
+      double score = Math.abs(score(deviate, to - from));
+      boolean contrasted = lens.filter() != null;
+      double cut = Math.min(STRONG, Math.abs(sums[to] - sums[from]) / (to - from) / 2);
+      int first = contrasted ? from : grown(from, -1, sign, cut, to - from);
+      int last = contrasted ? to : grown(to, 1, sign, cut, to - from);
+      into.add(new Window(ticks[first], ticks[last - 1] + 1, most, score, contrasted));
+    }
+  }
+
+  /** Moves an end outwards, by a length at most, to where most lies beyond a cut. */
+  private int grown(int end, int direction, double sign, double cut, int length) {
+    int best = end;
+    double most = 0;
+    for (int steps = 1, at = end + direction;
+        steps <= length && at >= 0 && at <= count;
+        steps++, at += direction) {
+      double gain = sign * direction * (sums[at] - sums[end]) - cut * steps;
+      best = gain > most ? at : best;
+      most = Math.max(most, gain);
+    }
+    return best;
+  }
+
+  private double size(int from, int to) {
+    double sum = sums[to] - sums[from];
+    if (lens.filter() != null && to - from > 1) {
+      // Contrasts lie at a shift's two edges. One edge alone is a step, or part of something else.
+      double first = Math.signum(sum) * (sums[(from + to) / 2] - sums[from]);
+      double weaker = Math.max(0, Math.min(first, Math.abs(sum) - first));
+      sum = Math.copySign(Math.min(Math.abs(sum), EDGES * weaker), sum);
+    }
+    return sum / deviation(from, to);
+  }
+
+  private double deviation(int from, int to) {
+    double drift = drifts[to] - drifts[from];
+    return Math.sqrt(deviations[to - from] * deviations[to - from] + drift * drift);
+  }
+
+  /** The normal deviate of a window's sum, were its variance known and its tails light. */
+  private double deviate(int from, int to) {
+    double noise = 0;
+    double mean = 0;
+    double floor = 0;
+    for (int at = from; at < to; at++) {
+      noise += course.noise[ticks[at]];
+      mean += course.expected[ticks[at]];
+      floor += skew.floor(course.expected[ticks[at]]);
+    }
+    double measured = noise * lens.unit() * lens.error(to - from, deviation(from, to));
+    double deviation = Math.max(measured, Math.sqrt(floor));
+    return skew.score(size(from, to) * measured / deviation, deviation, mean);
+  }
+
+  /** A deviate, scaled so that it reaches the threshold when it is as rare as that. */
+  private double score(double deviate, int length) {
+    double averaging = lens.error(length, deviations[length]) / lens.error(1, deviations[1]);
+    double threshold = limits.reporting();
+    return deviate
+        * threshold
+        / lens.gauge().critical(threshold, deviate > 0, length, Math.min(1, averaging));
+  }
+}
