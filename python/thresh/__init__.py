@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from thresh._decomposition import Decomposition, decompose
 from thresh._display import Report
+from thresh._events import EventModel, Events, events
 from thresh._foreground import Foreground, foreground
 from thresh._messages import ThreshWarning
 from thresh._model import Model, Projection, load
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 # The transformers are left out, since `import *` would then need scikit-learn.
 __all__ = [
     "Decomposition",
+    "EventModel",
+    "Events",
     "Foreground",
     "Model",
     "Projection",
@@ -23,6 +26,7 @@ __all__ = [
     "Report",
     "ThreshWarning",
     "decompose",
+    "events",
     "foreground",
     "load",
     "repair",

@@ -75,7 +75,11 @@ def plain(value: Any) -> Any:
 def scratch(name: str) -> Iterator[Path]:
     """A path in a new folder, for what Java reads and writes only as a file."""
     with TemporaryDirectory(prefix="thresh-") as folder:
-        yield Path(folder, name)
+        file = Path(folder, name)
+        try:
+            yield file
+        except ValueError as error:
+            raise ValueError(str(error).removeprefix(f"{file}: ")) from None
 
 
 def save(content: bytes, path: str | os.PathLike[str]) -> None:

@@ -118,10 +118,7 @@ class Model(Result):
     def _java(self) -> Handle:
         with scratch("model.npz") as file:
             file.write_bytes(self._content)
-            try:
-                return Handle(run("Jobs", "load", str(file)))
-            except ValueError as error:
-                raise ValueError(str(error).removeprefix(f"{file}: ")) from None
+            return Handle(run("Jobs", "load", str(file)))
 
     @cached_property
     def _summary(self) -> dict[str, Any]:
@@ -165,7 +162,11 @@ class Projection(Decomposition[Data]):
 
 def load(path: str | os.PathLike[str]) -> Model:
     """Reads a `model.npz`, or the one in a folder of results."""
-    file = Path(path)
-    model = Model((file / "model.npz" if file.is_dir() else file).read_bytes())
+    model = Model(read_model(path))
     model.warnings = warn(model._summary["doubts"])
     return model
+
+
+def read_model(path: str | os.PathLike[str]) -> bytes:
+    file = Path(path)
+    return (file / "model.npz" if file.is_dir() else file).read_bytes()
