@@ -70,6 +70,7 @@ final class ProjectCommand implements Callable<Integer> {
   @Nullable Integer maxIterations;
 
   @Mixin InputOptions input;
+  @Mixin FoldOption fold;
   @Mixin ReportOptions pictures;
   @Mixin MemoryOptions memory;
   @Mixin CommonOptions common;
@@ -111,7 +112,7 @@ final class ProjectCommand implements Callable<Integer> {
 
   private LabelledSamples read(Allocator room, Console console) throws IOException {
     ReadOptions options = new ReadOptions("", room, common.workers());
-    TensorFile file = input.read(in, options, console);
+    TensorFile file = fold.apply(input.read(in, options, console), input, console);
     Tensor data = file.tensor();
     return new LabelledSamples(
         mask == null

@@ -1,6 +1,7 @@
 package dev.thresh.cli.report;
 
 import java.nio.DoubleBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -44,27 +45,38 @@ record Chart(String title, Axis x, String y, Style style, List<Line> lines, List
       return new Axis(name, View.NONE, thinned(1, last + 1, MOST_POINTS, i -> i));
     }
 
-    /** A range of a mode. A long one keeps the most prominent index of each stretch. */
-    static Axis along(
-        Names names, int mode, int from, int to, int points, IntToDoubleFunction prominence) {
-      return new Axis(names.mode(mode), mode, thinned(from, to, points, prominence));
+    /** A mode. A long one keeps the indices of the least and the greatest value of each stretch. */
+    static Axis along(Names names, int mode, int points, IntToDoubleFunction value) {
+      return new Axis(
+          names.mode(mode), mode, thinned(0, names.shape().length(mode), points, value));
     }
 
-    private static int[] thinned(int from, int to, int points, IntToDoubleFunction prominence) {
+    private static int[] thinned(int from, int to, int points, IntToDoubleFunction value) {
       long length = to - from;
-      int[] positions = new int[(int) Math.min(length, Math.clamp(points, 2, MOST_POINTS))];
-      for (int point = 0, i = from; point < positions.length; point++) {
-        positions[point] = i;
-        double most = Double.NEGATIVE_INFINITY;
-        for (; i < from + (point + 1) * length / positions.length; i++) {
-          double value = prominence.applyAsDouble(i);
-          if (value > most) {
-            most = value;
-            positions[point] = i;
+      int stretches = length <= points ? to - from : Math.max(2, points / 2);
+      int[] positions = new int[2 * stretches];
+      int count = 0;
+      for (int stretch = 1, i = from; i < to; stretch++) {
+        int least = i;
+        int most = i;
+        double low = value.applyAsDouble(i++);
+        double high = low;
+        for (; i < from + stretch * length / stretches; i++) {
+          double next = value.applyAsDouble(i);
+          if (next < low) {
+            low = next;
+            least = i;
+          } else if (next > high) {
+            high = next;
+            most = i;
           }
         }
+        positions[count++] = Math.min(least, most);
+        if (least != most) {
+          positions[count++] = Math.max(least, most);
+        }
       }
-      return positions;
+      return Arrays.copyOf(positions, count);
     }
 
     Line line(String name, IntToDoubleFunction valueAtPosition) {

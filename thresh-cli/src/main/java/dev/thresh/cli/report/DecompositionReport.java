@@ -110,14 +110,14 @@ public final class DecompositionReport {
 
   private static List<String> describe(Outlier peak) {
     return List.of(
-        Wording.beside(peak.observed(), peak.expected()),
-        Wording.beside(peak.expected(), peak.observed()),
-        Wording.signed(peak.deviation()));
+        Phrasing.beside(peak.observed(), peak.expected()),
+        Phrasing.beside(peak.expected(), peak.observed()),
+        Phrasing.signed(peak.deviation()));
   }
 
   private String finding(Decomposition<?> result, Scores scores, List<Row> leading) {
     double share = scores.outlierFraction();
-    String outliers = share > 0 ? Wording.percent(share) : "none";
+    String outliers = share > 0 ? Phrasing.percent(share) : "none";
     String ranks = ranks(result.model());
     Diagnostics diagnostics = result.diagnostics();
     if (diagnostics.doubtful() || !diagnostics.converged()) {
@@ -127,7 +127,7 @@ public final class DecompositionReport {
               scores.shape(),
               ranks,
               outliers,
-              diagnostics.doubtful() ? "all of that is in doubt" : "it had not converged");
+              diagnostics.doubtful() ? "the result is in doubt" : "it had not converged");
     }
     String found =
         projection == null
@@ -137,7 +137,7 @@ public final class DecompositionReport {
                 .formatted(
                     ranks,
                     outliers,
-                    Wording.count(projection.samples().size(), "sample", "samples"));
+                    Phrasing.count(projection.samples().size(), "sample", "samples"));
     String pointer =
         projection == null ? " The first finding is at " : " The least usual is sample ";
     return leading.isEmpty()
@@ -155,11 +155,11 @@ public final class DecompositionReport {
   private static Map<String, String> facts(Decomposition<?> result, Scores scores) {
     Diagnostics diagnostics = result.diagnostics();
     Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("Entries", Wording.count(scores.shape().size()) + " " + result.data().type());
-    facts.put("Outliers", Wording.percent(scores.outlierFraction()));
-    facts.put("Noise level", Wording.number(diagnostics.noiseLevel()));
+    facts.put("Entries", Phrasing.count(scores.shape().size()) + " " + result.data().type());
+    facts.put("Outliers", Phrasing.percent(scores.outlierFraction()));
+    facts.put("Noise level", Phrasing.number(diagnostics.noiseLevel()));
     if (!Double.isNaN(diagnostics.heldOutError())) {
-      facts.put("Held-out error", Wording.number(diagnostics.heldOutError()));
+      facts.put("Held-out error", Phrasing.number(diagnostics.heldOutError()));
     }
     return facts;
   }
@@ -174,8 +174,8 @@ public final class DecompositionReport {
           Row.opening(
               sightings.slice(mode, i),
               names.label(mode, i),
-              Wording.number(fits.get(i).anomaly()),
-              Wording.percent(fits.get(i).outlierShare())));
+              Phrasing.number(fits.get(i).anomaly()),
+              Phrasing.percent(fits.get(i).outlierShare())));
     }
     Section table =
         Section.of(
@@ -183,9 +183,7 @@ public final class DecompositionReport {
             "A sample like the model's own has an anomaly of about 1. samples.csv has them all.",
             List.of("sample", "anomaly", "outliers"),
             rows);
-    var axis =
-        Chart.Axis.along(
-            names, mode, 0, fits.size(), Chart.MOST_POINTS, i -> fits.get(i).anomaly());
+    var axis = Chart.Axis.along(names, mode, Chart.MOST_POINTS, i -> fits.get(i).anomaly());
     List<Chart.Line> line = List.of(axis.line("anomaly", i -> fits.get(i).anomaly()));
     return fits.size() > 1
         ? table.with(List.of(new Chart("Anomaly, by sample", axis, "anomaly", line)))
@@ -227,8 +225,8 @@ public final class DecompositionReport {
         Row.opening(
             null,
             diagnostics.method(),
-            Wording.count(history.size()),
-            Wording.number(diagnostics.solveSeconds()),
+            Phrasing.count(history.size()),
+            Phrasing.number(diagnostics.solveSeconds()),
             diagnostics.stopReason().name().toLowerCase(Locale.ROOT).replace('_', ' '));
     Section table =
         Section.of(

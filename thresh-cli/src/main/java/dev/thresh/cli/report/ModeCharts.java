@@ -106,7 +106,7 @@ record ModeCharts(Chart spectrum, Chart factors) {
     List<Chart.Line> lines = new ArrayList<>();
     for (int each = 0; each < weights.length; each++) {
       int column = each;
-      String name = column + " (weight " + Wording.number(weights[column]) + ")";
+      String name = column + " (weight " + Phrasing.number(weights[column]) + ")";
       lines.add(axis.line(name, row -> factor.get(row, column)));
     }
     return new Chart(names.mode(mode), axis, "loading", lines);
@@ -114,7 +114,7 @@ record ModeCharts(Chart spectrum, Chart factors) {
 
   private static Chart leading(Matrix factor, int mode, Names names) {
     int count = Math.min(FACTORS, factor.columns());
-    Chart.Axis axis = peaks(factor, count, MOST_VALUES, mode, names);
+    Chart.Axis axis = peaks(factor, count, Chart.MOST_POINTS, mode, names);
     List<Chart.Line> lines = new ArrayList<>();
     for (int each = 0; each < count; each++) {
       int column = each;
@@ -143,10 +143,11 @@ record ModeCharts(Chart spectrum, Chart factors) {
         row -> {
           double most = 0;
           for (int column = 0; column < columns; column++) {
-            most = Math.max(most, Math.abs(factor.get(row, column)));
+            double value = factor.get(row, column);
+            most = Math.abs(value) > Math.abs(most) ? value : most;
           }
           return most;
         };
-    return Chart.Axis.along(names, mode, 0, factor.rows(), points, largest);
+    return Chart.Axis.along(names, mode, Math.min(points, Chart.MOST_POINTS), largest);
   }
 }

@@ -22,14 +22,14 @@ record Names(Shape shape, Metadata metadata) {
         };
     String own = metadata.axis(mode).map(Axis::name).orElse("");
     return !own.isEmpty()
-        ? Wording.shorten(own)
+        ? Phrasing.shorten(own)
         : mode < usual.size() ? usual.get(mode) : "mode " + mode;
   }
 
   /** An index's label, or else its number. One that is cut gets the number, to stay distinct. */
   String label(int mode, int index) {
     String whole = metadata.label(mode, index);
-    String shown = Wording.shorten(whole);
+    String shown = Phrasing.shorten(whole);
     return shown.equals(whole) ? whole : shown + " #" + index;
   }
 

@@ -66,11 +66,11 @@ public final class Reel {
           Row.opening(
               place(peak, views),
               names.label(0, peak),
-              Wording.percent(moments.share(peak)),
+              Phrasing.percent(moments.share(peak)),
               names.range(0, moments.start(peak), moments.end(peak)),
               names.where(still(peak).moving().with(0, 0, count))));
     }
-    var axis = Chart.Axis.along(names, 0, 0, count, Chart.MOST_POINTS, moments::share);
+    var axis = Chart.Axis.along(names, 0, Chart.MOST_POINTS, moments::share);
     Chart.Line line = axis.line("% of the picture", i -> 100 * moments.share(i));
     Section busiest =
         Section.of(
@@ -80,9 +80,9 @@ public final class Reel {
                 rows)
             .with(List.of(new Chart("Foreground, by frame", axis, line.name(), List.of(line))));
     Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("Frames", Wording.count(count));
+    facts.put("Frames", Phrasing.count(count));
     facts.put("Size", shape.length(2) + "x" + shape.length(1));
-    facts.put("Foreground", Wording.percent(moments.mean()));
+    facts.put("Foreground", Phrasing.percent(moments.mean()));
     Place opening = place(rows.isEmpty() ? 0 : moments.busiest().getFirst(), views);
     var viewer =
         new Viewer(TERMS, views, Shades.BYTES, CellFormat.BYTES, excerpts(workers), opening);
@@ -91,7 +91,7 @@ public final class Reel {
   }
 
   private String finding(Names names) {
-    String frames = Wording.count(moments.frames());
+    String frames = Phrasing.count(moments.frames());
     if (moments.busiest().isEmpty()) {
       return "Nothing moves against the background in these " + frames + " frames.";
     }
@@ -99,8 +99,8 @@ public final class Reel {
     return "In these %s frames, %s of the picture is foreground on average, and most, %s, in frame %s."
         .formatted(
             frames,
-            Wording.percent(moments.mean()),
-            Wording.percent(moments.share(peak)),
+            Phrasing.percent(moments.mean()),
+            Phrasing.percent(moments.share(peak)),
             names.label(0, peak));
   }
 

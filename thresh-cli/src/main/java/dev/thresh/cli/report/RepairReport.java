@@ -46,7 +46,7 @@ public final class RepairReport {
                 1 + newValue.size(),
                 peak ->
                     joined(
-                        List.of(Wording.beside(peak.observed(), peak.expected())),
+                        List.of(Phrasing.beside(peak.observed(), peak.expected())),
                         newValue(result, peak)))));
     if (result.filled() > 0) {
       Scores gaps = Scores.of(data, new Changes(result.tensor(), true));
@@ -66,12 +66,12 @@ public final class RepairReport {
   }
 
   private static List<String> newValue(Repaired result, Outlier peak) {
-    String value = Wording.beside(peak.expected(), peak.observed());
+    String value = Phrasing.beside(peak.expected(), peak.observed());
     Tensor uncertainty = result.uncertainty();
     int[] index = peak.index().stream().mapToInt(Integer::intValue).toArray();
     return uncertainty == null
         ? List.of(value)
-        : List.of(value, Wording.number(uncertainty.get(index)));
+        : List.of(value, Phrasing.number(uncertainty.get(index)));
   }
 
   private static List<String> joined(List<String> first, List<String> second) {
@@ -84,13 +84,11 @@ public final class RepairReport {
     String filled =
         result.filled() == 0
             ? ""
-            : " and filled " + Wording.count(result.filled(), "missing one", "missing ones");
-    return "In this %s tensor, the repair replaced %s%s%s. %s"
+            : " and filled in " + Phrasing.count(result.filled()) + " missing";
+    return "Of these %s entries, the repair replaced %s%s%s. %s"
         .formatted(
             result.tensor().shape(),
-            result.replaced() == 0
-                ? "no entry"
-                : Wording.count(result.replaced(), "entry", "entries"),
+            result.replaced() == 0 ? "none" : Phrasing.count(result.replaced()),
             filled,
             result.doubts().isEmpty() ? "" : ", but the result is in doubt",
             result.denoised() ? "Noise was removed from the rest." : "The rest are untouched.");
@@ -99,9 +97,9 @@ public final class RepairReport {
   private static Map<String, String> facts(Repaired result) {
     Shape shape = result.tensor().shape();
     Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("Entries", Wording.count(shape.size()) + " " + result.input().type());
-    facts.put("Replaced", Wording.percent((double) result.replaced() / (double) shape.size()));
-    facts.put("Filled", Wording.percent((double) result.filled() / (double) shape.size()));
+    facts.put("Entries", Phrasing.count(shape.size()) + " " + result.input().type());
+    facts.put("Replaced", Phrasing.percent((double) result.replaced() / (double) shape.size()));
+    facts.put("Filled", Phrasing.percent((double) result.filled() / (double) shape.size()));
     facts.put("Rounds", result.rounds() + (result.settled() ? ", settled" : ", not settled"));
     return facts;
   }

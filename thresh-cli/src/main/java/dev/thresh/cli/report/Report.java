@@ -39,7 +39,8 @@ record Report(
   /** All that the script is given. */
   record Content(Report report, List<Warning> warnings, List<ModeLabels> modes) {}
 
-  void write(Path file, Origin origin, Names names) throws IOException {
+  /** {@code names} may be null if nothing on the page runs along a mode. */
+  void write(Path file, Origin origin, @Nullable Names names) throws IOException {
     Path input = origin.input();
     Path name = input.toAbsolutePath().normalize().getFileName();
     String template = resource("report.html");
@@ -63,7 +64,7 @@ record Report(
     }
   }
 
-  private Content content(Warnings run, Names names) {
+  private Content content(Warnings run, @Nullable Names names) {
     List<Warning> warnings = new ArrayList<>();
     for (Doubt doubt : run.doubts()) {
       warnings.add(new Warning(doubt.finding(), doubt.nextStep()));
@@ -78,7 +79,8 @@ record Report(
       }
     }
     List<Excerpt> excerpts = viewer == null ? List.of() : viewer.excerpts();
-    return new Content(this, warnings, ModeLabels.of(names, excerpts, charts));
+    return new Content(
+        this, warnings, names == null ? List.of() : ModeLabels.of(names, excerpts, charts));
   }
 
   private static void write(OutputStream out, String text) throws IOException {

@@ -42,7 +42,7 @@ record Section(String title, String note, List<Listing> tables, List<Chart> char
             ? " These are the first "
                 + MOST_ROWS
                 + " of "
-                + Wording.count(table.rows().size())
+                + Phrasing.count(table.rows().size())
                 + " rows."
             : "";
     return of(table.title(), table.note() + cut, table.columns(), rows);
@@ -54,7 +54,7 @@ record Section(String title, String note, List<Listing> tables, List<Chart> char
 
   private static String cell(Object value) {
     return value instanceof Double || value instanceof Float
-        ? Wording.number(((Number) value).doubleValue())
-        : Wording.shorten(value.toString());
+        ? Phrasing.number(((Number) value).doubleValue())
+        : Phrasing.shorten(value.toString());
   }
 }

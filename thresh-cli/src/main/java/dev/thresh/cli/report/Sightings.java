@@ -82,8 +82,8 @@ final class Sightings {
       cells.add(names.where(clump.box()));
       cells.add(
           clump.slices()
-              ? Wording.percent(clump.size())
-              : perhapsMore + Wording.count((long) clump.size()));
+              ? Phrasing.percent(clump.size())
+              : perhapsMore + Phrasing.count((long) clump.size()));
       Outlier peak = clump.peak();
       cells.addAll(peak == null ? Collections.nCopies(blanks, "") : describe.apply(peak));
       rows.add(new Row(cells, place(clump.box(), peak), null));
@@ -102,8 +102,8 @@ final class Sightings {
               Row.opening(
                   slice(mode, index),
                   names.label(mode, index),
-                  Wording.number(scores.score(mode, index)),
-                  Wording.percent(scores.outlierShare(mode, index))));
+                  Phrasing.number(scores.score(mode, index)),
+                  Phrasing.percent(scores.outlierShare(mode, index))));
         }
       }
       if (!rows.isEmpty()) {

@@ -50,12 +50,15 @@ record View(int rows, int columns, int colour, double aspect, boolean rising) {
     if (modes.size() < 2) {
       return List.of(new View(NONE, modes.isEmpty() ? NONE : modes.getFirst(), colour, 0, false));
     }
-    // A file of frames or a scan says which modes make a picture; otherwise the longest two do.
+    // A file of frames or a scan says which modes make a picture; otherwise two long ones do.
     if (metadata.layout() == Layout.FRAMES) {
       modes.add(modes.removeFirst());
     } else if (metadata.geometry() == null) {
       modes = new ArrayList<>(modes.reversed());
       modes.sort(Comparator.comparingInt(mode -> -shape.length(mode)));
+      if (modes.size() > 2 && isSquarer(shape, modes.get(1), modes.get(2), modes.get(0))) {
+        modes.add(2, modes.removeFirst());
+      }
     }
     List<View> views = new ArrayList<>();
     for (int second = 1; second < Math.min(MOST_MODES, modes.size()); second++) {
@@ -66,6 +69,13 @@ record View(int rows, int columns, int colour, double aspect, boolean rising) {
       }
     }
     return views;
+  }
+
+  /** Whether a mode makes a squarer picture with a shorter one, as in a cube of many bands. */
+  private static boolean isSquarer(Shape shape, int mode, int shorter, int longer) {
+    double side = shape.length(mode);
+    return shape.length(shorter) >= LEAST_SIDE
+        && shape.length(shorter) / side > side / shape.length(longer);
   }
 
   /** Scans are shown as viewers show them, with the earlier mode running to the right. */

@@ -42,10 +42,19 @@ function indexAxis(mode, letters, space, more) {
   return plainAxis(abbreviate([modes[mode].name], 40)[0], { splits, values, ...more });
 }
 
-// As many letters as leave room for three ticks.
+// Ticks have as many letters as leave room for four, on two lines if they need them.
 function acrossAxis(mode, width, more) {
-  const letters = clamp(Math.floor(width / 3 / LETTER_WIDTH) - 1, 8, LONGEST_TICK);
-  return indexAxis(mode, letters, tickWidth(mode, letters) + 12, { size: 22, ...more });
+  const letters = clamp(Math.floor(width / 4 / LETTER_WIDTH), 10, LONGEST_TICK);
+  const space = tickWidth(mode, letters) + 10;
+  if (tickWidth(mode, Infinity) <= letters * LETTER_WIDTH) return indexAxis(mode, letters, space, { size: 22, ...more });
+  const wrap = (text) => {
+    const spelt = [...text];
+    const gap = spelt.lastIndexOf(" ", letters);
+    const at = spelt.length - gap - 1 <= letters ? gap : letters;
+    return spelt.length <= letters ? text : `${spelt.slice(0, at).join("")}\n${spelt.slice(at).join("").trim()}`;
+  };
+  const axis = indexAxis(mode, 2 * letters, space, { size: 36, lineGap: 1.2, ...more });
+  return { ...axis, values: (plot, ticks) => axis.values(plot, ticks).map(wrap) };
 }
 
 // Times are on the table's own clock, which is written as if it were UTC.
@@ -68,23 +77,16 @@ function xAxis({ name, mode, seconds }, width) {
 }
 
 function yAxis(chart, logarithmic) {
-  const values = (_, ticks) =>
-    ticks.map((tick) => (tick === null ? "" : logarithmic ? brief(tick) : beside(tick, ticks[1] - ticks[0], 2)));
+  const values = (_, ticks) => ticks.map((tick) => (logarithmic ? brief(10 ** tick) : beside(tick, ticks[1] - ticks[0], 2)));
   const size = (_, texts) => 10 + LETTER_WIDTH * Math.max(2, ...(texts ?? []).map((text) => text.length));
-  const decades = (_, axis, low, high) => {
-    const [first, last] = [low, high].map((end) => Math.round(Math.log10(end)));
-    const step = Math.ceil((last - first) / 5);
-    return Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, i) => 10 ** (last - i * step)).reverse();
-  };
-  return plainAxis(chart.y, { values, size, space: 26, ...(logarithmic && { splits: decades, filter: (_, ticks) => ticks }) });
+  return plainAxis(chart.y, { values, size, space: 26, ...(logarithmic && { incrs: STEPS }) });
 }
 
-// Whole decades, with what lies below them drawn on the floor.
-function logarithmicScale(lines) {
-  const logs = lines.flat().filter((value) => value > 0).map(Math.log10);
+// The powers of ten that some lines span. uPlot's own logarithmic scale has no ticks past 1e32.
+function decades(lines) {
+  const logs = lines.flat().filter((value) => value > 0 && value < Infinity).map(Math.log10);
   const high = logs.length ? Math.ceil(Math.max(...logs)) : 0;
-  const low = Math.max(high - DECADES, Math.min(high - 1, Math.floor(Math.min(...logs))));
-  return { low: 10 ** low, high: 10 ** high };
+  return [Math.max(high - DECADES, Math.min(high - 1, Math.floor(Math.min(...logs)))), high];
 }
 
 function drawMarks(plot, marks) {
@@ -114,9 +116,9 @@ function plotChart(chart, figure, onPick) {
   const { x, style } = chart;
   const places = x.seconds ? doubles(x.seconds) : x.positions;
   const exact = chart.lines.map((line) => doubles(line.values));
-  const log = style === "LOGARITHMIC" && logarithmicScale(exact);
+  const log = style === "LOGARITHMIC" && decades(exact);
   const lines = exact.map((values) =>
-    values.map((value) => (!Number.isFinite(value) ? null : log ? Math.max(value, log.low) : value)));
+    values.map((value) => (!Number.isFinite(value) ? null : log ? Math.max(Math.log10(value), log[0]) : value)));
   const banded = style === "BANDED";
   const size = () => ({ width: figure.firstChild.clientWidth, height: 220 });
   const spread = (values) => values.reduce((a, b) => (b > a ? b : a), -Infinity) - values.reduce((a, b) => (b < a ? b : a), Infinity);
@@ -138,7 +140,7 @@ function plotChart(chart, figure, onPick) {
     ...size(),
     padding: [16, x.mode < 0 ? 20 : 8 + Math.min(36, tickWidth(x.mode, LONGEST_TICK) / 2), 0, 0],
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
-    scales: { x: { time: Boolean(x.seconds) }, y: log ? { distr: 3, range: [log.low, log.high] } : {} },
+    scales: { x: { time: Boolean(x.seconds) }, y: log ? { range: log } : {} },
     axes: [xAxis(x, size().width), yAxis(chart, log)],
     series: [{ label: x.name, value: where }, ...series],
     bands: banded ? [{ series: [lines.length, lines.length - 1], fill: "#2a78d630" }] : [],

@@ -5,7 +5,6 @@ const GAP = [255, 200, 0];
 const [BELOW, NEITHER, ABOVE] = [[21, 101, 192], [255, 255, 255], [198, 40, 40]];
 // The least outlier has this much of the full colour, so that it can be seen beside the largest.
 const FAINTEST = 0.3;
-const AXIS_HEIGHT = 38;
 const rgb = (colour) => `rgb(${colour})`;
 
 function outlierColour(difference, reach) {
@@ -54,7 +53,8 @@ function drawScale(part, found) {
   if (!found.outliers) return scale(...(gaps.length ? gaps : ["none here"]));
   const stops = [-1, -0.6, -0.3, -0.1, -1e-9, 1e-9, 0.1, 0.3, 0.6, 1]
     .map((share) => `${rgb(outlierColour(share, 1))} ${50 + 50 * share}%`);
-  return scale(brief(-found.reach), bar(stops), `+${brief(found.reach)}`, ...gaps);
+  const reach = brief(found.reach || Infinity);
+  return scale(`-${reach}`, bar(stops), `+${reach}`, ...gaps);
 }
 
 // The pixels beside a picture, for its axes, in a figure of that width.
@@ -69,17 +69,18 @@ function drawPanel(figure, view, frame, size, image, onSelect) {
   const hidden = { show: false };
   const bare = { grid: hidden };
   const { letters, left, right } = size.margins;
-  const height = size.height + AXIS_HEIGHT + 6;
+  const across = view.columns < 0 ? hidden : acrossAxis(view.columns, size.width, bare);
+  const height = size.height + (view.columns < 0 ? 0 : across.size + across.labelSize) + 6;
   // uPlot takes its size a moment later, and until then the page must not shrink.
   figure.querySelector(".plot").style.height = `${height}px`;
   figure.plot?.destroy();
   figure.plot = new uPlot({
     width: size.width + left + right,
     height,
-    padding: [6, right, view.columns < 0 ? AXIS_HEIGHT : 0, view.rows < 0 ? left : 0],
+    padding: [6, right, 0, view.rows < 0 ? left : 0],
     scales: { x: { time: false, range: range(frame.columns) }, y: { range: range(frame.rows), dir: view.rising ? 1 : -1 } },
     axes: [
-      view.columns < 0 ? hidden : acrossAxis(view.columns, size.width, bare),
+      across,
       view.rows < 0 ? hidden : indexAxis(view.rows, letters, labelled(view.rows).length ? 13 : 28, { ...bare, size: left - 16 }),
     ],
     series: [{}, { paths: () => null, points: hidden }],

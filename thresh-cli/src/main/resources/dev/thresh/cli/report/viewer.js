@@ -157,7 +157,7 @@ class Viewer {
     const edges = margins(this.view, figure);
     // The controls, the pictures and the readout fit the screen together.
     const taken = byId("controls").offsetHeight + byId("sliders").offsetHeight + (roomy ? 100 : 130);
-    const tallest = Math.max(100, (innerHeight - taken) / (part === null && wide ? 3 : 1) - AXIS_HEIGHT - (roomy ? 60 : 30));
+    const tallest = Math.max(100, (innerHeight - taken) / (part === null && wide ? 3 : 1) - (roomy ? 110 : 80));
     let width = figure - edges.left - edges.right;
     let height = Math.min(tallest, Math.max(rows * 14, Math.min(rows * 30, 0.8 * width)), Math.max(width, 420));
     if (aspect) {

@@ -157,10 +157,10 @@ class ViewerTest {
   }
 
   @Test
-  void aLongLineKeepsItsPeak() {
+  void aLongLineKeepsItsPeakAndItsTrough() {
     var names = new Names(Shape.of(1_000_000), Metadata.NONE);
-    var axis = Chart.Axis.along(names, 0, 0, 1_000_000, 400, i -> i == 654_321 ? 9 : 1);
-    assertThat(axis.positions()).hasSize(400).contains(654_321).isSorted();
+    var axis = Chart.Axis.along(names, 0, 400, i -> i == 654_321 ? 9 : i == 654_400 ? -9 : i % 7);
+    assertThat(axis.positions()).hasSize(400).contains(654_321, 654_400).isSorted();
   }
 
   @ParameterizedTest
@@ -171,8 +171,8 @@ class ViewerTest {
     "Infinity, -2, ∞, -2"
   })
   void twoValuesGetTheDigitsThatTellThemApart(double a, double b, String first, String second) {
-    assertThat(Wording.beside(a, b)).isEqualTo(first);
-    assertThat(Wording.beside(b, a)).isEqualTo(second);
+    assertThat(Phrasing.beside(a, b)).isEqualTo(first);
+    assertThat(Phrasing.beside(b, a)).isEqualTo(second);
   }
 
   private static boolean holds(Excerpt excerpt, Place place) {

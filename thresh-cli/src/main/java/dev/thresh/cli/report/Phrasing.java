@@ -4,14 +4,14 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 
 /** Numbers and long text as a report writes them. */
-final class Wording {
+final class Phrasing {
   /** Text comes from files, and must not be able to swell the report. */
   private static final int LONGEST = 120;
 
   private static final int DIGITS = 3;
   private static final int MOST_DIGITS = 15;
 
-  private Wording() {}
+  private Phrasing() {}
 
   /** A share, with more digits where one decimal would round it to nothing. */
   static String percent(double share) {
@@ -62,12 +62,16 @@ final class Wording {
   }
 
   /** Long text loses its middle, since names tend to differ at an end. */
-  static String shorten(String text) {
-    if (text.length() <= LONGEST || text.codePointCount(0, text.length()) <= LONGEST) {
+  static String shorten(String text, int longest) {
+    if (text.length() <= longest || text.codePointCount(0, text.length()) <= longest) {
       return text;
     }
-    return text.substring(0, text.offsetByCodePoints(0, LONGEST / 2))
+    return text.substring(0, text.offsetByCodePoints(0, longest / 2))
         + "…"
-        + text.substring(text.offsetByCodePoints(text.length(), -LONGEST / 2));
+        + text.substring(text.offsetByCodePoints(text.length(), -longest / 2));
+  }
+
+  static String shorten(String label) {
+    return shorten(label, LONGEST);
   }
 }
