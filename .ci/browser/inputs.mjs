@@ -41,11 +41,11 @@ function nifti(shape, spacing, value) {
 
 export const usualRiders = (station, day, hour) => (100 + 20 * station) * (day % 7 < 5 ? 1 : 0.6) * (1.5 + Math.sin(hour / 4));
 
-// Station 2 has 900 more for three hours of day 9.
+// Station 2 has 900 more for three hours of day 9, and station 4 has 200 more for one of day 20.
 function riders(header, when) {
   const rows = STATIONS.flatMap((name, station) => Array.from({ length: 28 * 24 }, (_, step) => {
     const [day, hour] = [Math.floor(step / 24), step % 24];
-    const extra = station === 2 && day === 9 && hour >= 14 && hour < 17 ? 900 : 0;
+    const extra = station === 2 && day === 9 && hour >= 14 && hour < 17 ? 900 : station === 4 && step === 490 ? 200 : 0;
     const value = Math.round(usualRiders(station, day, hour) + 3 * normal() + extra);
     return `"${name}",${when(`2024-01-${two(day + 1)}`, `${two(hour)}:00`)},${value}`;
   }));

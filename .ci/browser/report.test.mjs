@@ -26,6 +26,7 @@ const RUNS = {
   lines: () => ["repair", converted("lines.npy", "lines.png"), "-o", "mended.png", "--report", "lines/report.html"],
   thick: () => ["repair", "thick.nii", "-o", "mended.nii", "--report", "thick/report.html"],
   street: () => ["foreground", converted("street.npy", "street.mkv"), "--no-previews"],
+  events: () => ["events", "timed.csv"],
   "cut-foreground": () => ["foreground", cutVideo(), "--no-previews"],
   "cut-decompose": () => ["decompose", cutVideo(), "--no-previews", "--method", "hooi", "--ranks", "1,2,2"],
 };
@@ -284,6 +285,28 @@ test("every CP component is drawn with its weight, on axes with ticks between th
   }
   await charts[0].locator(".u-over").hover();
   assert.ok((await charts[0].locator(".u-value").allTextContents()).every((value) => /\d/.test(value)));
+  await charts[0].getByText(/^3 \(weight/).click();
+  assert.equal(await charts[0].locator(".u-off.u-series").count(), 4);
+});
+
+test("an event is drawn against its expected band, on the table's own clock", async (context) => {
+  const page = await open(context, "events");
+  const [event, observed, expected] = (await rows(page, "Events"))[0];
+  assert.equal(event, `1. 2024-01-10 14:00 to 16:00, ${STATIONS[2]}`);
+  near(observed - expected, 3 * 900, 40);
+  await page.getByRole("button", { name: event }).click();
+  const chart = page.locator(".chart:focus");
+  const x = await chart.evaluate(({ plot }) => plot.valToPos(Date.UTC(2024, 0, 10, 15) / 1000, "x"));
+  await chart.locator(".u-over").hover({ position: { x, y: 50 } });
+  const [time, ...values] = await chart.locator(".u-value").allTextContents();
+  const [middle, seen, low, high] = values.map(Number);
+  assert.equal(time, "2024-01-10 15:00");
+  near(middle, usualRiders(2, 9, 15), 10);
+  near(seen, usualRiders(2, 9, 15) + 900, 15);
+  assert.ok(low < middle && middle < high && high < middle + 50);
+  const times = (await ticks(chart, 0)).filter((text) => text.includes(":"));
+  assert.ok(times.length >= 3 && times.every((text) => /^\d\d:00/.test(text)), times.join());
+  assert.ok((await section(page, "Events").locator(".table").textContent()).includes(MARKUP));
 });
 
 test("foreground lists distinct moments, in the video's own coordinates", async (context) => {

@@ -7,6 +7,7 @@ import dev.thresh.apps.events.Events;
 import dev.thresh.apps.events.Findings;
 import dev.thresh.cli.output.EventResults;
 import dev.thresh.cli.output.Outputs;
+import dev.thresh.cli.report.EventsReport;
 import dev.thresh.io.ModelFile;
 import dev.thresh.io.ReadOptions;
 import dev.thresh.io.calendar.TimeTable;
@@ -63,6 +64,7 @@ final class EventsCommand implements Callable<Integer> {
     try (Console console = common.console();
         Outputs outputs = common.outputs(inputs)) {
       var results = new EventResults(outputs, out, model == null);
+      Path page = noReport ? null : outputs.file(out.resolve("report.html"));
       EventModel saved = model == null ? null : EventModel.read(model);
       ReadOptions reading = input.applyTo(ReadOptions.defaults().withWorkers(common.workers()));
       TimeTable table = TimeTable.read(in, saved == null ? reading : saved.reading(reading));
@@ -71,6 +73,9 @@ final class EventsCommand implements Callable<Integer> {
       console.say(findings.summary());
       findings.warnings().forEach(console::warn);
       results.write(table, findings, console.warnings().sentences(), common.workers());
+      if (page != null) {
+        EventsReport.write(page, common.origin(in), findings);
+      }
       outputs.commit();
       tell(findings, console);
     }

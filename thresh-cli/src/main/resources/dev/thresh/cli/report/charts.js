@@ -127,7 +127,7 @@ function plotChart(chart, figure, onPick) {
     const range = log ? Infinity : spread(exact[number]);
     return {
       label: name,
-      stroke: banded ? (edge ? "#2a78d600" : number ? PALETTE[0] : PALETTE[1]) : PALETTE[number % PALETTE.length],
+      stroke: edge ? "#0000" : PALETTE[number % PALETTE.length],
       dash: !banded && number >= PALETTE.length ? [6, 3] : [],
       class: edge ? "edge" : "line",
       width: 1.5,
