@@ -63,7 +63,7 @@ final class Body {
     for (int k = 0; k < labelled.length; k++) {
       String[] texts = new String[dictionaries.get(k).size()];
       dictionaries.get(k).forEach((text, code) -> texts[code] = text);
-      codes[k] = Arrays.copyOf(codes[k], rows);
+      codes[k] = codes[k].length == rows ? codes[k] : Arrays.copyOf(codes[k], rows);
       all.add(new LabelColumn(labelled[k], List.of(texts), codes[k]));
     }
     return all;
