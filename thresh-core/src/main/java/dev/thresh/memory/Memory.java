@@ -48,9 +48,11 @@ public final class Memory {
 
   /** The refusal of a job that needs so many more bytes than there are. */
   public static BadInputException refusal(double bytes, String job) {
+    double free = (double) available();
+    String lack = bytes > free ? "and only " + describe(free) + " is available" : "in one piece";
     return new BadInputException(
-        "%s needs %s of memory and only %s is available; allow more memory or use a smaller input"
-            .formatted(job, describe(bytes), describe((double) available())));
+        "%s needs %s of memory %s; allow more memory or use a smaller input"
+            .formatted(job, describe(bytes), lack));
   }
 
   /** Returns an arena if the pool's threads may use it. */

@@ -16,4 +16,11 @@ class MemoryTest {
         .isInstanceOf(BadInputException.class)
         .hasMessageStartingWith("the job needs");
   }
+
+  @Test
+  void aRefusalNeverSaysThatMoreIsAvailableThanIsNeeded() {
+    assertThat(Memory.refusal(1000, "it"))
+        .hasMessageStartingWith("it needs 1.0 kB of memory in one piece;");
+    assertThat(Memory.refusal(1e15, "it")).hasMessageContaining("1.0 PB of memory and only");
+  }
 }
