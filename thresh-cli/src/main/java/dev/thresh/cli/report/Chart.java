@@ -52,7 +52,7 @@ record Chart(String title, Axis x, String y, Style style, List<Line> lines, List
     }
 
     private static int[] thinned(int from, int to, int points, IntToDoubleFunction value) {
-      long length = to - from;
+      long length = (long) to - from;
       int stretches = length <= points ? to - from : Math.max(2, points / 2);
       int[] positions = new int[2 * stretches];
       int count = 0;

@@ -139,6 +139,6 @@ public final class EventsReport {
   }
 
   private static double seconds(LocalDateTime time) {
-    return (double) time.toEpochSecond(ZoneOffset.UTC) + time.getNano() / 1e9;
+    return (double) time.toInstant(ZoneOffset.UTC).toEpochMilli() / 1e3;
   }
 }

@@ -74,7 +74,8 @@ record ModeLabels(String name, int length, Map<Integer, String> labels) {
 
   private static int bytes(String label) {
     int bytes = OVERHEAD;
-    for (char c : label.toCharArray()) {
+    for (int i = 0; i < label.length(); i++) {
+      char c = label.charAt(i);
       bytes += c < ' ' || c > '~' || "<>&\"\\".indexOf(c) >= 0 ? ESCAPED : 1;
     }
     return bytes;

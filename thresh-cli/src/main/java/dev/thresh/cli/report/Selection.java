@@ -85,7 +85,7 @@ final class Selection {
       }
       long share = Integer.toUnsignedLong(Integer.reverse(++turns[view]));
       List<Integer> at = new ArrayList<>(opening.at());
-      at.set(mode, (int) (share * shape.length(mode) >>> Integer.SIZE));
+      at.set(mode, (int) ((share * shape.length(mode)) >>> Integer.SIZE));
       take(view, picture(view, at), widths.get(view));
     }
   }
