@@ -36,8 +36,10 @@ final class Recognition {
   /** A match of less weight than this is not worth its time, and is left out. */
   private static final double MINOR_WEIGHT = 0.25;
 
-  /** The people whom each term puts forward. */
-  private static final int FINALISTS = 3;
+  /** The finalists that each look at the ridges puts forward, and that the likelihood does. */
+  private static final int MOST_ALIKE = 2;
+
+  private static final int LIKELIEST = 3;
 
   /** Steps of EM for anyone's face, a round among everyone, one of finalists, and the winner. */
   private static final int FIRST_STEPS = 18;
@@ -150,7 +152,7 @@ final class Recognition {
     Answer answer() {
       IntStream alike =
           terms.stream()
-              .flatMap(term -> term.look.ranked().stream().limit(decided ? 1 : FINALISTS))
+              .flatMap(term -> term.look.ranked().stream().limit(decided ? 1 : MOST_ALIKE))
               .mapToInt(Match::person);
       IntStream likely = decided ? IntStream.empty() : likeliest();
       List<Candidate> finalists =
@@ -164,10 +166,10 @@ final class Recognition {
     private IntStream likeliest() {
       List<Candidate> everyone =
           IntStream.range(0, model.people())
-              .mapToObj(p -> new Candidate(p, 0, 0, fit(model.person(p), HEAT_STEPS)))
+              .mapToObj(p -> new Candidate(p, 0, 0, fit(model.person(p), 1)))
               .toList();
-      return race(everyone, HEAT_STEPS, FINALISTS).stream()
-          .limit(FINALISTS)
+      return race(everyone, HEAT_STEPS, LIKELIEST).stream()
+          .limit(LIKELIEST)
           .mapToInt(Candidate::person);
     }
 

@@ -21,7 +21,7 @@ import java.util.List;
  */
 final class TensorFaces {
   /** The rank of anyone's face: enough to mend by, and too low to take in a cover. */
-  private static final int ANYONE = 64;
+  private static final int ANYONE = 44;
 
   /** Keeps normal equations positive; as a share of their size, it drops only rounding. */
   private static final double RIDGE = 1e-12;
