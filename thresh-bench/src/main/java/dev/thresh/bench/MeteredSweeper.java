@@ -4,9 +4,11 @@ import dev.thresh.sweep.Pass;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.TensorSource;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Adds up what a solver's sweeps cost, without the algebra between them. */
 final class MeteredSweeper implements Sweeper {
@@ -24,6 +26,11 @@ final class MeteredSweeper implements Sweeper {
   @Override
   public Shape shape() {
     return data.shape();
+  }
+
+  @Override
+  public Optional<TensorSource> local() {
+    return data.local();
   }
 
   @Override

@@ -13,7 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 
-/** The inputs of {@link Speed}: a model of CP rank {@code rank}, with 10% outliers. */
+/**
+ * The inputs of {@link Speed}, each with 10% outliers: a model of CP rank {@code rank}, or one like
+ * measured data, whose spectra decay into noise.
+ */
 enum SpeedInput {
   SMALL(4, 40, 40, 40),
   MEDIUM(6, 100, 100, 100),
@@ -25,10 +28,20 @@ enum SpeedInput {
   SIX_MODES(3, 10, 10, 10, 10, 10, 10),
   HIGH_RANK(30, 100, 100, 100),
   MOSTLY_MISSING(6, 100, 100, 100),
-  FORTRAN_ORDER(6, 100, 100, 100);
+  FORTRAN_ORDER(6, 100, 100, 100),
+  DECAYING(60, 100, 100, 100),
+  DECAYING_LARGE(120, 216, 215, 215),
+  DECAYING_TABLE(20, 300, 140, 24);
 
   private static final double OUTLIERS = 0.1;
   private static final long SEED = 1;
+
+  /**
+   * Of the decaying inputs: the fall of each mode's spectrum, and the noise beside a signal of 1.
+   */
+  private static final double DECAY = 100;
+
+  private static final double NOISE = 0.02;
 
   private final int rank;
 
@@ -48,6 +61,10 @@ enum SpeedInput {
     return rank;
   }
 
+  boolean decays() {
+    return this == DECAYING || this == DECAYING_LARGE || this == DECAYING_TABLE;
+  }
+
   /** Whether its slices along mode 0 can serve as pictures. */
   boolean isFilm() {
     return this == SMALL || this == MEDIUM || this == LARGE || this == PRIME;
@@ -55,6 +72,11 @@ enum SpeedInput {
 
   Tensor make() {
     var planted = new Planted(SEED);
+    if (decays()) {
+      int[] ranks = {rank, rank, rank};
+      Tensor clean = planted.tuckerModel(shape, ranks, DECAY).toTensor();
+      return planted.spikes(planted.noise(clean, NOISE), OUTLIERS);
+    }
     Tensor data =
         planted.spikes(new PlantedCp(SEED).correlated(shape, rank, 0).toTensor(), OUTLIERS);
     return this == MOSTLY_MISSING ? planted.hide(data, 0.8) : data;

@@ -73,6 +73,7 @@ enum SpeedJob {
     return switch (this) {
       case RTD -> input == SpeedInput.SMALL || input == SpeedInput.MEDIUM;
       case TSVD -> shape.order() == 3;
+      case CP -> input != SpeedInput.DECAYING_LARGE;
       // The applications compute in single precision, whatever the input's type.
       case REPAIR -> precision == Precision.SINGLE;
       case FOREGROUND, FACES -> input.isFilm() && precision == Precision.SINGLE;

@@ -3,8 +3,6 @@ package dev.thresh.cli;
 import dev.thresh.BadInputException;
 import dev.thresh.cli.output.Outputs;
 import dev.thresh.cli.output.ResultFolder;
-import dev.thresh.io.Layout;
-import dev.thresh.io.Metadata;
 import dev.thresh.io.WriteOptions;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Scores;
@@ -70,8 +68,7 @@ final class DecomposeCommand implements Callable<Integer> {
           pictures.illustrate(folder, common.origin(files.in.name()));
           method.cp.tabulate(solver, site, folder);
           result =
-              Suitability.judged(
-                  resumption.solve(forInput(solver, site.metadata()), resume), site.metadata());
+              Suitability.judged(resumption.solve(forInput(solver, site), resume), site.metadata());
           scores = folder.write(result, console.warnings(), site.summary());
         }
         outputs.commit();
@@ -83,9 +80,9 @@ final class DecomposeCommand implements Callable<Integer> {
     }
   }
 
-  /** Only its file tells a grey picture from a table. */
-  private static Solver<?, ?> forInput(Solver<?, ?> solver, Metadata metadata) {
-    return solver instanceof RobustTucker tucker && metadata.layout() == Layout.PICTURE
+  private static Solver<?, ?> forInput(Solver<?, ?> solver, Site site) {
+    return solver instanceof RobustTucker tucker
+            && Suitability.hasPatches(site.data().shape(), site.metadata())
         ? tucker.withPatches(true)
         : solver;
   }

@@ -8,6 +8,7 @@ import dev.thresh.model.Doubt;
 import dev.thresh.model.Model;
 import dev.thresh.sweep.summary.Magnitudes;
 import dev.thresh.sweep.summary.Survey;
+import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 
 /** Doubts the split of an input that, by its format, another command serves better. */
@@ -25,8 +26,7 @@ final class Suitability {
     if (Double.isNaN(diagnostics.heldOutError())) {
       return result;
     }
-    boolean colour = result.data().shape().order() == 4;
-    if (metadata.layout() == Layout.FRAMES && (colour || metadata.frameRate() > 0)) {
+    if (isClip(result.data().shape(), metadata)) {
       return doubted(
           result,
           "this is a clip, and the low-rank part may have learnt what moves, which 'thresh foreground' finds");
@@ -37,6 +37,15 @@ final class Suitability {
           "this picture is not of low rank, so its edges pass for outliers; 'thresh repair' mends photographs");
     }
     return result;
+  }
+
+  /** Only its file tells a grey picture from a table. What moves in a clip is a patch too. */
+  static boolean hasPatches(Shape shape, Metadata metadata) {
+    return metadata.layout() == Layout.PICTURE || isClip(shape, metadata);
+  }
+
+  private static boolean isClip(Shape shape, Metadata metadata) {
+    return metadata.layout() == Layout.FRAMES && (shape.order() == 4 || metadata.frameRate() > 0);
   }
 
   private static boolean isPhotograph(Decomposition<?> result) {
