@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+import xarray as xr
 from numpy.testing import assert_allclose
 from sklearn.base import clone
 from sklearn.linear_model import LinearRegression
@@ -40,6 +41,12 @@ def test_columns_in_another_order_are_refused(rng):
     pd.testing.assert_frame_equal(model.project(x[:3]).low_rank, x[:3], atol=1e-5)
     with pytest.raises(ValueError, match="'h' where the model has 'a'"):
         model.project(x.iloc[:, ::-1])
+
+
+def test_modes_in_another_order_are_refused(truth):
+    x = xr.DataArray(truth[:, :20], dims=("day", "origin", "destination"))
+    with pytest.raises(ValueError, match="transpose"):
+        thresh.decompose(x).model.project(x.transpose("day", "destination", "origin"))
 
 
 def test_tucker_features_keep_the_distances_of_the_clean_samples(truth, spiked):

@@ -53,7 +53,7 @@ class Form:
     def axes(self) -> list[list[str]]:
         """Each mode's name and then its labels, as text; empty for a mode without labels."""
         return [
-            [] if labels is None else ["" if name is None else str(name), *map(str, labels)]
+            [] if labels is None else ["" if name is None else str(name), *_text(labels)]
             for name, labels in zip(self.names, self.labels, strict=True)
         ]
 
@@ -124,6 +124,11 @@ def unpack(x: Any) -> tuple[Array, Form]:
 def is_a(x: object, module: str, name: str) -> bool:
     """Like isinstance, without importing a library that the caller has not."""
     return module in sys.modules and isinstance(x, getattr(sys.modules[module], name))
+
+
+def _text(labels: Any) -> list[str]:
+    # Of dates, pandas leaves out a time of day that none has.
+    return list(map(str, labels.astype(str) if labels.dtype.kind == "M" else labels))
 
 
 def _table_values(x: Any) -> Array:

@@ -10,7 +10,7 @@ import jpype
 
 _WORDS = (
     (r"--method (\w+)", r'method="\1"'),
-    (r"'?--([a-z]+(?:-[a-z]+)*)'?", lambda option: option[1].replace("-", "_")),
+    (r"--([a-z]+(?:-[a-z]+)*)", lambda option: option[1].replace("-", "_")),
     (r"'thresh (\w+)'", r"thresh.\1"),
     (r"max-iterations", "max_iterations"),
     (r" \(java\.[\w.]+: .*\)$", ""),

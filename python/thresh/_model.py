@@ -104,15 +104,17 @@ class Model(Result):
 
     def _check_labels(self, form: Form, sample_mode: int) -> None:
         """Entries are matched by position, so labels that say otherwise are refused."""
-        for mode, known in enumerate(self._summary["labels"]):
-            given = form.labels[mode]
-            if mode != sample_mode and known and given is not None:
-                for ours, theirs in zip(known, map(str, given), strict=False):
-                    if ours != theirs:
-                        raise ValueError(
-                            f"{form.name(mode)} has {theirs!r} where the model has {ours!r}; "
-                            "reorder it, or pass x.to_numpy() to match entries by position"
-                        )
+        names = self._summary["names"]
+        for mode, given in enumerate(form.axes()):
+            if given and given[0] and given[0] in names and given[0] != names[mode]:
+                raise ValueError(f"the model's modes are {names}; transpose the samples to match")
+            known = [] if mode == sample_mode else self._summary["labels"][mode]
+            for ours, theirs in zip(known, given[1:], strict=False):
+                if ours != theirs:
+                    raise ValueError(
+                        f"{form.name(mode)} has {theirs!r} where the model has {ours!r}; "
+                        "reorder it, or pass x.to_numpy() to match entries by position"
+                    )
 
     @cached_property
     def _java(self) -> Handle:

@@ -25,17 +25,23 @@ public final class SavedModel {
     this.saved = saved;
   }
 
-  /** Its shape and ranks, and each mode's labels, which are empty if it has none. */
+  /** Its shape and ranks, and each mode's name and labels, which are empty if it has none. */
   public Map<String, Object> summary() {
-    List<List<String>> labels =
+    List<Axis> axes =
         IntStream.range(0, saved.model().shape().order())
-            .mapToObj(mode -> saved.metadata().axis(mode).map(Axis::labels).orElse(List.of()))
+            .mapToObj(mode -> saved.metadata().axis(mode).orElse(new Axis("", List.of())))
             .toList();
     return Map.of(
-        "shape", Arrays.stream(saved.model().shape().lengths()).boxed().toList(),
-        "ranks", Arrays.stream(saved.model().ranks()).boxed().toList(),
-        "doubts", saved.provenance().doubts(),
-        "labels", labels);
+        "shape",
+        Arrays.stream(saved.model().shape().lengths()).boxed().toList(),
+        "ranks",
+        Arrays.stream(saved.model().ranks()).boxed().toList(),
+        "doubts",
+        saved.provenance().doubts(),
+        "names",
+        axes.stream().map(Axis::name).toList(),
+        "labels",
+        axes.stream().map(Axis::labels).toList());
   }
 
   /** Fills an array with the model's tensor. */
