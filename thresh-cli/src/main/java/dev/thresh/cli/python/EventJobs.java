@@ -16,9 +16,9 @@ public final class EventJobs {
   private EventJobs() {}
 
   /** Gives a {@link TimeTable}, which holds copies of the arrays. */
-  public static Job table(
+  public static PythonJob table(
       NumpyArray times, NumpyArray keyOfRow, String[] keys, NumpyArray values, String[] columns) {
-    return new Job(_ ->
+    return new PythonJob(_ ->
         TimeTable.of(
             times.tensor.memory().toArray(ValueLayout.JAVA_LONG),
             keyOfRow.tensor.memory().toArray(ValueLayout.JAVA_INT),
@@ -28,9 +28,9 @@ public final class EventJobs {
   }
 
   /** Judges by the model in a file if that exists, and otherwise learns one and writes it there. */
-  public static Job events(
+  public static PythonJob events(
       TimeTable table, String model, int threads, NumpyArray expected, NumpyArray deviation) {
-    return new Job(job -> {
+    return new PythonJob(job -> {
       Events method = Events.defaults().withThreads(threads).withListener(job::reportShare);
       Path file = Path.of(model);
       Findings found;

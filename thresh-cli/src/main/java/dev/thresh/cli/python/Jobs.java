@@ -31,8 +31,8 @@ public final class Jobs {
   private Jobs() {}
 
   /** Links OpenBLAS. A later job meets any failure again, and reports it. */
-  public static Job warmUp() {
-    return new Job(_ -> {
+  public static PythonJob warmUp() {
+    return new PythonJob(_ -> {
       Blas.load();
       return true;
     });
@@ -49,8 +49,8 @@ public final class Jobs {
   }
 
   /** Gives a {@link Parts}; the options are those of {@code thresh decompose}. */
-  public static Job decompose(NumpyArray data, String[] options) {
-    return new Job(job -> {
+  public static PythonJob decompose(NumpyArray data, String[] options) {
+    return new PythonJob(job -> {
       if (SOLVERS.size() > MOST_SOLVERS) {
         SOLVERS.clear();
       }
@@ -64,18 +64,18 @@ public final class Jobs {
   }
 
   /** Gives a {@link SavedModel}. */
-  public static Job load(String file) {
-    return new Job(_ -> new SavedModel(ModelFile.read(Path.of(file))));
+  public static PythonJob load(String file) {
+    return new PythonJob(_ -> new SavedModel(ModelFile.read(Path.of(file))));
   }
 
   /** Fills the last two arrays, and gives a summary. */
-  public static Job repair(
+  public static PythonJob repair(
       NumpyArray data,
       @Nullable NumpyArray damage,
       int threads,
       NumpyArray repaired,
       NumpyArray changed) {
-    return new Job(job -> {
+    return new PythonJob(job -> {
       Repair repair = Repair.defaults().withThreads(threads).withListener(job::reportShare);
       Repaired result =
           damage == null ? repair.repair(data.tensor) : repair.repair(data.tensor, damage.tensor);
@@ -89,14 +89,14 @@ public final class Jobs {
   }
 
   /** Takes 8-bit frames, and fills the masks, with 255 for foreground, and the backgrounds. */
-  public static Job foreground(
+  public static PythonJob foreground(
       NumpyArray frames,
       boolean raw,
       int threads,
       long seed,
       NumpyArray masks,
       NumpyArray backgrounds) {
-    return new Job(job -> {
+    return new PythonJob(job -> {
       int count = frames.tensor.shape().length(0);
       Foreground method =
           Foreground.defaults().withRawMasks(raw).withThreads(threads).withSeed(seed);

@@ -45,16 +45,16 @@ public final class Parts {
   }
 
   /** Fills an array with the low-rank part. */
-  public Job lowRank(NumpyArray into) {
-    return new Job(_ -> {
+  public PythonJob lowRank(NumpyArray into) {
+    return new PythonJob(_ -> {
       result.writeLowRankTo(into.tensor);
       return true;
     });
   }
 
   /** Fills the array, if any, with the sparse part, and gives the scores of the same sweep. */
-  public Job sweep(@Nullable NumpyArray sparse) {
-    return new Job(_ -> {
+  public PythonJob sweep(@Nullable NumpyArray sparse) {
+    return new PythonJob(_ -> {
       Scores scores = result.writeTo(null, sparse == null ? null : sparse.tensor);
       return Map.of(
           "outlier_fraction", scores.outlierFraction(),
@@ -81,16 +81,16 @@ public final class Parts {
   }
 
   /** Writes {@code model.npz}; each axis is its name and then its labels, or empty. */
-  public Job saveModel(String file, String[][] axes) {
-    return new Job(_ -> {
+  public PythonJob saveModel(String file, String[][] axes) {
+    return new PythonJob(_ -> {
       ModelFile.of(result, metadata(axes)).write(Path.of(file));
       return file;
     });
   }
 
   /** Writes {@code report.html}; {@code call} is the Python that made the result. */
-  public Job saveReport(String file, String[][] axes, String call) {
-    return new Job(_ -> {
+  public PythonJob saveReport(String file, String[][] axes, String call) {
+    return new PythonJob(_ -> {
       var warnings = new Warnings();
       warnings.add(result.diagnostics());
       var origin = new Origin(Path.of("x"), call, Embedded.version(), warnings);

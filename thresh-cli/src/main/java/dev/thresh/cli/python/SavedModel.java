@@ -45,8 +45,8 @@ public final class SavedModel {
   }
 
   /** Fills an array with the model's tensor. */
-  public Job reconstruct(NumpyArray into) {
-    return new Job(_ -> {
+  public PythonJob reconstruct(NumpyArray into) {
+    return new PythonJob(_ -> {
       Box whole = Box.whole(saved.model().shape());
       saved.model().writeTo(whole, into.tensor, Precision.DOUBLE, Workers.all());
       return true;
@@ -54,8 +54,8 @@ public final class SavedModel {
   }
 
   /** Gives the {@link Parts} of new samples, their coefficients and how each fits. */
-  public Job project(NumpyArray samples, int mode, int threads) {
-    return new Job(job -> {
+  public PythonJob project(NumpyArray samples, int mode, int threads) {
+    return new PythonJob(job -> {
       Projection result =
           projectors
               .computeIfAbsent(mode, _ -> Projector.of(saved.model(), mode))

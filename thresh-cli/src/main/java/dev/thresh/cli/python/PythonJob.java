@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  * Work on a thread of its own. Python handles a signal only between its own statements, so it waits
  * in short steps, and may cancel.
  */
-public final class Job {
+public final class PythonJob {
   /** What is to be done; it may tell the job how far it is. */
   @FunctionalInterface
   interface Work {
-    Object run(Job job) throws Exception;
+    Object run(PythonJob job) throws Exception;
   }
 
   private final CountDownLatch done = new CountDownLatch(1);
@@ -23,7 +23,7 @@ public final class Job {
   private @Nullable Object result;
   private @Nullable Throwable failure;
 
-  Job(Work work) {
+  PythonJob(Work work) {
     thread = Thread.ofPlatform().daemon().name("thresh-job").unstarted(() -> run(work));
   }
 
