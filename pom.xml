@@ -38,6 +38,8 @@
     <!-- Whose natives to take: -Dplatform=... chooses another. -->
     <platform>${host.platform}</platform>
     <test.jvm.options/>
+    <!-- A module with a module-info turns this off. -->
+    <javadoc.legacy>true</javadoc.legacy>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
   </properties>
 
@@ -229,7 +231,7 @@
             <configuration>
               <doclint>none</doclint>
               <quiet>true</quiet>
-              <legacyMode>true</legacyMode>
+              <legacyMode>${javadoc.legacy}</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
               <excludePackageNames>picocli</excludePackageNames>
               <additionalOptions>--no-fonts</additionalOptions>
