@@ -17,7 +17,7 @@ const RUNS = {
   table: () => ["decompose", ODD_NAME],
   large: () => ["decompose", "large.npy"],
   offset: () => ["decompose", "offset.npy"],
-  components: () => ["decompose", "five.npy", "--method", "cp", "--ranks", "5"],
+  components: () => ["decompose", "five.npy", "--method", "cp", "--ranks", "5", "--compare-ranks", "4-5"],
   tubal: () => ["decompose", "noise.npy", "--method", "tsvd"],
   tall: () => ["decompose", converted("tall.npy", "tall.png")],
   doubtful: () => ["decompose", "noise.npy"],
@@ -283,6 +283,7 @@ test("every CP component is drawn with its weight, on axes with ticks between th
     assert.deepEqual(names.map((name) => name.match(/^(\d) \(weight [\d.]+\)$/)[1]), ["0", "1", "2", "3", "4"]);
     assert.ok((await ticks(chart, 0)).length >= 4);
   }
+  assert.deepEqual((await rows(page, "How many components")).map(([rank]) => rank), ["4", "5"]);
   await charts[0].locator(".u-over").hover();
   assert.ok((await charts[0].locator(".u-value").allTextContents()).every((value) => /\d/.test(value)));
   await charts[0].getByText(/^3 \(weight/).click();

@@ -100,6 +100,18 @@ class ForegroundCommandTest {
   }
 
   @Test
+  void theReportHasTheSameFramesWhenThoseBetweenAreSkipped() throws IOException {
+    Pictures.writePng(in.resolve("26.png"), frame(26, 1));
+    List<String> contents = new ArrayList<>();
+    for (String options : List.of("--quiet", "--no-previews --force")) {
+      assertThat(run(options)).isEqualTo(Exit.OK);
+      String page = Files.readString(out.resolve("report.html"));
+      contents.add(page.substring(page.indexOf("id=\"data\"")));
+    }
+    assertThat(contents.getLast()).contains("\"from\":[28,").isEqualTo(contents.getFirst());
+  }
+
+  @Test
   void keepsWhatDecodesOfATruncatedVideo() throws IOException {
     in = folder.resolve("cut.avi");
     try (VideoWriter video = Videos.create(in, WIDTH, HEIGHT, 3, 25)) {

@@ -1,6 +1,6 @@
 package dev.thresh.cli.output;
 
-import dev.thresh.cli.report.Table;
+import dev.thresh.cli.report.DataTable;
 import dev.thresh.io.Metadata;
 import dev.thresh.model.Cp;
 import dev.thresh.model.Scores;
@@ -12,7 +12,7 @@ import java.util.List;
 final class ComponentTables {
   private ComponentTables() {}
 
-  static Table ranks(List<RankEvidence> evidence) {
+  static DataTable ranks(List<RankEvidence> evidence) {
     List<List<Object>> rows = new ArrayList<>();
     for (RankEvidence row : evidence) {
       rows.add(
@@ -23,7 +23,7 @@ final class ComponentTables {
               (float) row.coreConsistency(),
               (float) row.splitHalf()));
     }
-    return new Table(
+    return new DataTable(
         "How many components?",
         "Take the highest rank whose core consistency is near 100 and whose halves agree.",
         List.of("rank", "explained", "held_out_error", "core_consistency", "split_half"),
@@ -31,7 +31,7 @@ final class ComponentTables {
   }
 
   /** One row for each slice of mode 0, in order. */
-  static Table samples(Cp model, Scores scores, Metadata metadata) {
+  static DataTable samples(Cp model, Scores scores, Metadata metadata) {
     double[] leverages = model.leverages(0);
     List<List<Object>> rows = new ArrayList<>();
     for (int index = 0; index < leverages.length; index++) {
@@ -42,7 +42,7 @@ final class ComponentTables {
               (float) scores.score(0, index),
               (float) scores.outlierShare(0, index)));
     }
-    return new Table(
+    return new DataTable(
         "Samples",
         "A leverage near 1 decides a component alone. A residual of 1 is ordinary.",
         List.of(ResultFolder.modeName(metadata, 0), "leverage", "residual", "outlier_share"),

@@ -4,6 +4,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.Workers;
 import dev.thresh.apps.foreground.Footage;
 import dev.thresh.io.Frame;
+import dev.thresh.io.PictureReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Replay implements Closeable {
   private final Path input;
+  private final PictureReader reader = new PictureReader();
   private @Nullable Footage footage;
   private @Nullable Frame current;
   private long decoded;
@@ -27,6 +29,13 @@ final class Replay implements Closeable {
   Frame frame(long index) throws IOException {
     if (footage == null) {
       footage = Footage.open(input, new Workers(1));
+    }
+    if (index > decoded && current != null && !footage.nameOf(index).isEmpty()) {
+      // The files of a folder that lie between need no decoding, unless this one needs converting.
+      Frame frame = reader.frame(input.resolve(footage.nameOf(index)));
+      if (frame.channels() == current.channels()) {
+        return frame;
+      }
     }
     for (; decoded <= index; decoded++) {
       current = footage.next();

@@ -1,9 +1,9 @@
 package dev.thresh.cli.output;
 
+import dev.thresh.cli.report.DataTable;
 import dev.thresh.cli.report.DecompositionReport;
 import dev.thresh.cli.report.Json;
 import dev.thresh.cli.report.Origin;
-import dev.thresh.cli.report.Table;
 import dev.thresh.cli.report.Warnings;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.ModelFile;
@@ -132,7 +132,7 @@ public final class ResultFolder implements Closeable {
     write(ComponentTables.ranks(comparison.get()), file);
   }
 
-  private void write(Table table, Path file) throws IOException {
+  private void write(DataTable table, Path file) throws IOException {
     try (var csv = new CsvWriter(file)) {
       csv.row(table.columns());
       for (List<?> row : table.rows()) {

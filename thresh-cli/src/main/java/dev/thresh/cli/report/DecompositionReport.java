@@ -39,7 +39,7 @@ public final class DecompositionReport {
 
   private final Path file;
   private final Origin origin;
-  private final List<Table> tables = new ArrayList<>();
+  private final List<DataTable> tables = new ArrayList<>();
   private @Nullable Projection projection;
 
   /** A report to be written to that file. */
@@ -49,7 +49,7 @@ public final class DecompositionReport {
   }
 
   /** Adds a table of evidence for the model. */
-  public void add(Table table) {
+  public void add(DataTable table) {
     tables.add(table);
   }
 

@@ -32,7 +32,7 @@ record Section(String title, String note, List<Listing> tables, List<Chart> char
     return new Section(title, note, tables, List.of());
   }
 
-  static Section of(Table table) {
+  static Section of(DataTable table) {
     List<Row> rows = new ArrayList<>();
     for (List<?> row : table.rows().subList(0, Math.min(MOST_ROWS, table.rows().size()))) {
       rows.add(new Row(row.stream().map(Section::cell).toList(), null, null));

@@ -8,5 +8,5 @@ import java.util.List;
  * @param note a sentence on how to read it; may be empty
  * @param rows of text and numbers; a fraction is rounded, and NaN is left blank
  */
-public record Table(
+public record DataTable(
     String title, String note, List<String> columns, List<? extends List<?>> rows) {}
