@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.thresh.io</module.name>
+    <javadoc.legacy>false</javadoc.legacy>
+    <surefire.useModulePath>false</surefire.useModulePath>
   </properties>
 
   <dependencies>

@@ -39,7 +39,8 @@ class ManualTest {
       "java.nio.file java.util dev.thresh dev.thresh.io dev.thresh.linalg dev.thresh.model"
           + " dev.thresh.solve dev.thresh.sweep dev.thresh.synthetic dev.thresh.tensor"
           + " dev.thresh.solve.tucker dev.thresh.solve.cp dev.thresh.solve.convex"
-          + " dev.thresh.apps.faces dev.thresh.apps.foreground dev.thresh.apps.repair";
+          + " dev.thresh.apps.faces dev.thresh.apps.foreground dev.thresh.apps.repair"
+          + " dev.thresh.apps.events dev.thresh.io.calendar";
 
   private static final Pattern IMPORT = Pattern.compile("(?m)^import .*;$");
 
