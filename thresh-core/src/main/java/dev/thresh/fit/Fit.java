@@ -4,6 +4,8 @@ import dev.thresh.model.Model;
 import dev.thresh.noise.Leverage;
 import dev.thresh.noise.Misfit;
 import dev.thresh.noise.NoiseEstimate;
+import dev.thresh.sweep.summary.Survey;
+import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 
 /**
@@ -23,6 +25,28 @@ record Fit<M extends Model>(
     double prospect,
     double unrest,
     double margin) {
+
+  /** In standard errors: how unevenly outliers must fall on the slices to count as clustered. */
+  static final double CLUSTERED = 5;
+
+  /** Pearson's test for each mode, in standard errors, that all slices keep the same share. */
+  double[] clustering(Survey survey) {
+    Shape shape = survey.counts().shape();
+    double kept = misfit.weight() / (double) survey.finite();
+    double[] scores = new double[shape.order()];
+    for (int mode = 0; mode < scores.length; mode++) {
+      int length = shape.length(mode);
+      double statistic = 0;
+      for (int index = 0; index < length; index++) {
+        double expected = kept * survey.finite(mode, index);
+        statistic +=
+            Math.pow(misfit.weight(mode, index) - expected, 2) / (expected * (1 - kept) + 1);
+      }
+      scores[mode] = (statistic - length) / Math.sqrt(2.0 * length);
+    }
+    return scores;
+  }
+
   /**
    * Whether the data seems to have an exact rank: nothing is left, and nothing was taken narrowly.
    */

@@ -2,11 +2,9 @@ package dev.thresh.fit;
 
 import dev.thresh.model.Model;
 import dev.thresh.model.StopReason;
-import dev.thresh.noise.Misfit;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Weighting;
-import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Separable;
 import java.util.Arrays;
 import java.util.Optional;
@@ -21,9 +19,6 @@ import java.util.Optional;
 final class Restarts<M extends Model> {
   private static final int MOST_REHEATS = 4;
   private static final int MOST_PRUNINGS = 8;
-
-  /** In standard errors: how unevenly outliers must fall on the slices to count as clustered. */
-  private static final double CLUSTERED = 5;
 
   /** In entries: fitting noise gains 0.3 a parameter, and fitting outliers by force up to 1. */
   private static final double PRICE = 0.5;
@@ -126,24 +121,9 @@ final class Restarts<M extends Model> {
     return best.fit().leverage().largest() > LOW_LEVERAGE;
   }
 
-  /** Pearson's test, in each mode, that every slice keeps the same share of its entries. */
   private boolean isClustered() {
-    Survey survey = job.data().survey();
-    Misfit misfit = best.fit().misfit();
-    double kept = misfit.weight() / (double) survey.finite();
-    for (int mode = 0; mode < job.data().shape().order(); mode++) {
-      int length = job.data().shape().length(mode);
-      double statistic = 0;
-      for (int index = 0; index < length; index++) {
-        double expected = kept * survey.finite(mode, index);
-        statistic +=
-            Math.pow(misfit.weight(mode, index) - expected, 2) / (expected * (1 - kept) + 1);
-      }
-      if (statistic > length + CLUSTERED * Math.sqrt(2.0 * length)) {
-        return true;
-      }
-    }
-    return false;
+    return Arrays.stream(best.fit().clustering(job.data().survey()))
+        .anyMatch(z -> z > Fit.CLUSTERED);
   }
 
   /** Fits with noise as wide as the outliers, so that they pull again, and then lets it narrow. */

@@ -25,10 +25,15 @@ final class Verdict {
   private static final double MOST_OUTLIERS = 0.5;
   private static final double INLIERS_PER_PARAMETER = 3.6;
 
-  /** Fewer do for an exact fit, or one whose ranks so many held-out entries have chosen. */
-  private static final double INLIERS_IF_VALIDATED = 2;
+  private static final double INLIERS_IF_EXACT = 2;
 
-  private static final int MANY_HELD = 2000;
+  /** With fewer, a residual this large may be directions that the entries are too few to show. */
+  private static final double INLIERS_IF_NOISY = 8;
+
+  private static final double NOISY = 40;
+
+  /** A model with more inliers a parameter had room for any component that it was not denied. */
+  private static final double INLIERS_IF_SMALL = 20;
 
   /** Held-out errors this many times what the noise model expects mean an overfit. */
   private static final double OVERFIT = 2;
@@ -39,8 +44,8 @@ final class Verdict {
   private static final double BROADLY_SPIKED = 0.35;
   private static final double HOLLOW = 0.26;
 
-  /** The model's variance over the noise's, below which it explains under a fifth of the data. */
-  private static final double FAINT = 0.25;
+  /** The model's variance over the noise's, below which it explains under a third of the data. */
+  private static final double FAINT = 0.5;
 
   /** A slice's variance over the median slice's, both as it is and as a share of its size. */
   private static final double RUINED = 1e5;
@@ -110,6 +115,10 @@ final class Verdict {
           Doubt.Kind.NO_STRUCTURE, "the noise is far larger than the model, and may hide more");
     } else if (!exact && hidesStructure(fit)) {
       run.doubt(Doubt.Kind.STRUCTURE_LEFT, "the residual is large, and is not only noise");
+    } else if (!exact && mayHaveRejectedAComponent(fit)) {
+      run.doubt(
+          Doubt.Kind.STRUCTURE_LEFT,
+          "the outliers gather in a few slices of every mode, as a sparse component would");
     }
     if (outlierShare > MOST_OUTLIERS) {
       run.doubt(Doubt.Kind.TOO_MANY_OUTLIERS, "most entries are outliers");
@@ -172,9 +181,8 @@ final class Verdict {
     boolean exact = fit.noise().isExact();
     double usual = Magnitudes.NORMAL_MEDIAN / Math.max(0.3, 1 - 2 * outlierShare);
     boolean overfit = data.held().length > 20 && attempt.heldOut().deviations() > OVERFIT * usual;
-    boolean validated = exact || (!fit.hasGap() && data.held().length > MANY_HELD);
-    double needed =
-        (validated ? INLIERS_IF_VALIDATED : INLIERS_PER_PARAMETER) * fit.leverage().parameters();
+    double each = plainContrast < NOISY ? INLIERS_IF_NOISY : INLIERS_PER_PARAMETER;
+    double needed = (exact ? INLIERS_IF_EXACT : each) * fit.leverage().parameters();
     return overfit || (fit.misfit().weight() < needed && (hasGaps() || outlierShare > 0 || !exact));
   }
 
@@ -184,6 +192,13 @@ final class Verdict {
     return contrast < 1
         ? fit.prospect() > 1 || outlierShare > MANY_OUTLIERS
         : leavesMuch() && fit.prospect() > PLAIN;
+  }
+
+  private boolean mayHaveRejectedAComponent(Fit<?> fit) {
+    return !job.limits().patchy()
+        && !job.limits().given()
+        && fit.misfit().weight() > INLIERS_IF_SMALL * fit.leverage().parameters()
+        && Arrays.stream(fit.clustering(data.survey())).allMatch(z -> z > Fit.CLUSTERED);
   }
 
   boolean leavesMuch() {
