@@ -58,9 +58,10 @@ record CpSelection(CpIterate zero, CpRank bound, Run run) {
     if (bound.isGiven()) {
       return free.prospect() > 2 && bound.most() <= MOST / 2 ? bestOfRank(free) : free;
     }
-    if (!sharesLoadings(free) && blemish(free).isEmpty()) {
-      return free;
-    }
+    return sharesLoadings(free) || blemish(free).isPresent() ? cutBack(free) : free;
+  }
+
+  private Trial<Cp> cutBack(Trial<Cp> free) {
     Trial<Cp> trial = grown(free);
     while (rank(trial) > 1 && trial.isOpen() && !isTooPoor(trial, free)) {
       Trial<Cp> smaller = reduced(trial);
