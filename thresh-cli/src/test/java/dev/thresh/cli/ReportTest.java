@@ -88,7 +88,7 @@ class ReportTest {
 
   @Test
   void aReelAsksForFewFramesAndAlwaysForTheBusiest() {
-    var reel = new Reel();
+    var reel = new Reel(-1);
     var frame = new Frame(1, 1, 1, new byte[1]);
     List<Integer> asked = new ArrayList<>();
     for (int i = 0; i < 100_000; i++) {

@@ -17,7 +17,7 @@ import java.util.Map;
 final class ForegroundSummary implements ForegroundResults.Part {
 
   private final long started = System.nanoTime();
-  private final Reel reel = new Reel();
+  private final Reel reel;
   private final Replay replay;
   private final Path page;
   private final Path summary;
@@ -33,6 +33,7 @@ final class ForegroundSummary implements ForegroundResults.Part {
       throws IOException {
     this.footage = footage;
     this.replay = replay;
+    reel = new Reel(footage.frameCount());
     this.origin = origin;
     this.workers = workers;
     page = outputs.file(folder.resolve("report.html"));

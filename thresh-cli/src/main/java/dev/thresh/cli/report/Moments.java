@@ -8,6 +8,9 @@ import java.util.List;
 final class Moments {
   private static final int LISTED = 6;
 
+  /** A peak below this part of the highest is not listed. */
+  private static final double SLIGHT = 0.05;
+
   /** Two peaks are of one spell unless the share falls to this part of each between them. */
   private static final double LULL = 0.6;
 
@@ -38,7 +41,8 @@ final class Moments {
         place++;
       }
       busiest.add(place, frame);
-      if (busiest.size() > LISTED) {
+      while (busiest.size() > LISTED
+          || shares[busiest.getLast()] < SLIGHT * shares[busiest.getFirst()]) {
         busiest.removeLast();
       }
     }

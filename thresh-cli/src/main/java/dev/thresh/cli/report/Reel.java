@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 /** Keeps a few small frames of a video of any length as it goes by, and reports on them. */
 public final class Reel {
   /** Between half this many and this many evenly spaced frames are kept, besides the busiest. */
-  private static final int EVEN_FRAMES = 24;
+  private static final int EVEN_FRAMES = 20;
 
   private static final Viewer.Terms TERMS =
       new Viewer.Terms(
@@ -32,7 +32,12 @@ public final class Reel {
 
   private final TreeMap<Integer, Still> kept = new TreeMap<>();
   private final Moments moments = new Moments();
-  private int spacing = 1;
+  private int spacing;
+
+  /** With the number of frames to expect, if it is known, none is copied only to be dropped. */
+  public Reel(long expected) {
+    spacing = Math.clamp(Math.ceilDiv(expected, EVEN_FRAMES), 1, Integer.MAX_VALUE / EVEN_FRAMES);
+  }
 
   /** Counts the next frame, of which a share is foreground. Returns whether to {@link #keep} it. */
   public boolean next(double share) {

@@ -8,7 +8,7 @@ const MOST_DOTS = 40;
 const DECADES = 8;
 const PALETTE = ["#2a78d6", "#e06c00", "#0a9a70", "#cc3d8f", "#8a63d2", "#a88b00", "#12a3bd", "#d6403a", "#7d8794", "#6a9c1f"];
 const GRID = "#8883";
-const STEPS = Array.from({ length: 10 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
+const STEPS = Array.from({ length: 10 }, (_, power) => (power ? [1, 2, 3, 5] : [1, 2, 5]).map((step) => step * 10 ** power)).flat();
 
 const faint = () => getComputedStyle(document.querySelector(".note")).color;
 const doubles = (text) => Array.from(new Float64Array(fromBase64(text).buffer));
@@ -49,8 +49,8 @@ function acrossAxis(mode, width, more) {
   if (tickWidth(mode, Infinity) <= letters * LETTER_WIDTH) return indexAxis(mode, letters, space, { size: 22, ...more });
   const wrap = (text) => {
     const spelt = [...text];
-    const gap = spelt.lastIndexOf(" ", letters);
-    const at = spelt.length - gap - 1 <= letters ? gap : letters;
+    const gap = spelt.slice(0, letters + 1).findLastIndex((letter) => " ._/".includes(letter));
+    const at = gap > 0 && spelt.length - gap - 1 <= letters ? gap : letters;
     return spelt.length <= letters ? text : `${spelt.slice(0, at).join("")}\n${spelt.slice(at).join("").trim()}`;
   };
   const axis = indexAxis(mode, 2 * letters, space, { size: 36, lineGap: 1.2, ...more });

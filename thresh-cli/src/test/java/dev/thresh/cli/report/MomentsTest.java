@@ -10,7 +10,11 @@ class MomentsTest {
   @Test
   void eachSpellOfMovementIsListedOnceThroughFlickerAndJitter() {
     for (int frame = 0; frame < 600; frame++) {
-      double spells = bump(frame, 100, 0.2) + bump(frame, 300, 0.5) + bump(frame, 450, 0.05);
+      double spells =
+          bump(frame, 100, 0.2)
+              + bump(frame, 300, 0.5)
+              + bump(frame, 450, 0.05)
+              + bump(frame, 550, 0.001);
       moments.add(frame == 305 ? 0 : spells * (frame % 2 == 0 ? 1 : 0.9));
     }
     assertThat(moments.busiest()).containsExactly(300, 100, 450);
