@@ -9,6 +9,8 @@ import dev.thresh.io.ReadOptions;
 import dev.thresh.io.TensorFile;
 import dev.thresh.io.Tensors;
 import dev.thresh.io.WriteOptions;
+import dev.thresh.io.calendar.Folding;
+import dev.thresh.tensor.Allocator;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
@@ -16,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +59,17 @@ final class RepairCommand implements Callable<Integer> {
       description = "Not zero where entries are known to be bad; may omit colours or frames.")
   @Nullable Path damage;
 
+  @Option(
+      names = "--denoise",
+      description = "Also remove dense noise and stripes, so that every entry may change.")
+  boolean denoise;
+
+  @Option(
+      names = "--uncertainty",
+      paramLabel = "FILE",
+      description = "Also write each new value's standard deviation; 0 where an entry was kept.")
+  @Nullable Path uncertainty;
+
   @Option(names = "--report", paramLabel = "FILE", description = "Also write an HTML report.")
   @Nullable Path report;
 
@@ -63,6 +77,8 @@ final class RepairCommand implements Callable<Integer> {
   boolean lossy;
 
   @Mixin InputOptions input;
+  @Mixin FoldOption fold;
+  @Mixin MemoryOptions memory;
   @Mixin CommonOptions common;
 
   @Override
@@ -72,34 +88,34 @@ final class RepairCommand implements Callable<Integer> {
     try (Outputs outputs = common.outputs(inputs);
         Console console = common.console()) {
       Tensors.checkFormat(target, lossy);
-      if (outliers != null) {
-        Tensors.checkFormat(outliers, false);
-      }
       Path repairedFile = outputs.file(target);
-      Path changesFile = outliers == null ? null : outputs.file(outliers);
+      Path changesFile = claim(outliers, outputs);
+      Path spreadFile = claim(uncertainty, outputs);
       Path page = report == null ? null : outputs.file(report);
-      ReadOptions reading = ReadOptions.defaults().withWorkers(common.workers());
+      Allocator room = memory.allocator(target);
+      var reading = new ReadOptions("", room, common.workers());
       TensorFile read = input.read(source, reading, console);
       Tensor data = read.tensor();
-      WriteOptions exact = WriteOptions.like(read.metadata()).withWorkers(common.workers());
+      var exact = new WriteOptions(read.metadata(), false, room, common.workers());
       boolean table = Tensors.canRevise(source, target);
       if (!table) {
         Tensors.checkWritable(target, data.shape(), read.storedType(), exact.withLossy(lossy));
       }
+      if (uncertainty != null) {
+        Tensors.checkWritable(uncertainty, data.shape(), ElementType.FLOAT32, exact);
+      }
       boolean asMask = outliers != null && holdsOnlyMask(outliers, data, exact);
-      Repaired repaired = repair(read, console);
+      Repaired repaired = repair(read, room, console);
       if (table) {
         Tensors.revise(source, input.applyTo(reading), repaired.tensor(), repairedFile);
       } else {
-        // With every gap filled, integers that --missing made floats can be integers again.
-        Tensor result =
-            read.storedType() == data.type()
-                ? repaired.tensor()
-                : Tensor.copyOf(repaired.tensor(), read.storedType());
-        Tensors.write(repairedFile, result, exact.withLossy(lossy));
+        Tensors.write(repairedFile, stored(repaired.tensor(), read, room), exact.withLossy(lossy));
       }
       if (changesFile != null) {
         Tensors.write(changesFile, asMask ? repaired.changed() : repaired.outliers(), exact);
+      }
+      if (spreadFile != null && repaired.uncertainty() instanceof Tensor deviations) {
+        Tensors.write(spreadFile, deviations, exact);
       }
       if (page != null) {
         RepairReport.write(
@@ -110,9 +126,27 @@ final class RepairCommand implements Callable<Integer> {
     }
   }
 
+  private static @Nullable Path claim(@Nullable Path file, Outputs outputs) throws IOException {
+    if (file == null) {
+      return null;
+    }
+    Tensors.checkFormat(file, false);
+    return outputs.file(file);
+  }
+
+  /** With every gap filled, integers that --missing made floats can be integers again. */
+  private Tensor stored(Tensor result, TensorFile read, Allocator room) {
+    if (read.storedType() == result.type()) {
+      return result;
+    }
+    Tensor converted = room.zeros(result.shape(), read.storedType());
+    Tensor.copy(result, converted, common.workers());
+    return converted;
+  }
+
   private void requireDistinctOutputs() {
     Set<Path> seen = new HashSet<>();
-    for (Path file : new @Nullable Path[] {target, outliers, report}) {
+    for (Path file : new @Nullable Path[] {target, outliers, uncertainty, report}) {
       if (file != null && !seen.add(file.toAbsolutePath().normalize())) {
         throw new BadInputException(file + " is named for two outputs; give each its own file");
       }
@@ -130,12 +164,21 @@ final class RepairCommand implements Callable<Integer> {
     }
   }
 
-  private Repaired repair(TensorFile read, Console console) throws IOException {
+  private Repaired repair(TensorFile read, Allocator room, Console console) throws IOException {
     Tensor data = read.tensor();
     Repair repair =
         Repair.defaults()
             .withThreads(common.threads)
+            .withDenoising(denoise)
+            .withUncertainty(uncertainty != null)
+            .withMemory(Long.MAX_VALUE, room)
             .withListener(share -> console.progress(share, "repairing " + source));
+    var order = input.table.dateOrder;
+    Optional<Folding> folding =
+        fold.cycles == null
+            ? Folding.find(data.shape(), read.metadata(), order)
+            : Optional.of(Folding.of(data.shape(), read.metadata(), order, fold.cycles));
+    repair = folding.map(repair::withFolding).orElse(repair);
     try {
       TensorSource marks =
           damage == null
@@ -151,14 +194,14 @@ final class RepairCommand implements Callable<Integer> {
 
   private int summarise(Repaired repaired, Console console) {
     console.say(
-        "Replaced %d corrupted and %d missing entries of %d; wrote %s"
+        "Replaced %d corrupted and %d missing entries of %d%s; wrote %s"
             .formatted(
-                repaired.replaced(), repaired.filled(), repaired.tensor().shape().size(), target));
-    if (repaired.settled()) {
-      return Exit.OK;
-    }
-    console.warn(
-        "the new values had not settled after " + repaired.rounds() + " rounds; check them");
-    return Exit.INCOMPLETE;
+                repaired.replaced(),
+                repaired.filled(),
+                repaired.tensor().shape().size(),
+                repaired.denoised() ? ", and removed the noise" : "",
+                target));
+    repaired.doubts().forEach(console::doubt);
+    return repaired.settled() ? Exit.OK : Exit.INCOMPLETE;
   }
 }

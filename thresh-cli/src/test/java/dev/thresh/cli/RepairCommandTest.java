@@ -10,8 +10,11 @@ import dev.thresh.tensor.Tensor;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -63,6 +66,34 @@ class RepairCommandTest {
     assertThat(Tensors.read(folder.resolve("second.npy")).get(10, 20)).isCloseTo(30, within(1.0));
   }
 
+  @Test
+  void aLostDayIsFilledFromTheSameWeekdayWithItsUncertainty() throws IOException {
+    var table = new StringBuilder("time,shop,cafe\n");
+    var random = new SplittableRandom(1);
+    for (int hour = 0; hour < 42 * 24; hour++) {
+      table.append(LocalDateTime.of(2024, 1, 1, 0, 0).plusHours(hour));
+      for (int place = 1; place <= 2; place++) {
+        double value = place * visitors(hour) + random.nextGaussian();
+        table.append(',').append(hour / 24 == 19 ? "" : Math.round(value));
+      }
+      table.append('\n');
+    }
+    Files.writeString(folder.resolve("in.csv"), table);
+    assertThat(run("repair in.csv -o out.csv --uncertainty spread.npy")).isZero();
+    Tensor filled = Tensors.read(folder.resolve("out.csv"));
+    Tensor spread = Tensors.read(folder.resolve("spread.npy"));
+    for (int hour = 19 * 24; hour < 20 * 24; hour++) {
+      assertThat(filled.get(hour, 0)).isCloseTo(visitors(hour), within(5.0));
+      assertThat(spread.get(hour, 0)).isPositive();
+      assertThat(spread.get(hour - 24, 0)).isZero();
+    }
+    assertThat(errors.toString()).contains("Replaced 0 corrupted and 48 missing");
+  }
+
+  private static double visitors(int hour) {
+    return (hour / 24 % 7 == 5 ? 300 : 100) * (1.2 + Math.sin(hour % 24 / 4.0));
+  }
+
   @ParameterizedTest
   @CsvSource({
     "-o out.jpg, --lossy",
@@ -79,8 +110,12 @@ class RepairCommandTest {
   }
 
   private int repair(String options) {
+    return run("repair in.png " + options);
+  }
+
+  private int run(String command) {
     String[] words =
-        Arrays.stream(("repair in.png " + options).split(" ", -1))
+        Arrays.stream(command.split(" ", -1))
             .map(word -> word.contains(".") ? folder.resolve(word).toString() : word)
             .toArray(String[]::new);
     var printer = new PrintWriter(errors, true);

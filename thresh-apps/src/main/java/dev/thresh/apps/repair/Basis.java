@@ -21,6 +21,10 @@ record Basis(Matrix vectors, Matrix inverse, Matrix squares, Matrix pooling) {
 
   /** The discrete cosine basis. */
   static Basis cosines(int length) {
+    return of(cosineVectors(length), ones(length), 1);
+  }
+
+  static Matrix cosineVectors(int length) {
     Matrix cosines = Matrix.zeros(Precision.DOUBLE, length, length);
     for (int i = 0; i < length; i++) {
       for (int k = 0; k < length; k++) {
@@ -28,7 +32,7 @@ record Basis(Matrix vectors, Matrix inverse, Matrix squares, Matrix pooling) {
         cosines.set(i, k, norm * Math.cos(Math.PI * k * (i + 0.5) / length));
       }
     }
-    return of(cosines, ones(length), 1);
+    return cosines;
   }
 
   /** The basis of independent samples, which all share their variances. */
@@ -47,7 +51,8 @@ record Basis(Matrix vectors, Matrix inverse, Matrix squares, Matrix pooling) {
     return ones;
   }
 
-  private static Basis of(Matrix vectors, double[] energies, int radius) {
+  /** Pools each vector with those within a radius that have about its energy. */
+  static Basis of(Matrix vectors, double[] energies, int radius) {
     int length = energies.length;
     Matrix inverse = vectors.transpose().copy(Precision.SINGLE);
     Matrix squares = Matrix.zeros(Precision.SINGLE, length, length);

@@ -23,6 +23,7 @@ final class Beliefs {
   private static final double KNEE_DEVIATIONS = 8;
 
   private final float step;
+  private final float minVariance;
   private final float knee;
   private final double deviation;
   private final Damage damage;
@@ -30,7 +31,9 @@ final class Beliefs {
   private final float[] channelVariances;
   private final List<Hypothesis> hypotheses;
 
-  Beliefs(Grid grid, ValueRange range, Census census, Stage stage, Clusters clusters) {
+  Beliefs(
+      Grid grid, ValueRange range, Census census, Stage stage, Clusters clusters, double floor) {
+    minVariance = (float) (range.step() * range.step() / 12 + floor * floor);
     step = range.step();
     deviation = census.meanDeviation();
     knee = (float) Math.max(KNEE_UNITS / range.span(), KNEE_DEVIATIONS * deviation);
@@ -91,9 +94,9 @@ final class Beliefs {
     return channelVariances[channel];
   }
 
-  /** The variance of rounding to the data's step. */
+  /** The variance of rounding to the data's step, and that of the fills. */
   float minVariance() {
-    return step * step / 12;
+    return minVariance;
   }
 
   /** Without a cap, a block of random values would pass for rough texture. */

@@ -45,10 +45,17 @@ final class Canvas {
   /** See {@link Drawing}; set by loading. */
   boolean drawing;
 
-  /** See {@link Drawing#sparseContent}; set once the order of the axes is known. */
-  double sparseContent;
+  /** The standard deviation of each new value; empty unless that was asked for. */
+  final float[] spread;
 
-  Canvas(Grid grid, Workers workers) {
+  /** What the data's standard values have been divided by; see {@link ValueRange}. */
+  double span = 1;
+
+  Units units;
+
+  Canvas(Grid grid, Units units, Workers workers, boolean uncertain) {
+    this.units = units;
+    spread = new float[uncertain ? grid.entries() : 0];
     this.grid = grid;
     this.workers = workers;
     observed = new float[grid.entries()];
@@ -87,12 +94,12 @@ final class Canvas {
   }
 
   /** Fills in {@link #observed} and {@link #kinds}. */
-  void load(Tensor data, KnownDamage damage, Units units) {
+  void load(Tensor data, KnownDamage damage) {
     var buffers = new Pool<>(() -> Buffer.zeros(data.type().precision(), RUN));
     inParallel((from, to) ->
         buffers.lend(values -> {
           data.read(from, values, 0, to - from);
-          standardise(values, from, to, damage, units);
+          standardise(values, from, to, damage);
         }));
     drawing = Drawing.fills(this);
     for (byte kind : kinds) {
@@ -104,14 +111,12 @@ final class Canvas {
         "every entry is missing, infinite or marked as damaged, so there is nothing to repair from");
   }
 
-  private void standardise(Buffer values, int from, int to, KnownDamage damage, Units units) {
+  private void standardise(Buffer values, int from, int to, KnownDamage damage) {
     for (int position = from; position < to; position++) {
       double value = values.get(position - from);
       int entry = grid.entry(position);
       if (Double.isFinite(value) && !damage.covers(position)) {
-        Levels levels = units.at(position);
-        observed[entry] =
-            (float) Math.clamp((value - levels.centre()) / levels.unit(), -HUGE, HUGE);
+        observed[entry] = standard(value, units.at(position));
         kinds[entry] = kindOf(value, units.overall);
       } else {
         forget(entry);
@@ -119,11 +124,37 @@ final class Canvas {
     }
   }
 
+  float standard(double value, Levels levels) {
+    return narrow((value - levels.centre()) / levels.unit() / span);
+  }
+
+  static float narrow(double value) {
+    return (float) Math.clamp(value, -HUGE, HUGE);
+  }
+
+  /** The standard value of 0 if all entries share it and none is less, or else NaN. */
+  double zero() {
+    return units.areShared() && units.overall.min() >= 0 ? standard(0, units.overall) : Double.NaN;
+  }
+
+  boolean has(byte wanted) {
+    for (byte kind : kinds) {
+      if (kind == wanted) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  Tensor view(float[] array) {
+    return Tensor.wrap(Buffer.wrap(array), grid.layout);
+  }
+
   private static byte kindOf(double value, Levels overall) {
-    if (value == overall.min()) {
+    if (value == overall.lowStuck()) {
       return Kind.LEAST;
     }
-    if (value == overall.max()) {
+    if (value == overall.highStuck()) {
       return Kind.GREATEST;
     }
     return value == 0 ? Kind.ZERO : Kind.ORDINARY;

@@ -12,23 +12,16 @@ final class Census {
   private static final float LARGE_DEVIATIONS = 2.5f;
   private static final float LARGE = 0.25f;
 
-  /** Ordinary noise stays within this many deviations. */
-  private static final float TAIL_DEVIATIONS = 3.5f;
-
   /** Residuals of a few levels are never gross, so that sparse counts and flags are left alone. */
   private static final float GROSS_STEPS = 3;
 
   long cells;
   long known;
-  long unknown;
 
-  /** Sums over the cells of the deviation, and over unknown entries of the drift. */
+  /** Sums over the cells of the deviation. */
   private double deviation;
 
-  double drift;
-
-  /** Outlying residuals over a quarter of the range, less those in the octave below. */
-  long tailSlope;
+  final Tail tail = new Tail();
 
   /** Pairs of neighbours that were both corrected, and those of them that had similar values. */
   long pairs;
@@ -90,8 +83,7 @@ final class Census {
     int entry = channel * canvas.grid.cells + strip.first + i;
     byte kind = canvas.kinds[entry];
     if (kind == Kind.UNKNOWN) {
-      unknown++;
-      drift += strip.drift[channel][i];
+
       return;
     }
     known++;
@@ -102,9 +94,7 @@ final class Census {
     accompaniedDoubts[(int) strip.company[i]] += strip.doubt[channel][i];
     float size = Math.abs(strip.residual[channel][i]);
     double deviations = size / Math.sqrt(strip.variance[i] * beliefs.channelVariance(channel));
-    if (deviations > TAIL_DEVIATIONS && size > LARGE / 2) {
-      tailSlope += size > LARGE ? 1 : -1;
-    }
+    tail.add(deviations);
     if (deviations > (size > LARGE ? LARGE_DEVIATIONS : GROSS_DEVIATIONS)
         && size > GROSS_STEPS * beliefs.step()) {
       gross[kind]++;
@@ -142,11 +132,11 @@ final class Census {
   Census merge(Census other) {
     cells += other.cells;
     known += other.known;
-    unknown += other.unknown;
+
     deviation += other.deviation;
-    drift += other.drift;
+
     add(doubted, other.doubted);
-    tailSlope += other.tailSlope;
+    tail.plus(other.tail);
     add(twinned, other.twinned);
     pairs += other.pairs;
     alikePairs += other.alikePairs;

@@ -26,7 +26,7 @@ final class Crowds {
   private Crowds(Canvas canvas) {
     grid = canvas.grid;
     kinds = canvas.kinds;
-    int[] strides = grid.poolingStrides();
+    int[] strides = grid.orderedStrides(3);
     box = Grid.box(strides, RADIUS[strides.length - 1]);
     for (int kind = Kind.LEAST; kind < Kind.COUNT; kind += 2) {
       double usual = scatteredShare(kind);

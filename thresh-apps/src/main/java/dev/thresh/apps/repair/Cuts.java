@@ -47,7 +47,7 @@ final class Cuts {
   /** The length of the stretches of each axis. */
   static int[] lengths(Grid grid) {
     int[] lengths = new int[grid.axes()];
-    double volume = 1;
+
     for (int axis = 0; axis < lengths.length; axis++) {
       boolean list = !grid.isOrdered(axis) && !isSamples(grid, axis);
       int usual = list ? UNORDERED_LENGTH : ORDERED_LENGTH;
@@ -56,18 +56,9 @@ final class Cuts {
       if (list) {
         lengths[axis] = Math.clamp(grid.fibres(axis) / MIN_FIBRES_PER_VECTOR, 1, lengths[axis]);
       }
-      volume *= lengths[axis];
     }
-    while (volume > MAX_WINDOW) {
-      int longest = 0;
-      for (int axis = 0; axis < lengths.length; axis++) {
-        longest = lengths[axis] > lengths[longest] ? axis : longest;
-      }
-      // Halves tile a short axis; stretches just under its length would nearly all overlap.
-      volume /= lengths[longest];
-      lengths[longest] = Math.ceilDiv(lengths[longest], 2);
-      volume *= lengths[longest];
-    }
+    // Halves tile a short axis; stretches just under its length would nearly all overlap.
+    Piece.halveUntil(lengths, MAX_WINDOW);
     return lengths;
   }
 

@@ -30,9 +30,6 @@ final class Damage {
   /** A stuck value in a crowd is trusted as if sound ones piled up over this share of the range. */
   private static final double CROWD_WIDTH = 0.25;
 
-  /** Residuals of this deviation, in standard values, show that little can be predicted. */
-  private static final double UNPREDICTABLE = 0.4;
-
   /** The share of outliers in each company starts from the overall one, with this weight. */
   private static final double COMPANY_PRIOR = 20;
 
@@ -51,9 +48,6 @@ final class Damage {
 
   /** Print has dots and ends: up to this many isolated entries for each that has a likeness. */
   private static final double STRAYS = 0.05;
-
-  /** A model that doubts more of the marks in a sparse table has merely failed to predict them. */
-  private static final double MAX_DAMAGED_CONTENT = 0.25;
 
   private final Census census;
   private final Clusters clusters;
@@ -81,11 +75,9 @@ final class Damage {
 
   /** Fills in the density of outliers at each kind of value, and returns their share. */
   private double estimateDensities(ValueRange range, double[] densities) {
-    // Where nothing predicts a value, a tail that thins out is the data's own, as with incomes.
+    // A tail that thins out is the data's own, as with incomes or the edges in a picture.
     boolean ownTail =
-        stage == Stage.LEARNED
-            && census.meanDeviation() * range.span() > UNPREDICTABLE
-            && census.tailSlope < 0;
+        stage == Stage.LEARNED && Double.isInfinite(census.tail.cutoff(Tail.EVIDENCE));
     double scattered = MIN_SHARE + (ownTail ? 0 : shareOf(Kind.ORDINARY, OUTLIERS_PER_WITNESS));
     double total = scattered;
     densities[Kind.ORDINARY] = scattered;
@@ -151,13 +143,7 @@ final class Damage {
 
   /** Whether rough patches are taken for blocks of outliers, and not for texture or print. */
   boolean mayCluster() {
-    return isPlain() && !isPrint() && census.canvas.grid.hasOrder();
-  }
-
-  /** Whether what looks like outliers is a sparse table's content: much of it, or its thin tail. */
-  boolean isContent() {
-    double content = census.canvas.sparseContent;
-    return content > 0 && (share > MAX_DAMAGED_CONTENT * content || census.tailSlope <= 0);
+    return isPlain() && !isPrint();
   }
 
   private boolean isPlain() {

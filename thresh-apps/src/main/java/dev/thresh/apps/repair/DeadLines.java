@@ -53,7 +53,8 @@ final class DeadLines {
   /** Makes the entries of dead lines unknown. */
   static void erase(Canvas canvas, float step) {
     for (int axis = 0; axis < canvas.grid.axes(); axis++) {
-      if (canvas.grid.length(axis) >= MIN_LENGTH) {
+      boolean flanked = canvas.grid.orderedAxes() > (canvas.grid.isOrdered(axis) ? 1 : 0);
+      if (flanked && canvas.grid.length(axis) >= MIN_LENGTH) {
         new DeadLines(canvas, step, axis).erase();
       }
     }
@@ -108,24 +109,16 @@ final class DeadLines {
     return matches >= MIN_LENGTH ? majority : Float.NaN;
   }
 
-  /**
-   * Whether a fibre stands out from live flanks. A whole constant slice of an unordered axis has
-   * nothing to be compared with.
-   */
+  /** Whether a fibre stands out from live flanks along an ordered axis. */
   private boolean isPlainlyDead(int fibre) {
-    int thinAxes = 0;
-    boolean thinInOrder = false;
-    boolean standsOut = false;
     for (int across = 0; across < grid.axes(); across++) {
-      int before = across == axis ? THICK : flank(fibre, across, -1);
+      int before = across == axis || !grid.isOrdered(across) ? THICK : flank(fibre, across, -1);
       int after = before < 0 ? THICK : flank(fibre, across, 1);
-      if (after >= 0) {
-        thinAxes++;
-        thinInOrder |= grid.isOrdered(across);
-        standsOut |= isLive(before) && isLive(after) && standsOut(fibre, before, after);
+      if (after >= 0 && isLive(before) && isLive(after) && standsOut(fibre, before, after)) {
+        return true;
       }
     }
-    return standsOut && (thinInOrder || thinAxes > 1);
+    return false;
   }
 
   /** Across each other axis a dead line is thin, or else part of a dead plane. */

@@ -13,22 +13,7 @@ final class Drawing {
   /** The share of the others that lies within a solid shape, as most of a masked scan does. */
   private static final double MAX_SOLID = 0.25;
 
-  /** Fewer marks than this on a table of zeros are stray values, and not its content. */
-  private static final int MIN_MARKS = 32;
-
   private Drawing() {}
-
-  /** The share of marks if they lie on zeros in no order, as sales or ratings do; otherwise 0. */
-  static double sparseContent(Canvas canvas, double centre) {
-    if (!canvas.drawing || centre != 0 || canvas.grid.hasOrder()) {
-      return 0;
-    }
-    int marks = 0;
-    for (float value : canvas.observed) {
-      marks += Math.abs(value) > 0 ? 1 : 0;
-    }
-    return marks < MIN_MARKS ? 0 : (double) marks / canvas.observed.length;
-  }
 
   /** Whether the data is thin marks on a background of one value, which is then the centre, 0. */
   static boolean fills(Canvas canvas) {

@@ -2,6 +2,8 @@ package dev.thresh.apps.repair;
 
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A tensor seen as cells of one to four channels. A very short mode, such as colour, becomes the
@@ -14,11 +16,14 @@ import java.util.Arrays;
  */
 final class Grid {
   /** Every subset of a cell's channels is tried as its corrupted part: 16 at most. */
-  private static final int MAX_CHANNELS = 4;
+  static final int MAX_CHANNELS = 4;
 
   final int channels;
   final int cells;
   final Shape shape;
+
+  /** The shape of a working array: the channels, and then the axes. */
+  final Shape layout;
 
   private final int channelMode;
   private final int[] modes;
@@ -50,6 +55,9 @@ final class Grid {
       strides[axis] = stride;
     }
     ordered = new boolean[modes.length];
+    int[] lengths = new int[modes.length + 1];
+    Arrays.setAll(lengths, i -> i == 0 ? channels : length(i - 1));
+    layout = Shape.of(lengths);
   }
 
   int axes() {
@@ -60,9 +68,9 @@ final class Grid {
     return cells * channels;
   }
 
-  /** The tensor's mode that an axis stands for. */
+  /** The tensor's mode that an axis stands for; for -1, that of the channels. */
   int mode(int axis) {
-    return modes[axis];
+    return axis < 0 ? channelMode : modes[axis];
   }
 
   int length(int axis) {
@@ -82,8 +90,17 @@ final class Grid {
     return ordered[axis];
   }
 
-  boolean hasOrder() {
-    return orderedStrides(1).length > 0;
+  int orderedAxes() {
+    return orderedStrides(axes()).length;
+  }
+
+  /** Whether some axis is unordered, as in a table. Otherwise the data is a field. */
+  boolean hasList() {
+    return orderedAxes() < axes();
+  }
+
+  List<Integer> unorderedModes() {
+    return IntStream.range(0, axes()).filter(axis -> !ordered[axis]).mapToObj(this::mode).toList();
   }
 
   void setOrdered(int axis, boolean inOrder) {
@@ -155,20 +172,6 @@ final class Grid {
       count += ordered[axis] ? 1 : 0;
     }
     return Arrays.copyOfRange(found, Math.max(0, count - most), count);
-  }
-
-  /**
-   * The one to three strides along which local statistics are gathered. With no ordered axis, the
-   * neighbours along any serve as a random sample; but the columns of a table are kept apart.
-   */
-  int[] poolingStrides() {
-    int[] found = orderedStrides(3);
-    if (found.length > 0) {
-      return found;
-    }
-    return axes() == 2
-        ? new int[] {strides[length(0) >= length(1) ? 0 : 1]}
-        : Arrays.copyOf(strides, Math.min(3, axes()));
   }
 
   /** The offsets of all the cells within a radius along each of some strides, 0 among them. */

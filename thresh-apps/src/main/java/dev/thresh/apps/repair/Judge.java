@@ -64,7 +64,11 @@ final class Judge {
       }
       census.count(strip, brief.beliefs());
       for (int channel = 0; brief.last() && channel < grid.channels; channel++) {
-        convict(start(channel), strip.doubt[channel], brief.beliefs().damage().isContent());
+        convict(start(channel), strip.doubt[channel]);
+        for (int i = 0; i < strip.count && canvas.spread.length > 0; i++) {
+          float variance = strip.variance[i] * brief.beliefs().channelVariance(channel);
+          canvas.spread[start(channel) + i] = (float) Math.sqrt(variance);
+        }
       }
     }
   }
@@ -164,37 +168,36 @@ final class Judge {
     int count = strip.count;
     System.arraycopy(canvas.estimate, start(channel), values, 0, count);
     canvas.moves.read(start(channel), others, count);
-    pull(strip.observed[channel], strip.correction[channel], strip.drift[channel], count);
-    move(strip.doubt[channel], strip.drift[channel], count);
+    pull(strip.observed[channel], strip.correction[channel], count);
+    move(strip.doubt[channel], strip.correction[channel], count);
     canvas.moves.write(start(channel), others, count);
     System.arraycopy(values, 0, canvas.spare, start(channel), count);
   }
 
-  /** The way from the estimate to the corrected value, which is not taken out of the range. */
-  private void pull(float[] observed, float[] correction, float[] pull, int count) {
+  /** Turns a correction into the way from the estimate to the corrected value, within range. */
+  private void pull(float[] observed, float[] correction, int count) {
     float low = range.low();
     float high = range.high();
     for (int i = 0; i < count; i++) {
       float raised = Math.max(observed[i] - correction[i], Math.min(low, observed[i]));
-      pull[i] = Math.min(raised, Math.max(high, observed[i])) - values[i];
+      correction[i] = Math.min(raised, Math.max(high, observed[i])) - values[i];
     }
   }
 
-  /** Moves the estimate, and turns the pull into the drift. */
   private void move(float[] doubt, float[] pull, int count) {
     for (int i = 0; i < count; i++) {
       float limit = MAX_CARRY * Math.abs(pull[i]);
       float move = pull[i] + MOMENTUM * doubt[i] * Math.max(-limit, Math.min(limit, others[i]));
-      pull[i] *= others[i];
+
       others[i] = move;
       values[i] += move;
     }
   }
 
-  private void convict(int start, float[] doubt, boolean onlyWild) {
+  private void convict(int start, float[] doubt) {
     for (int i = 0; i < strip.count; i++) {
       byte kind = canvas.kinds[start + i];
-      if (doubt[i] > VERDICT && (onlyWild ? kind == Kind.WILD : kind != Kind.UNKNOWN)) {
+      if (doubt[i] > VERDICT && kind != Kind.UNKNOWN) {
         canvas.kinds[start + i] = Kind.CORRUPTED;
       }
     }

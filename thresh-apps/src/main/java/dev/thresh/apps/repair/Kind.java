@@ -31,6 +31,6 @@ final class Kind {
   }
 
   static boolean isUsable(byte kind) {
-    return kind != UNKNOWN && kind != WILD;
+    return kind != UNKNOWN && kind != WILD && kind != CORRUPTED;
   }
 }

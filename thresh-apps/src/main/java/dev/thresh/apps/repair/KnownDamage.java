@@ -1,14 +1,13 @@
 package dev.thresh.apps.repair;
 
-import dev.thresh.io.Masks;
 import dev.thresh.linalg.Buffer;
-import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Box;
 import dev.thresh.tensor.TensorSource;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
-/** The entries that the user marked as bad, repeated along the modes that the marks lack. */
+/** The entries that the user marked as bad. */
 final class KnownDamage {
-  static final KnownDamage NONE = new KnownDamage(new BitSet());
 
   private final BitSet marks;
 
@@ -16,18 +15,19 @@ final class KnownDamage {
     this.marks = marks;
   }
 
-  static KnownDamage of(TensorSource given, Shape data) {
-    TensorSource damage = Masks.fit(given, data);
-    int size = (int) data.size();
-    var marks = new BitSet(size);
-    Buffer run = Buffer.zeros(damage.type().precision(), Canvas.RUN);
-    for (long from = 0; from < size; from += Canvas.RUN) {
-      int count = (int) Math.min(Canvas.RUN, size - from);
-      damage.read(from, run, 0, count);
-      for (int i = 0; i < count; i++) {
-        // NaN, an empty cell of a table, is no mark.
-        if (Math.abs(run.get(i)) > 0) {
-          marks.set((int) from + i);
+  /** Reads a box of marks that have the data's shape, if there are any. */
+  static KnownDamage of(@Nullable TensorSource damage, Box box) {
+    var marks = new BitSet();
+    if (damage != null) {
+      Buffer run = Buffer.zeros(damage.type().precision(), Canvas.RUN);
+      int position = 0;
+      for (Box tile : box.tiles(box.rowTile(Canvas.RUN))) {
+        damage.read(tile, run);
+        for (int i = 0; i < tile.count(); i++, position++) {
+          // NaN, an empty cell of a table, is no mark.
+          if (Math.abs(run.get(i)) > 0) {
+            marks.set(position);
+          }
         }
       }
     }

@@ -14,10 +14,24 @@ import java.util.SplittableRandom;
  * @param scale the median distance from it of the values that differ from it; 0 if none does
  * @param step the distance between the levels of quantised values, or 0
  * @param whole whether all are whole numbers
+ * @param lowStuck the value below the centre that faults may be stuck at: one that recurs in data
+ *     that has no levels, or else the least
+ * @param highStuck the same above the centre
  */
-record Levels(double centre, double scale, double step, boolean whole, double min, double max) {
+record Levels(
+    double centre,
+    double scale,
+    double step,
+    boolean whole,
+    double min,
+    double max,
+    double lowStuck,
+    double highStuck) {
   /** With fewer such values, the least gap may be a jump in the data and not its resolution. */
   private static final int RECURRING_FOR_STEP = 16;
+
+  /** A stuck value recurs this often in a sample, at least. */
+  private static final int MIN_STUCK = 8;
 
   /** Draws for each value wanted, so that mostly missing data still gives a sample. */
   private static final int ATTEMPTS = 8;
@@ -43,7 +57,9 @@ record Levels(double centre, double scale, double step, boolean whole, double mi
       sample[count] = value.get(0);
       count += Double.isFinite(sample[count]) && drawn.add(i) ? 1 : 0;
     }
-    return count == 0 ? new Levels(0, 0, 0, false, 0, 0) : describe(Arrays.copyOf(sample, count));
+    return count == 0
+        ? new Levels(0, 0, 0, false, 0, 0, 0, 0)
+        : describe(Arrays.copyOf(sample, count));
   }
 
   private static Levels describe(double[] values) {
@@ -56,7 +72,22 @@ record Levels(double centre, double scale, double step, boolean whole, double mi
     double gap = leastGap(values);
     double step = gap > 0 ? gap : whole ? 1 : 0;
     double scale = medianDistance(values, centre);
-    return new Levels(centre, scale, step, whole, values[0], values[values.length - 1]);
+    double min = values[0];
+    double max = values[values.length - 1];
+    int half = step > 0 ? 0 : values.length / 2;
+    double low = commonest(values, 0, half, min);
+    double high = commonest(values, values.length - half, values.length, max);
+    return new Levels(centre, scale, step, whole, min, max, low, high);
+  }
+
+  private static double commonest(double[] sorted, int from, int to, double otherwise) {
+    double commonest = otherwise;
+    for (int i = from, run = MIN_STUCK; i + run < to; i++) {
+      for (; i + run < to && sorted[i + run] == sorted[i]; run++) {
+        commonest = sorted[i];
+      }
+    }
+    return commonest;
   }
 
   /** The least gap between values that recur, which outliers off the levels do not; or 0. */

@@ -28,7 +28,7 @@ final class LocalVariance {
   LocalVariance(Canvas canvas, Strip strip) {
     this.canvas = canvas;
     this.strip = strip;
-    int[] strides = canvas.grid.poolingStrides();
+    int[] strides = canvas.grid.orderedStrides(3);
     radius = RADIUS[strides.length - 1];
     int far = strides.length;
     int reach = 0;

@@ -1,7 +1,7 @@
 package dev.thresh.apps.repair;
 
 import dev.thresh.tensor.Shape;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 
@@ -21,7 +21,13 @@ final class ModeOrder {
   /** Mostly missing or constant data decides few trials, and is given more. */
   private static final int MAX_DRAWS = 16 * TRIALS;
 
-  private static final double SIGNIFICANCE = 3;
+  /** Trials at one index share its luck, so the lead is tested over groups of indices. */
+  private static final int GROUPS = 64;
+
+  private static final double SIGNIFICANCE = 4;
+
+  /** Where most is missing, the next known entry may be this far off, in a long axis. */
+  private static final int MAX_STEP = 8;
 
   /**
    * Where noise hides all order, it shows at values far out: all of them in a scanned drawing, and
@@ -32,7 +38,7 @@ final class ModeOrder {
   private static final List<Band> ALL = List.of(new Band(0, Float.MAX_VALUE));
 
   /** So few columns may well be in some order by chance. */
-  private static final int TABLE_COLUMNS = 32;
+  static final int TABLE_COLUMNS = 32;
 
   private ModeOrder() {}
 
@@ -50,26 +56,22 @@ final class ModeOrder {
         && shape.length(1 - mode) > TABLE_COLUMNS;
   }
 
-  /** Marks each axis of the canvas's grid, and returns the tensor's modes that are unordered. */
-  static List<Integer> classify(Canvas canvas) {
+  /** Marks each axis of the canvas's grid. */
+  static void classify(Canvas canvas) {
     Grid grid = canvas.grid;
     double[] leads = new double[grid.axes()];
     double best = measure(canvas, ALL, leads);
     if (MIN_RELATIVE_LEAD * best < MIN_LEAD) {
       best = measure(canvas, FAR, leads);
     }
-    List<Integer> unordered = new ArrayList<>();
+
     for (int axis = 0; axis < leads.length; axis++) {
       // The strokes of a drawing are too thin for the test to be trusted one axis at a time.
       grid.setOrdered(
           axis,
           (canvas.drawing && best >= MIN_LEAD ? best : leads[axis])
               >= Math.max(MIN_LEAD, MIN_RELATIVE_LEAD * best));
-      if (!grid.isOrdered(axis)) {
-        unordered.add(grid.mode(axis));
-      }
     }
-    return unordered;
   }
 
   /** Raises each axis's lead to its best in some bands, and returns the greatest. */
@@ -94,26 +96,48 @@ final class ModeOrder {
     if (length < 4 || isColumns(grid.shape, grid.mode(axis))) {
       return 0;
     }
-    float[] values = canvas.observed;
     var random = new SplittableRandom(axis);
-    int closer = 0;
+    int[] surplus = new int[GROUPS];
+    int[] trials = new int[GROUPS];
     int decided = 0;
-    // Drawing the same few entries again and again would make their luck look significant.
-    int draws = Math.min(MAX_DRAWS, grid.entries());
-    for (int draw = 0; draw < draws && decided < TRIALS; draw++) {
+    int reach = Math.clamp(length / 16, 1, MAX_STEP);
+    for (int draw = 0; draw < Math.min(MAX_DRAWS, grid.entries()) && decided < TRIALS; draw++) {
       int start = grid.fibreStart(axis, random.nextInt(grid.fibres(axis)));
-      int index = random.nextInt(length - 1);
-      int distant = (int) ((index + random.nextLong(2, length - 1)) % length);
-      float value = values[start + index * grid.stride(axis)];
-      float near = Math.abs(values[start + (index + 1) * grid.stride(axis)] - value);
-      float far = Math.abs(values[start + distant * grid.stride(axis)] - value);
-      if (band.holds(value) && (near < far || near > far)) {
-        closer += near < far ? 1 : 0;
-        decided++;
+      int index = nextKnown(canvas, start, axis, random.nextInt(length - 1), 2 * reach);
+      int next = index < 0 ? -1 : nextKnown(canvas, start, axis, index + 1, reach);
+      int from = (int) ((index + random.nextLong(2, length - 1)) % length);
+      int distant = next < 0 ? -1 : nextKnown(canvas, start, axis, from, length);
+      float value = distant < 0 ? Float.NaN : canvas.observed[start + index * grid.stride(axis)];
+      if (band.holds(value) && distant != index) {
+        float near = Math.abs(canvas.observed[start + next * grid.stride(axis)] - value);
+        float far = Math.abs(canvas.observed[start + distant * grid.stride(axis)] - value);
+        int vote = (int) Math.signum(far - near);
+        surplus[index % GROUPS] += vote;
+        trials[index % GROUPS] += vote * vote;
+        decided += vote * vote;
       }
     }
-    // With few trials, as in a small table, a lead may be luck.
-    int surplus = 2 * closer - decided;
-    return surplus > SIGNIFICANCE * Math.sqrt(decided) ? (double) surplus / decided : 0;
+    int total = Arrays.stream(surplus).sum();
+    double lead = (double) total / Math.max(1, decided);
+    double scatter = 0;
+    double largest = 0;
+    for (int group = 0; group < GROUPS; group++) {
+      scatter += Math.pow(surplus[group] - lead * trials[group], 2);
+      largest = Math.max(largest, surplus[group]);
+    }
+    // Few groups may agree by luck, so two that disagree are assumed.
+    scatter += 2 * largest * largest;
+    return total > SIGNIFICANCE * Math.sqrt(Math.max(scatter, decided)) ? lead : 0;
+  }
+
+  /** The first of some indices of a fibre that is known, or -1. */
+  private static int nextKnown(Canvas canvas, int start, int axis, int from, int count) {
+    Grid grid = canvas.grid;
+    for (int index = from; index < Math.min((long) from + count, grid.length(axis)); index++) {
+      if (canvas.kinds[start + index * grid.stride(axis)] != Kind.UNKNOWN) {
+        return index;
+      }
+    }
+    return -1;
   }
 }

@@ -2,11 +2,13 @@ package dev.thresh.apps.repair;
 
 import dev.thresh.linalg.Buffer;
 import dev.thresh.memory.Pool;
+import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the estimate over the bad entries of a copy of the data; the rest keep their bytes. */
 final class Patch {
@@ -17,20 +19,25 @@ final class Patch {
   private static final int RUN = 1 << 12;
 
   final Tensor result;
+  final @Nullable Tensor uncertainty;
   final AtomicLong replaced = new AtomicLong();
   final AtomicLong filled = new AtomicLong();
 
+  private final float[] deviations;
   private final Tensor data;
+  private final Box counted;
+  private final boolean denoised;
   private final Canvas canvas;
-  private final Units units;
-  private final double span;
 
   /** Makes the result, in the memory of the canvas's spare array if it is of that size. */
-  Patch(Tensor data, Canvas canvas, Units units, double span) {
+  Patch(Tensor data, Canvas canvas, Box counted, boolean denoised) {
+    this.counted = counted;
+    this.denoised = denoised;
     this.data = data;
     this.canvas = canvas;
-    this.units = units;
-    this.span = span;
+    deviations = new float[canvas.spread.length];
+    uncertainty =
+        deviations.length == 0 ? null : Tensor.wrap(Buffer.wrap(deviations), data.shape());
     ElementType type = data.type();
     MemorySegment memory =
         type.bytes() == Float.BYTES
@@ -57,17 +64,26 @@ final class Patch {
       data.read(from, values, 0, to - from);
       int count = 0;
       int missing = 0;
+      int damaged = 0;
       for (int position = from; position < to; position++) {
         int entry = canvas.grid.entry(position);
         byte kind = canvas.kinds[entry];
-        if (kind == Kind.UNKNOWN || kind == Kind.CORRUPTED) {
-          Levels levels = units.at(position);
+        boolean bad = kind == Kind.UNKNOWN || kind == Kind.CORRUPTED;
+        if (bad || denoised) {
+          Levels levels = canvas.units.at(position);
           double old = values.get(position - from);
           double value = restore(canvas.estimate[entry], levels);
-          double least = kind == Kind.UNKNOWN ? 0 : MIN_STEPS * levels.step();
+          double least = kind == Kind.UNKNOWN || denoised ? 0 : MIN_STEPS * levels.step();
           if (Double.isNaN(old) || Math.abs(value - old) > least) {
-            missing += Double.isNaN(old) ? 1 : 0;
+            if (bad && isCounted(position)) {
+              missing += Double.isNaN(old) ? 1 : 0;
+              damaged += Double.isNaN(old) ? 0 : 1;
+            }
             values.set(count, value);
+            if (deviations.length > 0) {
+              deviations[position] =
+                  Canvas.narrow(canvas.spread[entry] * canvas.span * levels.unit());
+            }
             changed[count++] = position;
           }
         }
@@ -78,13 +94,24 @@ final class Patch {
             encoded.memory(), (long) i * bytes, result.memory(), (long) changed[i] * bytes, bytes);
       }
       filled.addAndGet(missing);
-      replaced.addAndGet(count - missing);
+      replaced.addAndGet(damaged);
     }
+  }
+
+  private boolean isCounted(int position) {
+    Shape shape = data.shape();
+    for (int mode = 0; mode < shape.order() && counted.shape().size() < shape.size(); mode++) {
+      long index = position / shape.stride(mode) % shape.length(mode);
+      if (index < counted.start(mode) || index >= counted.end(mode)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whole numbers stay whole, and data with no negative value gets none. */
   private double restore(float standard, Levels levels) {
-    double value = levels.centre() + standard * span * levels.unit();
+    double value = levels.centre() + standard * canvas.span * levels.unit();
     double least = levels.min() >= 0 ? 0 : data.type().min();
     return Math.clamp(levels.whole() ? Math.rint(value) : value, least, data.type().max());
   }

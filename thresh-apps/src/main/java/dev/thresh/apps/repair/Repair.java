@@ -2,14 +2,20 @@ package dev.thresh.apps.repair;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
+import dev.thresh.io.Masks;
+import dev.thresh.io.calendar.Folding;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.memory.Memory;
-import dev.thresh.model.Doubt;
+import dev.thresh.tensor.Allocator;
+import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Statistics;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the corrupted entries of a volume, picture, cube, video or table, and replaces them and the
@@ -26,38 +32,84 @@ import java.util.function.DoubleConsumer;
  * java.util.concurrent.CancellationException}.
  */
 public final class Repair {
-  private final Workers workers;
-  private final DoubleConsumer listener;
+  /**
+   * Besides the canvas: a first fit and its pyramid, a Tucker model's input, or denoised copies.
+   */
+  private static final int BYTES_PER_ENTRY = Canvas.BYTES_PER_ENTRY + 8 * Float.BYTES;
 
-  private Repair(Workers workers, DoubleConsumer listener) {
-    this.workers = workers;
-    this.listener = listener;
-  }
+  private static final int MIN_PIECE = 1 << 12;
+
+  private Workers workers = Workers.all();
+  private DoubleConsumer listener = _ -> {};
+  private boolean denoising;
+  private boolean uncertain;
+  private @Nullable Folding folding;
+  private long memory = Long.MAX_VALUE;
+  private Allocator allocator = Allocator.memory();
+
+  private Repair() {}
 
   /** A repair on all processors. */
   public static Repair defaults() {
-    return new Repair(Workers.all(), _ -> {});
+    return new Repair();
+  }
+
+  private Repair with(Consumer<Repair> change) {
+    var copy = new Repair();
+    copy.workers = workers;
+    copy.listener = listener;
+    copy.denoising = denoising;
+    copy.uncertain = uncertain;
+    copy.folding = folding;
+    copy.memory = memory;
+    copy.allocator = allocator;
+    change.accept(copy);
+    return copy;
   }
 
   /** The same on so many threads. */
   public Repair withThreads(int threads) {
-    return new Repair(new Workers(threads), listener);
+    return with(copy -> copy.workers = new Workers(threads));
   }
 
-  /** The same, telling a listener after each round about what share is done, from 0 to 1. */
+  /** The same, telling a listener now and then about what share is done, from 0 to 1. */
   public Repair withListener(DoubleConsumer listener) {
-    return new Repair(workers, listener);
+    return with(copy -> copy.listener = listener);
+  }
+
+  /** The same, also removing dense noise and stripes, so that every entry may change. */
+  public Repair withDenoising(boolean wanted) {
+    return with(copy -> copy.denoising = wanted);
+  }
+
+  /** The same, also giving {@link Repaired#uncertainty}. */
+  public Repair withUncertainty(boolean wanted) {
+    return with(copy -> copy.uncertain = wanted);
+  }
+
+  /** The same for a table whose times fold like this, which is done if it has gaps to fill. */
+  public Repair withFolding(Folding calendar) {
+    return with(copy -> copy.folding = calendar);
+  }
+
+  /**
+   * The same within so many bytes of working memory, or what the heap has if that is less. Data
+   * that needs more is repaired in overlapping pieces, into tensors from the allocator.
+   */
+  public Repair withMemory(long bytes, Allocator results) {
+    return with(copy -> {
+      copy.memory = bytes;
+      copy.allocator = results;
+    });
   }
 
   /**
    * Repairs a tensor in which NaN is missing and an infinity is corrupted.
    *
-   * @throws BadInputException if no entry is finite, if there are 2^31 or more, or if the working
-   *     arrays, 19 bytes an entry, do not fit in memory
+   * @throws BadInputException if no entry is finite, or if the result does not fit in memory
    */
   public Repaired repair(Tensor data) {
-    requireRoom(data);
-    return run(data, KnownDamage.NONE);
+    return run(data, null);
   }
 
   /**
@@ -67,53 +119,57 @@ public final class Repair {
    * @throws BadInputException also if the marks fit the data in no way, or in several
    */
   public Repaired repair(Tensor data, TensorSource damage) {
-    requireRoom(data);
-    return run(data, KnownDamage.of(damage, data.shape()));
+    return run(data, Masks.fit(damage, data.shape()));
   }
 
-  private Repaired run(Tensor data, KnownDamage damage) {
-    Units shared = Units.shared(data);
-    var canvas = new Canvas(new Grid(data.shape()), workers);
-    canvas.load(data, damage, shared);
-    List<Integer> unordered = ModeOrder.classify(canvas);
-    Units units = chooseUnits(data, shared, unordered);
-    if (units != shared) {
-      canvas.load(data, damage, units);
-      unordered = ModeOrder.classify(canvas);
+  private Repaired run(Tensor data, @Nullable TensorSource marks) {
+    long room = room(data);
+    if (folding != null
+        && 2 * folding.shape().size() <= room
+        && (marks != null || Statistics.of(data, workers).missingShare() > 0)) {
+      return Seasonal.repair(data, marks, folding, with(copy -> copy.folding = null)::repair);
     }
-    canvas.sparseContent = Drawing.sparseContent(canvas, units.overall.centre());
-    DeadLines.erase(canvas, (float) units.step());
-    StuckBlocks.erase(canvas, (float) units.step());
-    ValueRange range = ValueRange.impose(canvas, units.step());
-    Crowds.mark(canvas);
-    FirstGuess.make(canvas);
-    var rounds = new Rounds(canvas, range, listener);
-    boolean settled = rounds.run();
-    var patch = new Patch(data, canvas, units, range.span());
-    return new Repaired(
+    Box whole = Box.whole(data.shape());
+    if (data.shape().size() <= room) {
+      return restore(data, KnownDamage.of(marks, whole), whole, listener);
+    }
+    double results =
+        (double) data.shape().size() * (data.type().bytes() + (uncertain ? Float.BYTES : 0));
+    allocator.require(results, "repairing a " + data.shape() + " tensor");
+    return Pieces.repair(
         data,
-        patch.result,
-        patch.replaced.get(),
-        patch.filled.get(),
-        unordered,
-        rounds.count(),
-        settled,
-        false,
-        null,
-        settled
-            ? List.of()
-            : List.of(new Doubt(Doubt.Kind.UNFINISHED, "the new values had not settled")));
+        room / 2,
+        allocator,
+        (piece, index, count) ->
+            restore(
+                data.crop(piece.box()),
+                KnownDamage.of(marks, piece.box()),
+                piece.core(),
+                share -> listener.accept((index + share) / count)));
   }
 
-  private static void requireRoom(Tensor data) {
-    Shape shape = data.shape();
-    if (shape.size() > Buffer.MAX_LENGTH) {
-      throw new BadInputException(
-          "the data has %d entries and repair takes %d at most; repair it in parts"
-              .formatted(shape.size(), Buffer.MAX_LENGTH));
+  /** How many entries can be repaired at once. */
+  private long room(Tensor data) {
+    double each = BYTES_PER_ENTRY + 2.0 * data.type().bytes() + (uncertain ? 2 * Float.BYTES : 0);
+    double windows = (double) workers.threads() * WideWindows.MAX_VOLUME;
+    double needed = each * (double) data.shape().size() + WideWindows.BYTES_PER_ENTRY * windows;
+    double bytes =
+        Math.min((double) memory, Memory.fits(needed) ? needed : (double) Memory.available());
+    double small = bytes / (each + WideWindows.BYTES_PER_ENTRY);
+    double large = (bytes - WideWindows.BYTES_PER_ENTRY * windows) / each;
+    return Math.clamp(Math.round(Math.max(small, large)), MIN_PIECE, Buffer.MAX_LENGTH);
+  }
+
+  private Repaired restore(Tensor data, KnownDamage damage, Box counted, DoubleConsumer progress) {
+    var canvas = new Canvas(new Grid(data.shape()), Units.shared(data), workers, uncertain);
+    canvas.load(data, damage);
+    ModeOrder.classify(canvas);
+    canvas.units = chooseUnits(data, canvas.units, canvas.grid.unorderedModes());
+    if (!canvas.units.areShared()) {
+      canvas.load(data, damage);
+      ModeOrder.classify(canvas);
     }
-    double bytes = (double) shape.size() * (Canvas.BYTES_PER_ENTRY + data.type().bytes());
-    Memory.require(bytes, "repairing a " + shape + " tensor");
+    return new Restoration(data, canvas).run(counted, progress, denoising);
   }
 
   /** Gives each slice its own units along the last list whose slices need them. */

@@ -54,8 +54,11 @@ final class Rounds {
 
   private static final double NOTABLE_SHARE = 0.01;
 
-  /** The second also waits until unknown entries move by less than this many deviations. */
-  private static final double SECOND_DRIFT = 0.3;
+  /** The second also waits until three rounds lower the held-out error by less than this share. */
+  private static final double HELD_OUT_FALL = 0.01;
+
+  /** The rounds that entries need after they were held out. */
+  static final int REJOINING = 2;
 
   /** Progress is shown as approaching 1 with this many rounds to the half. */
   private static final double HALFWAY_ROUNDS = 7;
@@ -68,43 +71,83 @@ final class Rounds {
   private final Grid grid;
   private final ValueRange range;
   private final DoubleConsumer listener;
+  private final HeldOut heldOut;
+  private final double missing;
   private final Predictor predictor;
   private final Pool<Judge> judges;
   private Beliefs beliefs;
+
+  /** Fills adapt to the entries among them, whose residuals would then look smaller than this. */
+  private double floor;
+
   private int round;
   private double caution = START_CAUTION;
   private double deviation;
   private double fall = 1;
   private double growth;
-  private double drift;
+
   private boolean clustered;
   private Clusters clusters = Clusters.UNDECIDED;
 
-  Rounds(Canvas canvas, ValueRange range, DoubleConsumer listener) {
+  Rounds(
+      Canvas canvas, ValueRange range, DoubleConsumer listener, HeldOut heldOut, double missing) {
+    this.heldOut = heldOut;
+    this.missing = missing;
     this.canvas = canvas;
     this.range = range;
     this.listener = listener;
     grid = canvas.grid;
     predictor = new Predictor(canvas);
     judges = new Pool<>(() -> new Judge(canvas, range));
-    beliefs = new Beliefs(grid, range, new Census(canvas), Stage.PREVIEW, clusters);
+    beliefs = new Beliefs(grid, range, new Census(canvas), Stage.PREVIEW, clusters, floor);
   }
 
-  /** Leaves the verdicts in the canvas's kinds, and returns whether the estimate settled. */
+  /** Runs from the fills in the estimate, and returns whether it settled. */
   boolean run() {
+    canvas.inParallel(this::start);
+    new Spikes(canvas).flatten();
     while (round < MIN_STAGE || (round < MAX_FIRST_STAGE && isFindingOutliers())) {
+      measureFills();
       play(Stage.COSINES, false);
       double decay = clustered ? CLUSTER_DECAY : FIRST_DECAY;
       caution = Math.max(FIRST_CAUTION, START_CAUTION * Math.pow(decay, round));
     }
     boolean settled = false;
+    double[] errors = new double[MAX_ROUNDS];
     for (int played = 1; !settled && round < MAX_ROUNDS - 1; played++) {
       caution = Math.max(SECOND_CAUTION, caution * SECOND_DECAY);
       play(Stage.LEARNED, false);
-      settled = played >= MIN_STAGE && fall < SECOND_FALL && drift < SECOND_DRIFT;
+      errors[played] = measureFills();
+      settled =
+          played >= MIN_STAGE
+              && fall < SECOND_FALL
+              && errors[played] >= (1 - HELD_OUT_FALL) * errors[played - 3];
     }
-    play(Stage.LEARNED, true);
     return settled;
+  }
+
+  /** Plays some more rounds, and a last one that leaves its verdicts in the canvas's kinds. */
+  void conclude(int more) {
+    for (int left = more; left >= 0; left--) {
+      play(Stage.LEARNED, left == 0);
+    }
+  }
+
+  /** Renews the floor, and returns the held-out error. */
+  private double measureFills() {
+    double[] predictions = heldOut.read(canvas.estimate);
+    floor = missing * heldOut.deviation(predictions);
+    return heldOut.error(predictions);
+  }
+
+  private void start(int from, int to) {
+    for (int i = from; i < to; i++) {
+      if (Kind.isUsable(canvas.kinds[i])) {
+        canvas.estimate[i] = canvas.observed[i];
+      } else if (canvas.kinds[i] == Kind.UNKNOWN) {
+        canvas.observed[i] = canvas.estimate[i];
+      }
+    }
   }
 
   int count() {
@@ -117,7 +160,8 @@ final class Rounds {
 
   private void play(Stage stage, boolean last) {
     boolean learn = stage == Stage.LEARNED;
-    float noise = (float) (round == 0 ? FIRST_NOISE : caution * deviation);
+    float noise =
+        (float) (round == 0 ? FIRST_NOISE : caution * Math.max(deviation - floor, deviation / 5));
     // The edges of a window are predicted worse, which matters once the rest is accurate.
     int cuttings = last || (learn && caution <= SECOND_CAUTION) ? 2 : 1;
     Matrix components = predictor.predict(round, cuttings, learn, noise);
@@ -134,7 +178,7 @@ final class Rounds {
     canvas.advance();
     learnFrom(census, stage);
     round++;
-    listener.accept(last ? 1 : 1 - Math.pow(2, -round / HALFWAY_ROUNDS));
+    listener.accept(1 - Math.pow(2, -round / HALFWAY_ROUNDS));
   }
 
   /** Gets the first beliefs from a few strips, so that the first round already finds outliers. */
@@ -157,18 +201,13 @@ final class Rounds {
   private void learnFrom(Census census, Stage stage) {
     double before = deviation;
     deviation = census.meanDeviation();
-    // Only known entries renew the deviation, so it falls as slowly as they are few.
-    double known = (census.known + 1.0) / (double) (census.known + census.unknown + 1);
+
     // Averaged with the falls before it, since the cuts move and make single rounds erratic.
-    fall = round == 0 ? fall : (fall + (1 - deviation / before) / known) / 2;
-    drift =
-        Math.sqrt(Math.max(0, census.drift) / (double) Math.max(1, census.unknown))
-            / deviation
-            / known;
+    fall = round == 0 ? fall : (fall + 1 - deviation / before) / 2;
     clustered = census.clustering() > CLUSTERED;
     double share = beliefs.damage().share();
     clusters = clusters.after(round, census);
-    beliefs = new Beliefs(grid, range, census, stage, clusters);
+    beliefs = new Beliefs(grid, range, census, stage, clusters, floor);
     growth = (beliefs.damage().share() - share) / Math.max(NOTABLE_SHARE, share);
   }
 

@@ -29,9 +29,6 @@ final class Strip {
   /** The posterior mean of the error in the observed value. */
   final float[][] correction;
 
-  /** The estimate's pull times its last move: positive on the way, and not once it only jitters. */
-  final float[][] drift;
-
   /** The variance that the model expects of the residual, up to a local factor. */
   final float[] leverage = new float[CELLS];
 
@@ -55,7 +52,7 @@ final class Strip {
     residual = new float[channels][CELLS];
     trust = new float[channels][CELLS];
     doubt = new float[channels][CELLS];
-    drift = new float[channels][CELLS];
+
     correction = new float[channels][CELLS];
   }
 

@@ -17,7 +17,10 @@ final class Units {
   /** Fewer entries do not tell a slice's scale from chance. */
   private static final int MIN_SLICE = 32;
 
-  /** Slices whose scales or centres are closer than this are served by one conversion. */
+  /**
+   * Slices whose scales or centres are closer than this are served by one conversion. Many slices,
+   * which are rarely columns, may differ by its square.
+   */
   private static final double DISPARITY = 8;
 
   /** The tensor as a whole. */
@@ -49,10 +52,12 @@ final class Units {
     for (int slice = 0; slice < length; slice++) {
       each[slice] = Levels.ofSlice(data, length, (int) shape.stride(mode), slice, SLICE_SAMPLE);
     }
-    return differ(each) ? new Units(overall, each, (int) shape.stride(mode)) : this;
+    return differ(each, length > ModeOrder.TABLE_COLUMNS ? DISPARITY * DISPARITY : DISPARITY)
+        ? new Units(overall, each, (int) shape.stride(mode))
+        : this;
   }
 
-  private static boolean differ(Levels[] slices) {
+  private static boolean differ(Levels[] slices, double disparity) {
     double least = Double.POSITIVE_INFINITY;
     double most = 0;
     double[] centres = new double[slices.length];
@@ -62,7 +67,11 @@ final class Units {
       centres[i] = slices[i].centre();
     }
     Arrays.sort(centres);
-    return most > DISPARITY * least || centres[centres.length - 1] - centres[0] > DISPARITY * most;
+    return most > disparity * least || centres[centres.length - 1] - centres[0] > disparity * most;
+  }
+
+  boolean areShared() {
+    return slices.length == 1;
   }
 
   /** The levels of the slice that holds a row-major position. */

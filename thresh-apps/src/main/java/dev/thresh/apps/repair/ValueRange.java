@@ -31,9 +31,6 @@ record ValueRange(double span, float low, float high, float step) {
 
   private static final int MIN_AGREEING = 4;
 
-  /** The amounts in a sparse table span orders of magnitude, and no neighbour vouches for them. */
-  private static final float SPARSE_BULK = 128;
-
   /** Entries examined; more are thinned to this many, which still finds a few bright stars. */
   private static final int EXAMINED = 1 << 18;
 
@@ -57,6 +54,7 @@ record ValueRange(double span, float low, float high, float step) {
     float high = ends[1];
     float span = high > low ? high - low : 1;
     canvas.inParallel((from, to) -> rescale(canvas, span, from, to));
+    canvas.span = span;
     return new ValueRange(span, low / span, high / span, (float) Math.max(MIN_STEP, step / span));
   }
 
@@ -107,9 +105,8 @@ record ValueRange(double span, float low, float high, float step) {
         }
       }
     }
-    // Most of a drawing or of a sparse table is its background, at 0; its marks are about 1 away.
-    float marks =
-        canvas.sparseContent > 0 ? SPARSE_BULK : canvas.drawing && grid.hasOrder() ? 1 : 0;
+    // Most of a drawing  is its background, at 0; its marks are about 1 away.
+    float marks = canvas.drawing ? 1 : 0;
     int bulk = Math.max(bulkOctave(members), octave(marks));
     int top = bulk + BULK_OCTAVES - 1;
     for (int octave = top + 1; octave < OCTAVES; octave++) {

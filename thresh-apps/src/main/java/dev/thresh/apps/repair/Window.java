@@ -1,9 +1,10 @@
 package dev.thresh.apps.repair;
 
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The workspace in which {@link Predictor} treats one window after another. Not thread-safe. */
 final class Window {
@@ -30,10 +31,8 @@ final class Window {
   private final Buffer scratch;
   private final CoarseArray weights;
 
-  private final Matrix[] analysis;
-  private final Matrix[] pooling;
-  private final Matrix[] synthesis;
-  private final Matrix[] diagonal;
+  private final ModeProducts products;
+  private final Basis[] bases;
 
   /** The part of the current window that it predicts, along each axis. */
   private final int[] ownedFrom;
@@ -61,10 +60,8 @@ final class Window {
     precisions = Buffer.zeros(Precision.SINGLE, volume);
     scratch = Buffer.zeros(Precision.SINGLE, volume);
     weights = new CoarseArray(volume);
-    analysis = new Matrix[axes];
-    pooling = new Matrix[axes];
-    synthesis = new Matrix[axes];
-    diagonal = new Matrix[axes];
+    products = new ModeProducts(lengths);
+    bases = new Basis[axes];
     ownedFrom = new int[axes];
     ownedTo = new int[axes];
   }
@@ -78,12 +75,12 @@ final class Window {
       }
       for (int component = 0; component < channels.length; component++) {
         mix(pass.components(), component);
-        transform(coefficients, analysis);
+        transform(coefficients, axis -> bases[axis].vectors());
         square(coefficients.floats(), precisions.floats(), volume);
-        transform(precisions, pooling);
+        transform(precisions, axis -> bases[axis].pooling());
         weigh(coefficients.floats(), precisions.floats(), pass.noise() * pass.noise(), volume);
-        transform(coefficients, synthesis);
-        transform(precisions, diagonal);
+        transform(coefficients, axis -> bases[axis].inverse());
+        transform(precisions, axis -> bases[axis].squares());
         int first = component * grid.cells + corner;
         if (pass.adding()) {
           addEarlierSums(first);
@@ -103,10 +100,7 @@ final class Window {
       corner += cut.start(stretch) * grid.stride(axis);
       ownedFrom[axis] = cut.ownedFrom(stretch) - cut.start(stretch);
       ownedTo[axis] = cut.ownedFrom(stretch + 1) - cut.start(stretch);
-      analysis[axis] = cut.basis(stretch).vectors();
-      pooling[axis] = cut.basis(stretch).pooling();
-      synthesis[axis] = cut.basis(stretch).inverse();
-      diagonal[axis] = cut.basis(stretch).squares();
+      bases[axis] = cut.basis(stretch);
     }
   }
 
@@ -135,21 +129,8 @@ final class Window {
     }
   }
 
-  /** Each product moves its axis from the front to the back, so that each is a single gemm. */
-  private void transform(Buffer values, Matrix[] matrices) {
-    Buffer source = values;
-    Buffer target = scratch;
-    for (int axis = 0; axis < matrices.length; axis++) {
-      int rest = volume / lengths[axis];
-      Matrix unfolded = Matrix.of(source, lengths[axis], rest).transpose();
-      Blas.gemm(1, unfolded, matrices[axis], 0, Matrix.of(target, rest, lengths[axis]));
-      Buffer written = target;
-      target = source;
-      source = written;
-    }
-    if (matrices.length % 2 == 1) {
-      scratch.copyTo(0, values, 0, volume);
-    }
+  private void transform(Buffer values, IntFunction<@Nullable Matrix> matrices) {
+    products.apply(values.floats(), matrices, values.floats());
   }
 
   private static void square(float[] values, float[] squares, int count) {

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
 import dev.thresh.synthetic.Planted;
+import dev.thresh.tensor.Allocator;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -134,6 +135,23 @@ class RepairTest {
     assertThatThrownBy(() -> repair.repair(CLEAN, waves(50, 40))).hasMessageContaining("no way");
     assertThatThrownBy(() -> repair.repair(waves(6, 6, 6), waves(6, 6)))
         .hasMessageContaining("several ways");
+  }
+
+  @Test
+  void piecesRepairAsTheWholeDoesAndCountEachEntryOnce() {
+    Tensor clean = waves(150, 170);
+    var planted = new Planted(2);
+    Tensor data = planted.hide(planted.impulses(clean, 0.05), 0.05);
+    List<Double> shares = new ArrayList<>();
+    Repaired repaired =
+        Repair.defaults()
+            .withMemory(2_500_000, Allocator.memory())
+            .withListener(shares::add)
+            .repair(data);
+    assertThat(Scenes.errorPerDamagedEntry(clean, data, repaired.tensor())).isLessThan(3);
+    assertThat(repaired.filled())
+        .isEqualTo(Arrays.stream(data.toArray()).filter(Double::isNaN).count());
+    assertThat(shares).isSorted().hasSizeGreaterThan(40).endsWith(1.0);
   }
 
   @Test

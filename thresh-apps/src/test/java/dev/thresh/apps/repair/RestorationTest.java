@@ -143,6 +143,22 @@ class RestorationTest {
   }
 
   @Test
+  void aPictureOfWhichLittleIsKnownKeepsThatAndIsFilled() {
+    Tensor picture = waves(SIDE, SIDE, 3);
+    Tensor sparse = new Planted(1).hide(picture, 0.97);
+    Repaired repaired = Repair.defaults().repair(sparse);
+    assertThat(repaired.replaced()).isZero();
+    assertThat(errorPerDamagedEntry(picture, sparse, repaired.tensor())).isLessThan(20);
+  }
+
+  @Test
+  void aTrackInOneFrameOfAStackIsRemoved() {
+    double[] scene = waves(40, 40).toArray();
+    Tensor stack = tabulate(Shape.of(10, 40, 40), i -> scene[i % 1600] + random.nextGaussian());
+    assertRestored(stack, overwrite(stack, i -> i / 8 == 653 || i / 8 == 1512, _ -> 300), 3);
+  }
+
+  @Test
   void missingEntriesAmongImpulses() {
     Tensor clean = waves(30, 31, 32);
     var planted = new Planted(3);

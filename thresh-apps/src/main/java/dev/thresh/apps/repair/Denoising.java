@@ -1,0 +1,308 @@
+package dev.thresh.apps.repair;
+
+import dev.thresh.Workers;
+import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+import dev.thresh.tensor.Algebra;
+import dev.thresh.tensor.Allocator;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/**
+ * Takes dense noise and stripes out of a repaired canvas. The global part is the subspace of the
+ * mode that has the lowest rank, such as the bands of a cube; the local part is the {@link
+ * SlidingFilter} of that subspace's pictures; and {@link Details} returns what both have missed.
+ */
+final class Denoising {
+  /**
+   * Noise, subspace and stripes are found in rounds, since each needs the others. Stripes have few
+   * degrees of freedom and would pass for signal, so the margin over the noise edge starts high.
+   */
+  private static final double[] MARGINS = {6, 3, 1.5, 1.1, 1.02};
+
+  /** A mode counts bands if it is no longer than this, and its rank at most a third of that. */
+  private static final int MAX_BANDS = 1024;
+
+  private static final int CELLS_PER_BAND = 4;
+
+  /** Differences sampled for the noise of a band. */
+  private static final int PROBES = 2048;
+
+  /** The median magnitude of a standard normal number. */
+  private static final double MEDIAN_NORMAL = 0.6745;
+
+  private final Canvas canvas;
+  private final Grid grid;
+  private final Algebra algebra;
+
+  /** The layout's modes with the bands first, and the shape that this gives. */
+  private final int[] modes;
+
+  private final Shape shape;
+  private final int cells;
+
+  /** In that shape: the data, NaN where it is not sound, and the same completed and unstriped. */
+  private final float[] data;
+
+  private final float[] values;
+
+  Denoising(Canvas canvas) {
+    this.canvas = canvas;
+    grid = canvas.grid;
+    algebra = new Algebra(canvas.workers);
+    for (int i = 0; i < grid.entries(); i++) {
+      boolean sound = canvas.kinds[i] != Kind.UNKNOWN && canvas.kinds[i] != Kind.CORRUPTED;
+      canvas.estimate[i] = sound ? canvas.observed[i] : canvas.estimate[i];
+      canvas.observed[i] = sound ? canvas.observed[i] : Float.NaN;
+    }
+    int bands = chooseBands();
+    modes =
+        IntStream.concat(
+                IntStream.of(bands),
+                IntStream.range(grid.channels > 1 ? 0 : 1, grid.layout.order())
+                    .filter(mode -> mode != bands))
+            .toArray();
+    int[] lengths = Arrays.stream(modes).map(grid.layout::length).toArray();
+    shape = Shape.of(lengths);
+    cells = (int) shape.stride(0);
+    data = arrange(canvas.observed);
+    values = arrange(canvas.estimate);
+  }
+
+  /** The list or long mode with the lowest rank for its length, or else the channels. */
+  private int chooseBands() {
+    int best = 0;
+    double lowest = 1;
+    for (int mode = 1; mode < grid.layout.order() && grid.axes() > 1; mode++) {
+      int length = grid.layout.length(mode);
+      int fibres = grid.entries() / length;
+      boolean ordered = grid.isOrdered(mode - 1);
+      if (length <= MAX_BANDS
+          && fibres >= CELLS_PER_BAND * length
+          && (!ordered || grid.orderedAxes() > 2)) {
+
+        int rank =
+            Bands.of(
+                    algebra.gram(canvas.view(canvas.estimate), mode),
+                    fibres,
+                    unlimited(length),
+                    1.1)
+                .rank();
+        double share = (ordered ? 3.0 : 0.9) * rank / length;
+        best = share < lowest ? mode : best;
+        lowest = Math.min(lowest, share);
+      }
+    }
+    return best;
+  }
+
+  private float[] arrange(float[] array) {
+    if (modes[0] == 0) {
+      return array;
+    }
+    int[] all =
+        grid.channels > 1
+            ? modes
+            : IntStream.concat(IntStream.of(0), Arrays.stream(modes)).toArray();
+    return canvas
+        .view(array)
+        .permute(all, Allocator.memory(), canvas.workers)
+        .toBuffer(Precision.SINGLE)
+        .floats();
+  }
+
+  private boolean isOrdered(int mode) {
+    return modes[mode] == 0 ? mode > 0 : grid.isOrdered(modes[mode] - 1);
+  }
+
+  /** Leaves the result in the canvas's estimate, and how far off it may be in its spread. */
+  void run() {
+    float[] fit = canvas.spare;
+    int sound = 0;
+    for (float value : data) {
+      sound += Float.isNaN(value) ? 0 : 1;
+    }
+    // Replaced entries hold no noise, and they leave fewer entries to average it out.
+    double share = (double) sound / data.length;
+    double[] limits = unlimited(shape.length(0));
+    if (modes[0] == 0 || areFew(findBands(limits, 1.1))) {
+      Arrays.setAll(limits, this::roughness);
+    }
+    boolean few = limits[0] < Double.MAX_VALUE;
+    Bands bands = findBands(limits, MARGINS[0]);
+    float[] residuals = new float[data.length];
+    for (int round = 1; round < MARGINS.length; round++) {
+      Workers.checkCancelled();
+      if (few) {
+        unstripeSideways(bands, fit, residuals);
+      } else {
+        expand(bands, share, project(bands, share), fit);
+        unstripe(bands, fit, residuals, 1, shape.order(), true);
+      }
+      bands = findBands(limits, MARGINS[round]);
+    }
+    var filter = new SlidingFilter(shape.with(0, bands.rank()), this::isOrdered, canvas.workers);
+    expand(bands, share, filter.apply(project(bands, share)), fit);
+    keepDetails(bands, share, fit, residuals);
+  }
+
+  private static double[] unlimited(int bands) {
+    return DoubleStream.generate(() -> Double.MAX_VALUE).limit(bands).toArray();
+  }
+
+  /** Whether the bands are too few, for their rank, to predict each other. */
+  private boolean areFew(Bands bands) {
+    return 2 * bands.rank() > shape.length(0);
+  }
+
+  private Bands findBands(double[] limits, double margin) {
+    return Bands.of(
+        algebra.gram(Tensor.wrap(Buffer.wrap(values), shape), 0), cells, limits, margin);
+  }
+
+  /** A band's noise as second differences along the last two ordered modes show it. */
+  private double roughness(int band) {
+    int[] along =
+        IntStream.range(1, shape.order())
+            .filter(mode -> isOrdered(mode) && shape.length(mode) > 4)
+            .toArray();
+    int[] strides =
+        Arrays.stream(along)
+            .skip(Math.max(0, along.length - 2))
+            .map(mode -> (int) shape.stride(mode))
+            .toArray();
+    int[] box = Grid.box(strides, 1);
+    int[] taps =
+        strides.length == 1 ? new int[] {1, -2, 1} : new int[] {1, -2, 1, -2, 4, -2, 1, -2, 1};
+    var random = new SplittableRandom(band);
+    double[] sizes = new double[PROBES];
+    int count = 0;
+    for (int probe = 0; probe < 8 * PROBES && count < PROBES; probe++) {
+      int centre = random.nextInt(cells);
+      double sum = 0;
+      for (int i = 0; i < box.length; i++) {
+        sum += taps[i] * (double) values[band * cells + Math.floorMod(centre + box[i], cells)];
+      }
+      // A constant background says nothing of the noise elsewhere.
+      sizes[count] = Math.abs(sum);
+      count +=
+          sum == 0 && values[band * cells + centre] == values[band * cells + (centre + 2) % cells]
+              ? 0
+              : 1;
+    }
+    double median = Ranks.quantile(Arrays.copyOf(sizes, count), 0.5);
+    return Math.max(1e-6, median / MEDIAN_NORMAL / Math.pow(6, strides.length / 2.0));
+  }
+
+  private float[] project(Bands bands, double share) {
+    return bands
+        .analysis(1 / share)
+        .times(Matrix.of(Buffer.wrap(values), shape.length(0), cells))
+        .buffer()
+        .floats();
+  }
+
+  private void expand(Bands bands, double share, float[] pictures, float[] into) {
+    Matrix result = Matrix.of(Buffer.wrap(into), shape.length(0), cells);
+    Blas.gemm(
+        1,
+        bands.synthesis(1 / share),
+        Matrix.of(Buffer.wrap(pictures), bands.rank(), cells),
+        0,
+        result);
+  }
+
+  /** With few bands to predict a stripe's place, the fibres beside it must. */
+  private void unstripeSideways(Bands bands, float[] fit, float[] residuals) {
+    int last = shape.order() - 1;
+    if (last < 2 || !isOrdered(last) || !isOrdered(last - 1)) {
+      return;
+    }
+    for (int along = last - 1; along <= last; along++) {
+      System.arraycopy(values, 0, fit, 0, fit.length);
+      new Fibres(shape, 2 * last - 1 - along).forEach(fit, Stripes::smooth);
+      unstripe(bands, fit, residuals, along, along + 1, false);
+    }
+  }
+
+  /** Renews the values from a fit: stripes along some modes go, and the fit may complete them. */
+  private void unstripe(
+      Bands bands, float[] fit, float[] residuals, int from, int to, boolean afresh) {
+    standardise(afresh ? data : values, fit, bands, 1, residuals);
+    for (int mode = from; mode < to && shape.order() > 2; mode++) {
+      if (isOrdered(mode) && shape.length(mode) >= Stripes.MIN_LENGTH) {
+        new Fibres(shape, mode).forEach(residuals, fibre -> Stripes.remove(fibre, !afresh));
+      }
+    }
+    if (afresh) {
+      Details.dropSpikes(residuals, shape);
+    }
+    for (int band = 0; band < shape.length(0); band++) {
+      float deviation = (float) bands.deviations()[band];
+      for (int i = band * cells; i < (band + 1) * cells; i++) {
+        values[i] = fit[i] + (Float.isNaN(residuals[i]) ? 0 : deviation * residuals[i]);
+      }
+    }
+  }
+
+  private void standardise(float[] from, float[] fit, Bands bands, double scale, float[] into) {
+    for (int band = 0; band < shape.length(0); band++) {
+      float factor = (float) (scale / bands.deviations()[band]);
+      for (int i = band * cells; i < (band + 1) * cells; i++) {
+        into[i] = factor * (from[i] - fit[i]);
+      }
+    }
+  }
+
+  private void keepDetails(Bands bands, double share, float[] fit, float[] residuals) {
+    standardise(values, fit, bands, Math.sqrt(share), residuals);
+    int[] spot =
+        IntStream.range(0, shape.order())
+            .map(mode -> mode > 0 && isOrdered(mode) ? 1 : 0)
+            .toArray();
+    int[] peak = new int[spot.length];
+    int[] course = new int[spot.length];
+    peak[0] = 2;
+    course[0] = shape.length(0);
+    float[] gains = Details.gains(residuals, shape, List.of(spot, peak, course));
+    for (int i = 0; i < fit.length; i++) {
+      fit[i] += gains[i] * (values[i] - fit[i]);
+    }
+    restore(fit, canvas.estimate);
+    if (canvas.spread.length > 0) {
+      // What the residuals lack of the noise's variance has gone into the result.
+      standardise(values, fit, bands, 1, residuals);
+      double passed =
+          1 - Buffer.wrap(residuals).dot(Buffer.wrap(residuals), fit.length) / fit.length;
+      passed = Math.max(passed, (double) bands.rank() / shape.length(0) / 8);
+      for (int i = 0; i < fit.length; i++) {
+        residuals[i] =
+            (float) (bands.deviations()[i / cells] * Math.sqrt(Math.max(passed, gains[i])));
+      }
+      restore(residuals, fit);
+      for (int i = 0; i < fit.length; i++) {
+        canvas.spread[i] =
+            canvas.kinds[i] == Kind.UNKNOWN ? Math.max(canvas.spread[i], fit[i]) : fit[i];
+      }
+    }
+  }
+
+  /** The inverse of {@link #arrange}. */
+  private void restore(float[] arranged, float[] into) {
+    int[] back = new int[modes.length];
+    int skipped = grid.layout.order() - modes.length;
+    for (int mode = 0; mode < modes.length; mode++) {
+      back[modes[mode] - skipped] = mode;
+    }
+    Tensor.wrap(Buffer.wrap(arranged), shape)
+        .permute(back, Allocator.memory(), canvas.workers)
+        .read(0, Buffer.wrap(into), 0, into.length);
+  }
+}

@@ -1,0 +1,195 @@
+package dev.thresh.apps.repair;
+
+import dev.thresh.tensor.Box;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** Where the unknown entries of a canvas lie, and how far they extend. */
+final class Holes {
+  private static final int SAMPLE = 4096;
+
+  /** The gaps whose depth is measured. */
+  private static final int PROBES = 64;
+
+  /** Local windows bridge a gap that is narrower than this along some ordered axis. */
+  private static final int NARROW = 12;
+
+  /** Nothing bridges one that is this wide, or spans the data, along every axis. */
+  private static final int WIDE = 64;
+
+  private final Grid grid;
+  private final BitSet unknown;
+  private final int[] sample;
+  private final double knownShare;
+
+  /** For each mode of the layout that has no order, its slices with no known entry. */
+  private final BitSet[] empty;
+
+  Holes(Canvas canvas) {
+    grid = canvas.grid;
+    unknown = new BitSet();
+    byte[] kinds = canvas.kinds;
+    for (int entry = 0; entry < kinds.length; entry++) {
+      if (kinds[entry] == Kind.UNKNOWN) {
+        unknown.set(entry);
+      }
+    }
+    int count = unknown.cardinality();
+    knownShare = 1 - (double) count / kinds.length;
+    sample = new int[Math.min(count, SAMPLE)];
+    var random = new SplittableRandom(0);
+    for (int entry = -1, seen = 0, taken = 0; taken < sample.length; taken++) {
+      for (long rank = ((long) taken * count + random.nextInt(count)) / sample.length;
+          seen <= rank;
+          seen++) {
+        entry = unknown.nextSetBit(entry + 1);
+      }
+      sample[taken] = entry;
+    }
+    empty = new BitSet[grid.layout.order()];
+    Arrays.setAll(
+        empty,
+        mode ->
+            count == 0 || (mode > 0 && grid.isOrdered(mode - 1))
+                ? new BitSet()
+                : emptySlices(mode));
+  }
+
+  boolean exist() {
+    return sample.length > 0;
+  }
+
+  boolean contain(int entry) {
+    return unknown.get(entry);
+  }
+
+  boolean touch(Box box) {
+    boolean[] found = {false};
+    box.forEachRun(
+        grid.layout,
+        (offset, _, count) ->
+            found[0] |= !unknown.get((int) offset, (int) offset + count).isEmpty());
+    return found[0];
+  }
+
+  double knownShare() {
+    return knownShare;
+  }
+
+  /** An unknown entry at random. */
+  int any(SplittableRandom random) {
+    return sample[random.nextInt(sample.length)];
+  }
+
+  /** The lengths of the gap around an entry, in each mode of the layout, beyond chance. */
+  int[] extent(int entry) {
+    int[] lengths = grid.layout.lengths();
+    for (int mode = 0; mode < lengths.length; mode++) {
+      int run = run(entry, mode);
+      boolean whole = run == lengths[mode] && Math.pow(1 - knownShare, run) < 0.05;
+      // Scattered gaps with a known share p make runs of (2 - p) / p around one of them.
+      lengths[mode] = whole ? run : Math.max(1, (int) (run * knownShare / (2 - knownShare)));
+    }
+    return lengths;
+  }
+
+  private int run(int entry, int mode) {
+    int stride = (int) grid.layout.stride(mode);
+    int length = grid.layout.length(mode);
+    int at = entry / stride % length;
+    int from = at;
+    int to = at + 1;
+    while (from > 0 && unknown.get(entry + (from - 1 - at) * stride)) {
+      from--;
+    }
+    while (to < length && unknown.get(entry + (to - at) * stride)) {
+      to++;
+    }
+    return to - from;
+  }
+
+  /** Whether some gaps span a whole axis. */
+  boolean spanFibres() {
+    return share(gap -> !allAxes(axis -> extent(gap)[axis + 1] < grid.length(axis))) > 0;
+  }
+
+  /** Whether some gaps extend along two modes or more. */
+  boolean areCoherent() {
+    return share(gap ->
+        Arrays.stream(extent(gap)).filter(length -> length > Grid.MAX_CHANNELS).count() > 1)
+        > 0;
+  }
+
+  boolean isInEmptySlice(int entry) {
+    for (int mode = 0; mode < empty.length; mode++) {
+      if (!empty[mode].isEmpty()
+          && empty[mode].get((int) (entry / grid.layout.stride(mode) % grid.layout.length(mode)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether some cells lack only some of their channels. */
+  boolean splitCells() {
+    return share(gap -> run(gap, 0) < grid.channels || knownShare < 0.5) > 0 && grid.channels > 1;
+  }
+
+  /** Whether a quarter of the gaps are too deep for local windows. */
+  boolean areDeep() {
+    return share(gap -> allAxes(axis -> !grid.isOrdered(axis) || run(gap, axis + 1) >= NARROW))
+        > 0.25;
+  }
+
+  /** Why some gaps follow from no known entry, if the pattern alone shows that. */
+  Optional<String> unsupported() {
+    for (int mode = 0; mode < empty.length; mode++) {
+      if (!empty[mode].isEmpty()) {
+        return Optional.of(
+            "mode %d has %d slice%s with no known entry, the first at index %d"
+                .formatted(
+                    grid.mode(mode - 1),
+                    empty[mode].cardinality(),
+                    empty[mode].cardinality() == 1 ? "" : "s",
+                    empty[mode].nextSetBit(0)));
+      }
+    }
+    return share(this::isWide) > 0
+        ? Optional.of("a gap is too wide for the entries around it to say much of its middle")
+        : Optional.empty();
+  }
+
+  private boolean isWide(int gap) {
+    int[] lengths = extent(gap);
+    return allAxes(axis -> lengths[axis + 1] >= Math.min(WIDE, grid.length(axis)));
+  }
+
+  private BitSet emptySlices(int mode) {
+    int stride = (int) grid.layout.stride(mode);
+    int length = grid.layout.length(mode);
+    var slices = new BitSet();
+    slices.set(0, length);
+    for (int entry = unknown.nextClearBit(0); entry < grid.entries(); ) {
+      slices.clear(entry / stride % length);
+      entry = unknown.nextClearBit((entry / stride + 1) * stride);
+    }
+    return slices;
+  }
+
+  private boolean allAxes(IntPredicate holds) {
+    return IntStream.range(0, grid.axes()).allMatch(holds);
+  }
+
+  private double share(IntPredicate holds) {
+    var random = new SplittableRandom(0);
+    int count = 0;
+    for (int probe = 0; probe < PROBES && exist(); probe++) {
+      count += holds.test(any(random)) ? 1 : 0;
+    }
+    return (double) count / PROBES;
+  }
+}

@@ -1,0 +1,244 @@
+package dev.thresh.apps.repair;
+
+import dev.thresh.linalg.Buffer;
+import dev.thresh.model.Decomposition;
+import dev.thresh.model.Doubt;
+import dev.thresh.model.Tucker;
+import dev.thresh.noise.Noise;
+import dev.thresh.solve.tucker.RobustTucker;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Tensor;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.SplittableRandom;
+
+/**
+ * The global part of the prior: a robust Tucker model under the shared noise model. It leaves its
+ * values in the canvas's estimate, and makes the entries that it convicts unknown.
+ */
+final class LowRankPart {
+  /** Where nothing predicts, evidence must be such as chance gives once in 3,000 times. */
+  private static final double EVIDENCE_WITHOUT_MODEL = 7;
+
+  /** No deviation is below this share of the data's unit, so that exact data keeps small parts. */
+  private static final double LEAST_DEVIATION = 1e-3;
+
+  /** Damage ends abruptly: in one step it loses half its height, or all but this share. */
+  private static final float ABRUPT = 0.2f;
+
+  /** In a picture, what is thicker than this along every axis is an object. */
+  private static final int THIN = 2;
+
+  /** Residuals of neighbours whose signs correlate this much are worth predicting locally. */
+  private static final double CORRELATED = 0.35;
+
+  /** A fit that takes longer is chasing details, which local windows predict better. */
+  private static final int MAX_ITERATIONS = 300;
+
+  private final Canvas canvas;
+  private final Grid grid;
+  private final List<Doubt> doubts;
+
+  /** The residuals in deviations, 0 at gaps; they live in the canvas's spare array. */
+  private final float[] residuals;
+
+  private final BitSet zeros = new BitSet();
+
+  /** Fits the entries of the data that are neither unknown nor held out. */
+  LowRankPart(Tensor data, Canvas canvas, HeldOut heldOut) {
+    this.canvas = canvas;
+    grid = canvas.grid;
+    residuals = canvas.spare;
+    Buffer values = data.toBuffer(data.type().precision());
+    for (int position = 0; position < grid.entries(); position++) {
+      Levels levels = canvas.units.at(position);
+      boolean known = canvas.kinds[grid.entry(position)] != Kind.UNKNOWN;
+      values.set(
+          position, known ? (values.get(position) - origin(levels)) / unit(levels) : Double.NaN);
+    }
+    heldOut.rejoin();
+    Levels overall = canvas.units.overall;
+    Noise noise = Noise.uniform(data.shape(), overall.unit());
+    if (grid.axes() == 1 && grid.channels == 1) {
+      values.fill(overall.centre(), grid.entries());
+      doubts = List.of(new Doubt(Doubt.Kind.NO_STRUCTURE, "the values are in no order"));
+    } else {
+      Decomposition<Tucker> fit =
+          RobustTucker.defaults()
+              .withThreads(canvas.workers.threads())
+              .withPatches(false)
+              .withMaxIterations(MAX_ITERATIONS)
+              .decompose(Tensor.wrap(values, data.shape()));
+      values = fit.lowRank().toBuffer(values.precision());
+      noise = Objects.requireNonNullElse(fit.model().calibration().noise(), noise);
+      doubts = fit.diagnostics().doubts();
+    }
+    compare(data, values, noise);
+    heldOut.deflate(residuals);
+    if (grid.hasList()) {
+      convict();
+    }
+    heldOut.hide();
+  }
+
+  /** Columns in their own units are fitted in standard ones. Other data keeps its true 0. */
+  private double origin(Levels levels) {
+    return canvas.units.areShared() ? 0 : levels.centre();
+  }
+
+  private double unit(Levels levels) {
+    return canvas.units.areShared() ? 1 : levels.unit();
+  }
+
+  boolean doubts(Doubt.Kind kind) {
+    return doubts.stream().anyMatch(doubt -> doubt.kind() == kind);
+  }
+
+  private void compare(Tensor data, Buffer model, Noise noise) {
+    Buffer values = Buffer.zeros(model.precision(), Canvas.RUN);
+    Buffer levels = Buffer.zeros(model.precision(), Canvas.RUN);
+    Buffer deviations = Buffer.zeros(model.precision(), Canvas.RUN);
+    Box whole = Box.whole(data.shape());
+    int position = 0;
+    for (Box tile : whole.tiles(whole.rowTile(Canvas.RUN))) {
+      int count = tile.count();
+      model.copyTo(position, levels, 0, count);
+      noise.deviations(tile, levels, deviations, values);
+      data.read(position, values, 0, count);
+      for (int i = 0; i < count; i++) {
+        compare(position++, values.get(i), levels.get(i), deviations.get(i));
+      }
+    }
+  }
+
+  private void compare(int position, double value, double fitted, double spread) {
+    int entry = grid.entry(position);
+    Levels levels = canvas.units.at(position);
+    double level = origin(levels) + unit(levels) * fitted;
+    double modelled = unit(levels) * spread;
+    double least = Math.max(LEAST_DEVIATION * levels.unit(), levels.step() / 2);
+    double deviation = Math.max(modelled, least);
+    canvas.estimate[entry] = canvas.standard(level, levels);
+    if (canvas.spread.length > 0) {
+      canvas.spread[entry] = (float) (modelled / levels.unit() / canvas.span);
+    }
+    if (value == 0) {
+      zeros.set(entry);
+    }
+    boolean known = canvas.kinds[entry] != Kind.UNKNOWN;
+    residuals[entry] = known ? Canvas.narrow((value - level) / deviation) : 0;
+  }
+
+  private void convict() {
+    var random = new SplittableRandom(0);
+    var tail = new Tail();
+    for (int entry = 0; entry < residuals.length; entry++) {
+      // Zeros that are background would make all content a hump, and so would steps of rounding.
+      boolean background = zeros.get(entry) && Math.abs(residuals[entry]) < 1;
+      if (canvas.kinds[entry] != Kind.UNKNOWN && !background) {
+        tail.add(Math.abs(residuals[entry]) + random.nextDouble(-1, 1));
+      }
+    }
+    boolean knows = !doubts(Doubt.Kind.NO_STRUCTURE);
+    float cutoff = (float) tail.cutoff(knows ? Tail.EVIDENCE : EVIDENCE_WITHOUT_MODEL);
+    var convicted = new BitSet();
+    int suspects = 0;
+    for (int entry = 0; entry < residuals.length; entry++) {
+      if (Math.abs(residuals[entry]) > cutoff) {
+        suspects++;
+        convicted.set(entry, isAbrupt(entry));
+      }
+    }
+    // If most suspects are details that the model lacks, the others are the fringes of those.
+    if (2 * convicted.cardinality() > suspects) {
+      for (int axis = 0; axis < grid.axes() && grid.entries() > grid.length(axis); axis++) {
+        if (!grid.isOrdered(axis)) {
+          spareOddSlices(convicted, axis);
+        }
+      }
+      convicted.stream().forEach(canvas::forget);
+    }
+  }
+
+  /** A slice that mostly disagrees is a sample of another kind, and nothing could replace it. */
+  private void spareOddSlices(BitSet convicted, int axis) {
+    int[] counts = new int[grid.length(axis)];
+    convicted.stream().forEach(entry -> counts[grid.coordinate(entry, axis)]++);
+    for (int entry : convicted.stream().toArray()) {
+      convicted.set(entry, 2 * counts[grid.coordinate(entry, axis)] <= grid.fibres(axis));
+    }
+  }
+
+  /**
+   * Whether a residual breaks off on both sides along some ordered axis, as no peak does. One that
+   * recurs in the next slice of a list must do so along all, as a hot pixel does and no ridge.
+   */
+  private boolean isAbrupt(int entry) {
+    int reach = grid.orderedAxes() > 1 ? THIN : Canvas.RUN;
+    int abrupt = 0;
+    boolean recurs = false;
+    for (int axis = 0; axis < grid.axes(); axis++) {
+      int next =
+          Math.max(grid.neighbour(entry, 2 * axis, 1), grid.neighbour(entry, 2 * axis + 1, 1));
+      if (!grid.isOrdered(axis)) {
+        recurs |= next >= 0 && residuals[next] / residuals[entry] > ABRUPT;
+      } else if (breaksOff(entry, 2 * axis, reach) && breaksOff(entry, 2 * axis + 1, reach)) {
+        abrupt++;
+      }
+    }
+    return abrupt == grid.orderedAxes() || (abrupt > 0 && !recurs);
+  }
+
+  private boolean breaksOff(int entry, int side, int reach) {
+    float last = 1;
+    float height = 1;
+    for (int distance = 1; distance <= reach && last > ABRUPT * height; distance++) {
+      int other = grid.neighbour(entry, side, distance);
+      if (other < 0) {
+        return distance <= THIN;
+      }
+      float share = residuals[other] / residuals[entry];
+      if (share < Math.max(last - height / 2, ABRUPT * last)) {
+        return true;
+      }
+      last = share;
+      height = Math.max(height, share);
+    }
+    return false;
+  }
+
+  /** The model, plus the {@link Details} that it lacks along each mode. */
+  float[] denoise() {
+    List<int[]> boxes = new ArrayList<>(List.of(new int[grid.layout.order()]));
+    for (int axis = 0; axis < grid.axes(); axis++) {
+      int[] radii = new int[grid.layout.order()];
+      radii[axis + 1] = grid.isOrdered(axis) ? 2 : grid.length(axis);
+      boxes.add(radii);
+    }
+    for (int i = 0; i < residuals.length; i++) {
+      residuals[i] = canvas.kinds[i] == Kind.UNKNOWN ? 0 : residuals[i];
+    }
+    float[] result = Details.gains(residuals, grid.layout, boxes);
+    for (int i = 0; i < result.length; i++) {
+      float rest = canvas.kinds[i] == Kind.UNKNOWN ? 0 : canvas.observed[i] - canvas.estimate[i];
+      result[i] = canvas.estimate[i] + result[i] * rest;
+    }
+    return result;
+  }
+
+  /** Whether the residuals of neighbours along the last ordered axis still resemble each other. */
+  boolean leavesOrder() {
+    double agreement = 0;
+    double pairs = 1;
+    for (int stride : grid.orderedStrides(1)) {
+      for (int entry = stride; entry < residuals.length; entry++) {
+        float sign = Math.signum(residuals[entry] * residuals[entry - stride]);
+        agreement += sign;
+        pairs += sign * sign;
+      }
+    }
+    return agreement > CORRELATED * pairs;
+  }
+}

@@ -1,0 +1,205 @@
+package dev.thresh.apps.repair;
+
+import dev.thresh.model.Doubt;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Tensor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One repair of data that fits in memory. A low-rank part, wide windows and local windows each
+ * predict the data where they apply, and held-out entries say how far to believe each in the gaps.
+ */
+final class Restoration {
+  /** Held-out entries see a fill before its last rounds, and underrate it beside its start. */
+  private static final double LATE_GAIN = 1.4;
+
+  /** With a smaller share known, local windows hold too few entries to judge or fill from. */
+  private static final double LEAST_KNOWN = 0.04;
+
+  /** A larger stack of pictures has ranks too high for a Tucker model to be worth its time. */
+  private static final int MAX_STACK = 1 << 22;
+
+  /** The spread of a fill in an empty slice, in median deviations of all the data. */
+  private static final double UNKNOWN_SPREAD = 3;
+
+  private final Tensor data;
+  private final Canvas canvas;
+  private final Grid grid;
+  private final Holes holes;
+  private final HeldOut heldOut;
+  private final boolean global;
+  private final ValueRange range;
+  private final List<Doubt> doubts = new ArrayList<>();
+  private boolean local;
+  private int rounds;
+  private @Nullable String unsupported;
+  private boolean settled = true;
+
+  Restoration(Tensor data, Canvas canvas) {
+    this.data = data;
+    this.canvas = canvas;
+    grid = canvas.grid;
+    boolean table = grid.hasList() && grid.orderedAxes() < 2;
+    boolean lowRank = grid.hasList() || (grid.axes() > 2 && new Holes(canvas).spanFibres());
+    global = table || (lowRank && grid.entries() <= MAX_STACK);
+    local = !table;
+    float step = (float) canvas.units.step();
+    DeadLines.erase(canvas, step);
+    if (grid.orderedAxes() > 1) {
+      StuckBlocks.erase(canvas, step);
+    }
+    range = ValueRange.impose(canvas, step);
+    if (grid.orderedAxes() > 0) {
+      Crowds.mark(canvas);
+    }
+    holes = new Holes(canvas);
+    heldOut = new HeldOut(canvas, holes);
+  }
+
+  /** Repairs all the data, and counts the changes within a box. */
+  Repaired run(Box counted, DoubleConsumer listener, boolean denoising) {
+    float[] smoothed = global ? fitLowRank(denoising) : null;
+    local &= holes.knownShare() > LEAST_KNOWN || canvas.has(Kind.WILD);
+    fill(listener);
+    heldOut.rejoin();
+    double[] predictions = heldOut.read(canvas.estimate);
+    doubtFills(predictions);
+    if (canvas.spread.length > 0) {
+      calibrate((float) heldOut.calibration(predictions, heldOut.read(canvas.spread)));
+    }
+    boolean denoised = smoothed != null || (denoising && grid.orderedAxes() > 0);
+    if (smoothed != null) {
+      for (int entry = 0; entry < smoothed.length; entry++) {
+        canvas.estimate[entry] = holes.contain(entry) ? canvas.estimate[entry] : smoothed[entry];
+      }
+    } else if (denoised) {
+      new Denoising(canvas).run();
+    }
+    var patch = new Patch(data, canvas, counted, denoised);
+    listener.accept(1);
+    return new Repaired(
+        data,
+        patch.result,
+        patch.replaced.get(),
+        patch.filled.get(),
+        grid.unorderedModes(),
+        rounds,
+        settled,
+        denoised,
+        patch.uncertainty,
+        doubts);
+  }
+
+  /** Returns the denoised data, if that is wanted and the low-rank part is all that it takes. */
+  private float @Nullable [] fitLowRank(boolean denoising) {
+    var lowRank = new LowRankPart(data, canvas, heldOut);
+    local |= lowRank.leavesOrder();
+    boolean blind = !local && lowRank.doubts(Doubt.Kind.NO_STRUCTURE);
+    if (blind) {
+      String finding = "the entries do not predict each other, so only absurd values can be found";
+      doubts.add(new Doubt(Doubt.Kind.NO_STRUCTURE, finding));
+    }
+    if (holes.exist() && grid.orderedAxes() == 0 && lowRank.doubts(Doubt.Kind.UNSUPPORTED_FILL)) {
+      unsupported = "the known entries leave the low-rank model free at some gaps";
+    }
+    return denoising && !local && !blind ? lowRank.denoise() : null;
+  }
+
+  private void fill(DoubleConsumer listener) {
+    boolean wide = holes.exist() && (global || grid.orderedAxes() == 1 || holes.areDeep());
+    guess(wide);
+    // The local fill has seen the held-out entries by its end, so the wide one starts before it.
+    float[] start = wide && local ? canvas.estimate.clone() : canvas.estimate;
+    if (local) {
+      predictLocally(listener);
+    }
+    if (wide) {
+      heldOut.rejoin();
+      new WideWindows(canvas, start, heldOut.places(), global).fill(holes);
+      heldOut.hide();
+      blend(Math.min(1, (local ? 1 : LATE_GAIN) * shareOfSpare()));
+    }
+  }
+
+  /** Blends the cheap fits into the estimate. */
+  private void guess(boolean smooth) {
+    if (global && holes.areCoherent()) {
+      Likes.fit(canvas);
+      blend(shareOfSpare());
+    }
+    boolean needed =
+        holes.exist() || (local && (canvas.has(Kind.WILD) || canvas.has(Kind.UNKNOWN)));
+    if (needed && grid.orderedAxes() > 0) {
+      Pyramid.fitChannels(canvas, smooth);
+      blend(global && !heldOut.isEmpty() ? shareOfSpare() : 1);
+      if (holes.splitCells()) {
+        Pyramid.fitColours(canvas, smooth);
+        blend(shareOfSpare());
+      }
+    }
+  }
+
+  private double shareOfSpare() {
+    return heldOut.share(heldOut.read(canvas.estimate), heldOut.read(canvas.spare));
+  }
+
+  /** Moves the estimate a share of the way to the spare array. */
+  private void blend(double share) {
+    canvas.inParallel((from, to) -> {
+      for (int i = from; i < to; i++) {
+        float step = canvas.kinds[i] == Kind.CORRUPTED ? 0 : canvas.spare[i] - canvas.estimate[i];
+        canvas.estimate[i] += (float) share * step;
+      }
+    });
+  }
+
+  /** Runs the rounds, and leaves in the estimate what they predicted for held-out entries. */
+  private void predictLocally(DoubleConsumer listener) {
+    double[] predictions = heldOut.read(canvas.estimate);
+    var local = new Rounds(canvas, range, listener, heldOut, 1 - holes.knownShare());
+    settled = local.run();
+    double[] found = heldOut.read(canvas.estimate);
+    float share =
+        heldOut.isEmpty() ? 1 : (float) Math.min(1, LATE_GAIN * heldOut.share(predictions, found));
+    heldOut.rejoin();
+    local.conclude(heldOut.isEmpty() ? 0 : Rounds.REJOINING);
+    rounds = local.count();
+    Arrays.setAll(predictions, i -> predictions[i] + share * (found[i] - predictions[i]));
+    heldOut.write(predictions, canvas.estimate);
+    heldOut.hide();
+    // In a gap, the observed array holds the fill that the rounds started from.
+    for (int entry = 0; share < 1 && entry < grid.entries(); entry++) {
+      if (holes.contain(entry)) {
+        canvas.estimate[entry] += (1 - share) * (canvas.observed[entry] - canvas.estimate[entry]);
+      }
+    }
+    if (!settled) {
+      doubts.add(new Doubt(Doubt.Kind.UNFINISHED, "the new values had not settled"));
+    }
+  }
+
+  private void doubtFills(double[] predictions) {
+    Optional<String> finding = holes.unsupported().or(() -> Optional.ofNullable(unsupported));
+    if (finding.isEmpty() && heldOut.refute(predictions)) {
+      finding =
+          Optional.of(
+              "known entries, hidden like the gaps, were predicted no better than by their median");
+    }
+    finding.ifPresent(text -> doubts.add(new Doubt(Doubt.Kind.UNSUPPORTED_FILL, text)));
+  }
+
+  private void calibrate(float factor) {
+    for (int entry = 0; entry < grid.entries(); entry++) {
+      canvas.spread[entry] *= holes.contain(entry) ? factor : 1;
+      if (holes.isInEmptySlice(entry)) {
+        canvas.spread[entry] =
+            Math.max(canvas.spread[entry], (float) (UNKNOWN_SPREAD / canvas.span));
+      }
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.thresh.apps.repair;
+
+import static dev.thresh.apps.repair.Scenes.overwrite;
+import static dev.thresh.apps.repair.Scenes.tabulate;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.thresh.model.Doubt;
+import dev.thresh.synthetic.Planted;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Data with unordered modes: its damage, its gaps, and what is said of the fills. */
+class TableTest {
+  private static final Shape SHAPE = Shape.of(20, 25, 30);
+
+  private final SplittableRandom random = new SplittableRandom(5);
+  private final Tensor truth = new Planted(1).tucker(SHAPE, 3, 3, 3);
+  private final Tensor noisy = new Planted(2).noise(truth, 0.1);
+
+  @ParameterizedTest
+  @ValueSource(strings = {"exponential", "log-normal", "Cauchy", "uniform"})
+  void whereNothingPredictsNothingChanges(String law) {
+    Tensor table = tabulate(Shape.of(500, 12), _ -> draw(law));
+    assertThat(Repair.defaults().repair(table).tensor().toArray()).isEqualTo(table.toArray());
+  }
+
+  private double draw(String law) {
+    return switch (law) {
+      case "exponential" -> random.nextExponential();
+      case "log-normal" -> Math.exp(2 * random.nextGaussian());
+      case "Cauchy" -> random.nextGaussian() / random.nextGaussian();
+      default -> random.nextInt(256);
+    };
+  }
+
+  @Test
+  void fillsOfNoiseAreDoubted() {
+    Tensor table = tabulate(Shape.of(300, 12), i -> i % 7 == 0 ? Double.NaN : draw("uniform"));
+    assertThat(Repair.defaults().repair(table).doubts())
+        .extracting(Doubt::kind)
+        .contains(Doubt.Kind.NO_STRUCTURE, Doubt.Kind.UNSUPPORTED_FILL);
+  }
+
+  @Test
+  void runsOfTenAreFound() {
+    double[] values = noisy.toArray();
+    IntPredicate hit = i -> i / 10 % 53 == 7;
+    Repaired repaired = Repair.defaults().repair(overwrite(noisy, hit, i -> values[i] + 8));
+    assertThat(repaired.replaced()).isEqualTo(entries().filter(hit).count());
+    assertThat(repaired.tensor().toArray()).containsExactly(values, within(0.5));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 30})
+  void gapsAreFilledWithinTheNoiseAndTheIntervalsHold(int run) {
+    double[] draws = random.doubles(SHAPE.size()).toArray();
+    IntPredicate gap = i -> draws[i / run] < 0.6;
+    Repaired repaired =
+        Repair.defaults().withUncertainty(true).repair(overwrite(noisy, gap, _ -> Double.NaN));
+    double[] found = repaired.tensor().toArray();
+    double[] deviations = Objects.requireNonNull(repaired.uncertainty()).toArray();
+    double[] signal = truth.toArray();
+    double[] hidden = noisy.toArray();
+    assertThat(
+            entries()
+                .filter(gap)
+                .mapToDouble(i -> Math.abs(found[i] - signal[i]))
+                .average()
+                .orElseThrow())
+        .isLessThan(0.04);
+    long covered =
+        entries()
+            .filter(gap)
+            .filter(i -> Math.abs(found[i] - hidden[i]) < 1.645 * deviations[i])
+            .count();
+    assertThat((double) covered / (double) repaired.filled()).isBetween(0.85, 0.96);
+    assertThat(entries().filter(gap.negate()))
+        .allMatch(i -> deviations[i] == 0 && found[i] == hidden[i]);
+    assertThat(repaired.doubts()).isEmpty();
+  }
+
+  @Test
+  void anExactTableIsFilledExactly() {
+    double[] sizes = random.doubles(200, 50, 99).toArray();
+    Tensor table = tabulate(Shape.of(200, 6), i -> Math.rint(sizes[i / 6] * (5 + i % 6)));
+    Tensor holed = overwrite(table, i -> i / 6 % 47 == 3 && i % 6 < 3, _ -> Double.NaN);
+    assertThat(Repair.defaults().repair(holed).tensor().toArray())
+        .containsExactly(table.toArray(), within(1.0));
+  }
+
+  @Test
+  void anEmptySliceIsDoubtedAndUncertain() {
+    Tensor holed = overwrite(noisy, i -> i % 30 == 4, _ -> Double.NaN);
+    Repaired repaired = Repair.defaults().withUncertainty(true).repair(holed);
+    assertThat(repaired.doubts()).singleElement().asString().contains("mode 2", "index 4");
+    assertThat(Objects.requireNonNull(repaired.uncertainty()).get(0, 0, 4)).isGreaterThan(0.5);
+  }
+
+  @Test
+  void denoisingGivesTheLowRankPart() {
+    Tensor result = Repair.defaults().withDenoising(true).repair(noisy).tensor();
+    assertThat(Scenes.errorPerDamagedEntry(truth, noisy, result)).isLessThan(0.025);
+  }
+
+  private static IntStream entries() {
+    return IntStream.range(0, (int) SHAPE.size());
+  }
+}
