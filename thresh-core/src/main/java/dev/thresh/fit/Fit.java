@@ -7,6 +7,7 @@ import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * A model and its noise, as they stood after some sweep.
@@ -52,6 +53,15 @@ record Fit<M extends Model>(
    */
   boolean hasGap() {
     return margin > 5 && (prospect < 2 || noise.isExact());
+  }
+
+  /** Whether some slice has clearly more outliers than inliers. */
+  boolean hasLostASlice(Survey survey) {
+    Shape shape = survey.counts().shape();
+    return IntStream.range(0, shape.order())
+        .anyMatch(mode ->
+            IntStream.range(0, shape.length(mode))
+                .anyMatch(i -> misfit.weight(mode, i) < 0.4 * survey.finite(mode, i)));
   }
 
   /** Whether the next step has twice the energy that noise puts into the parameters. */

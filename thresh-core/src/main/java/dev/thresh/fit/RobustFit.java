@@ -75,6 +75,11 @@ public final class RobustFit {
     var tolerance = new Tolerance(run.tolerance(), data, noise);
     var job = new Job(run, data, objective, tolerance, limits);
     var restarts = new Restarts<>(job, Attempt.of(job, Driver.from(job, start, noise)));
+    if (limits.patchy && run.hasIterationsLeft() && restarts.best().fit().hasLostASlice(survey)) {
+      // No patch covers most of a slice, so what was rejected there is the picture itself.
+      var plain = new Limits(limits.most, limits.given, limits.worthwhile, false);
+      return of(sweeper, survey, run, start, plain, choice, finish);
+    }
     Fit<M> chosen = choice.apply(new Trial<>(job, restarts.best())).fit();
     if (!chosen.equals(restarts.best().fit())) {
       job = job.upTo(chosen.iterate().ranks(), true);

@@ -18,6 +18,7 @@ import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -91,6 +92,27 @@ class RobustTuckerTest {
     assertThat(Planted.error(truth, result.lowRank())).isLessThan(0.01);
     assertThat(result.diagnostics().noiseLevel()).isCloseTo(0.1, withinPercentage(10));
     assertThat(result.diagnostics().stopReason()).isEqualTo(StopReason.NOISE_FLOOR);
+  }
+
+  @Test
+  void thinStripesAcrossAWholePictureAreNoPatch() {
+    int[][] threads = {{242, 197, 33}, {192, 38, 45}, {16, 24, 40}, {23, 96, 122}};
+    IntUnaryOperator thread =
+        place -> {
+          int step = Math.abs(place % 48 - 24);
+          return step < 2 ? 0 : step < 10 ? 1 : step < 13 ? 2 : 3;
+        };
+    double[] weave = new double[96 * 144 * 3];
+    Arrays.setAll(
+        weave,
+        i ->
+            threads[thread.applyAsInt(i / 432)][i % 3]
+                + threads[thread.applyAsInt(i / 3 % 144)][i % 3]);
+    Tensor tartan = Tensor.wrap(weave, 96, 144, 3);
+
+    Tensor lowRank = solver.withPatches(true).decompose(planted.impulses(tartan, 0.1)).lowRank();
+
+    assertThat(Planted.error(tartan, lowRank)).isLessThan(1e-3);
   }
 
   @Test
