@@ -48,6 +48,23 @@ def test_repair_fills_a_masked_series_of_integers():
     assert_allclose(data, truth, atol=3)
 
 
+def test_denoising_comes_nearer_the_truth(rng):
+    rows, columns = np.ogrid[:64, :64]
+    truth = np.sin(rows / 9) * np.cos(columns / 7)
+    result = thresh.repair(truth + rng.normal(0, 0.2, truth.shape), denoise=True)
+    assert np.std(result.data - truth) < 0.1
+
+
+def test_a_long_gap_in_a_timed_series_is_filled_from_its_cycles(rng):
+    hours = pd.date_range("2026-03-02", periods=24 * 56, freq="h")
+    truth = pd.Series(rng.uniform(50, 150, 24)[hours.hour] * (1 + (hours.weekday < 5)), hours)
+    x = truth + rng.standard_normal(len(truth))
+    x.iloc[530:630] = np.nan
+    result = thresh.repair(x)
+    assert_allclose(result.data, truth, atol=8)
+    assert_array_equal(result.uncertainty > 0, result.changed)
+
+
 @pytest.fixture
 def clip(rng):
     scene = rng.integers(60, 120, (48, 64, 3))

@@ -9,6 +9,7 @@ import dev.thresh.apps.repair.Repaired;
 import dev.thresh.cli.Embedded;
 import dev.thresh.io.Frame;
 import dev.thresh.io.ModelFile;
+import dev.thresh.io.calendar.Folding;
 import dev.thresh.linalg.Blas;
 import dev.thresh.solve.Solver;
 import dev.thresh.tensor.Shape;
@@ -18,6 +19,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -68,19 +70,32 @@ public final class Jobs {
     return new PythonJob(_ -> new SavedModel(ModelFile.read(Path.of(file))));
   }
 
-  /** Fills the last two arrays, and gives a summary. */
+  /** Fills the last three arrays, and gives a summary. An axis of times is folded as it suits. */
   public static PythonJob repair(
       NumpyArray data,
       @Nullable NumpyArray damage,
+      String[][] axes,
+      boolean denoise,
       int threads,
       NumpyArray repaired,
-      NumpyArray changed) {
+      NumpyArray changed,
+      NumpyArray uncertainty) {
     return new PythonJob(job -> {
-      Repair repair = Repair.defaults().withThreads(threads).withListener(job::reportShare);
+      Repair flat =
+          Repair.defaults()
+              .withDenoising(denoise)
+              .withUncertainty(true)
+              .withThreads(threads)
+              .withListener(job::reportShare);
+      Repair repair =
+          Folding.find(data.tensor.shape(), Parts.metadata(axes), null)
+              .map(flat::withFolding)
+              .orElse(flat);
       Repaired result =
           damage == null ? repair.repair(data.tensor) : repair.repair(data.tensor, damage.tensor);
       repaired.fill(result.tensor());
       changed.fill(result.changed());
+      uncertainty.fill(Objects.requireNonNull(result.uncertainty()));
       return Map.of(
           "replaced", result.replaced(),
           "filled", result.filled(),

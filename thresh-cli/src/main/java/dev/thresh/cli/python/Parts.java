@@ -100,7 +100,7 @@ public final class Parts {
     });
   }
 
-  private static Metadata metadata(String[][] axes) {
+  static Metadata metadata(String[][] axes) {
     Metadata metadata = Metadata.NONE;
     for (int mode = 0; mode < axes.length; mode++) {
       List<String> words = List.of(axes[mode]);
