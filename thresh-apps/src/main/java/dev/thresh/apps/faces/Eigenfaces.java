@@ -1,5 +1,7 @@
 package dev.thresh.apps.faces;
 
+import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
@@ -9,45 +11,62 @@ import dev.thresh.tensor.Spectrum;
  * A Gaussian model of some faces: uncentred principal components, of which the first is the mean
  * face. The arrays are never changed.
  *
- * @param pictures a row each, in single precision, orthogonal and of mean square 1
+ * @param directions a row each, in single precision and in the coordinates of the factors. As
+ *     pictures they are orthogonal and of mean square 1.
+ * @param factors a Tucker model's for rows and columns. Products through them stay in the cache.
  * @param precisions the square of the first coefficient over the variance of each; 0 for the first,
  *     since a picture may have any brightness
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Eigenfaces(Matrix pictures, double[] precisions) {
-  /**
-   * The leading components of some patterns.
-   *
-   * @param patterns a row each, in the coordinates of a Tucker model's row and column factors
-   * @param factors those two factors
-   */
+record Eigenfaces(Matrix directions, Resampling.Window factors, double[] precisions) {
+  /** The leading components of some patterns, which are rows in the factors' coordinates. */
   static Eigenfaces of(Matrix patterns, Resampling.Window factors, int mostRank) {
     Matrix exact = patterns.copy(Precision.DOUBLE);
     boolean few = exact.rows() < exact.columns();
     Spectrum spectrum = Spectrum.ofGram(few ? exact.gram() : exact.transpose().gram());
     int rank = Math.clamp(spectrum.rank(), 1, mostRank);
     Matrix leading = spectrum.vectors().columns(0, rank);
-    Matrix directions = few ? Lapack.qr(exact.transpose().times(leading)).q() : leading;
-    Matrix pictures = factors.applyToRows(directions.transpose().copy(Precision.SINGLE));
+    Matrix columns = few ? Lapack.qr(exact.transpose().times(leading)).q() : leading;
+    Matrix directions = columns.transpose().copy(Precision.SINGLE);
+    float[] mean = factors.applyToRows(directions.rows(0, 1).copy()).buffer().floats();
     double brightness = 0;
-    for (int pixel = 0; pixel < pictures.columns(); pixel++) {
-      brightness += pictures.get(0, pixel);
+    for (float pixel : mean) {
+      brightness += pixel;
     }
-    double scale = Math.copySign(Math.sqrt(pictures.columns()), brightness);
-    pictures.buffer().scale(scale, pictures.buffer().length());
+    double scale = Math.copySign(Math.sqrt(mean.length), brightness);
+    directions.buffer().scale(scale, directions.buffer().length());
     double[] precisions = new double[rank];
     for (int k = 1; k < rank; k++) {
       precisions[k] = Math.pow(spectrum.values()[0] / spectrum.values()[k], 2);
     }
-    return new Eigenfaces(pictures, precisions);
+    return new Eigenfaces(directions, factors, precisions);
   }
 
   int rank() {
     return precisions.length;
   }
 
+  /** Sets a picture to the sum of these, each times its coefficient. */
+  void combine(float[] coefficients, Matrix picture) {
+    Matrix reduced =
+        Matrix.zeros(Precision.SINGLE, factors.rows().columns(), factors.columns().columns());
+    Blas.gemv(directions.transpose(), Buffer.wrap(coefficients), reduced.buffer());
+    factors.apply(reduced, picture);
+  }
+
+  /** The inner product of a picture with each of these. */
+  float[] products(Matrix picture) {
+    Matrix reduced = factors.rows().transpose().times(picture).times(factors.columns());
+    float[] products = new float[rank()];
+    Blas.gemv(directions, reduced.buffer(), Buffer.wrap(products));
+    return products;
+  }
+
   /** These moved a little, which leaves them nearly orthogonal. */
   Eigenfaces through(Resampling.Window view) {
-    return new Eigenfaces(view.applyToRows(pictures), precisions);
+    var moved =
+        new Resampling.Window(
+            view.rows().times(factors.rows()), view.columns().times(factors.columns()));
+    return new Eigenfaces(directions, moved, precisions);
   }
 }

@@ -1,6 +1,5 @@
 package dev.thresh.apps.faces;
 
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
@@ -131,8 +130,7 @@ final class Mixture {
 
   /** Fits from the projection of a mended picture, and the noise and damage of another fit. */
   Fit fit(Eigenfaces faces, Matrix mended, Fit other, int steps) {
-    Buffer coefficients = Buffer.zeros(Precision.SINGLE, faces.rank());
-    Blas.gemv(faces.pictures(), mended.buffer(), coefficients);
+    Buffer coefficients = Buffer.wrap(faces.products(mended));
     coefficients.scale(1.0 / count, faces.rank());
     return refine(new Fit(faces, coefficients, other.variance, other.sound, 0), steps);
   }
@@ -155,38 +153,46 @@ final class Mixture {
     return new Fit(start.faces, Buffer.wrap(descent.coefficients), variance, sound, evidence());
   }
 
-  /** The E step, in loops short enough for the JIT to vectorise. */
+  /** The E step. Each loop is a method, which the JIT vectorises and compiles only once. */
   private void expect(double variance, Matrix sound) {
-    neighbourhoods.spread(sound, asPicture(chances));
-    clip(residuals);
-    for (int i = 0; i < count; i++) {
-      residuals[i] = pixels[i] - residuals[i];
-    }
+    Matrix bounded = Neighbourhoods.even(LEAST_SOUND).add(MOST_SOUND - LEAST_SOUND, sound);
+    neighbourhoods.spread(bounded, asPicture(chances));
+    subtract();
     float spread = (float) (3 * variance);
-    for (int i = 0; i < count; i++) {
-      weights[i] = 4 / (spread + residuals[i] * residuals[i]);
-    }
+    weigh(spread);
     // t = 2 spread^1.5 / (pi (spread + r^2)^2)
-    float norm = (float) (Math.pow(spread, 1.5) / (8 * Math.PI));
-    for (int i = 0; i < count; i++) {
-      chances[i] = LEAST_SOUND + (MOST_SOUND - LEAST_SOUND) * chances[i];
-    }
-    for (int i = 0; i < count; i++) {
-      posteriors[i] = norm * weights[i] * weights[i] * inverseDamage[i] * chances[i];
-    }
-    for (int i = 0; i < count; i++) {
-      ratios[i] = posteriors[i] + (1 - chances[i]);
-    }
-    for (int i = 0; i < count; i++) {
-      posteriors[i] /= ratios[i];
-    }
-    multiply(weights, posteriors);
+    compare((float) (Math.pow(spread, 1.5) / (8 * Math.PI)));
+    normalise();
   }
 
   /** Light adds up linearly only between attached shadow and the sensor's limit. */
-  private void clip(float[] into) {
+  private void subtract() {
+    float most = white;
     for (int i = 0; i < count; i++) {
-      into[i] = Math.min(white, Math.max(0, levels[i]));
+      // The level clamped from 0 to white, in fewer instructions than min and max take.
+      residuals[i] = pixels[i] - 0.5f * (Math.abs(levels[i]) - Math.abs(levels[i] - most) + most);
+    }
+  }
+
+  private void weigh(float spread) {
+    for (int i = 0; i < count; i++) {
+      weights[i] = 4 / (spread + residuals[i] * residuals[i]);
+    }
+  }
+
+  private void compare(float norm) {
+    for (int i = 0; i < count; i++) {
+      posteriors[i] = norm * weights[i] * weights[i] * inverseDamage[i] * chances[i];
+    }
+  }
+
+  private void normalise() {
+    for (int i = 0; i < count; i++) {
+      float ratio = posteriors[i] + (1 - chances[i]);
+      float posterior = posteriors[i] / ratio;
+      ratios[i] = ratio;
+      posteriors[i] = posterior;
+      weights[i] *= posterior;
     }
   }
 
@@ -194,7 +200,7 @@ final class Mixture {
     double sum = 0;
     for (int from = 0; from < count; from += RUN) {
       double product = 1;
-      for (int i = from; i < Math.min(count, from + RUN); i++) {
+      for (int i = from, end = Math.min(count, from + RUN); i < end; i++) {
         product *= ratios[i];
       }
       sum += Math.log(product);
@@ -215,14 +221,14 @@ final class Mixture {
       coefficients = start.coefficients.floats().clone();
       direction = new float[faces.rank()];
       downhill = new float[faces.rank()];
-      combine(faces, coefficients, levels);
+      faces.combine(coefficients, asPicture(levels));
     }
 
     /** Moves the coefficients and the levels, given the weighted residuals in {@code work}. */
     void step(double priorWeight) {
       double precision = priorWeight / (coefficients[0] * coefficients[0] + leastVariance);
       aim(precision);
-      combine(faces, direction, work);
+      faces.combine(direction, asPicture(work));
       multiply(weights, work);
       double curvature = dot(weights, work) + Float.MIN_NORMAL;
       for (int k = 0; k < direction.length; k++) {
@@ -234,9 +240,8 @@ final class Mixture {
     }
 
     private void aim(double precision) {
-      float[] gradient = new float[direction.length];
+      float[] gradient = faces.products(asPicture(work));
       float[] scaled = new float[direction.length];
-      Blas.gemv(faces.pictures(), Buffer.wrap(work), Buffer.wrap(gradient));
       double total = sum(weights) + Float.MIN_NORMAL;
       for (int k = 0; k < gradient.length; k++) {
         double prior = precision * faces.precisions()[k];
@@ -254,9 +259,11 @@ final class Mixture {
 
   /** A fit's low-rank part, as a new picture. */
   Matrix lowRank(Fit fit) {
-    combine(fit.faces, fit.coefficients.floats(), levels);
+    fit.faces.combine(fit.coefficients.floats(), asPicture(levels));
     float[] lowRank = new float[count];
-    clip(lowRank);
+    for (int i = 0; i < count; i++) {
+      lowRank[i] = Math.clamp(levels[i], 0, white);
+    }
     return asPicture(lowRank);
   }
 
@@ -288,10 +295,6 @@ final class Mixture {
       out[i] = Math.max(0, out[i] + residuals[i] + (1 - weights[i]) * beside[i]);
     }
     return mended;
-  }
-
-  private static void combine(Eigenfaces faces, float[] coefficients, float[] into) {
-    Blas.gemv(faces.pictures().transpose(), Buffer.wrap(coefficients), Buffer.wrap(into));
   }
 
   private Matrix asPicture(float[] values) {

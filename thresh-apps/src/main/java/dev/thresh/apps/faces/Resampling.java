@@ -22,6 +22,11 @@ final class Resampling {
 
   /** A filter for each side of a picture, in single precision. */
   record Window(Matrix rows, Matrix columns) {
+    Window {
+      // OpenBLAS multiplies small matrices faster if the right one is stored as it is used.
+      columns = columns.transpose().copy().transpose();
+    }
+
     Matrix apply(Matrix picture) {
       return rows.times(picture).times(columns.transpose());
     }

@@ -120,7 +120,7 @@ final class TensorFaces {
     for (int face = 0; face < faces.size(); face++) {
       faces.get(face).copyTo(0, coefficients.buffer(), face * own.rank(), own.rank());
     }
-    Matrix pictures = coefficients.times(fromPixels.applyToRows(own.pictures()));
+    Matrix pictures = coefficients.times(own.directions());
     Matrix basis = patterns(person).copy(Precision.DOUBLE);
     Matrix gram = basis.gram();
     Matrix overlaps = basis.times(pictures.copy(Precision.DOUBLE).transpose());
