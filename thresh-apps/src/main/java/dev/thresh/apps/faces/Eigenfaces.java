@@ -62,11 +62,8 @@ record Eigenfaces(Matrix directions, Resampling.Window factors, double[] precisi
     return products;
   }
 
-  /** These moved a little, which leaves them nearly orthogonal. */
-  Eigenfaces through(Resampling.Window view) {
-    var moved =
-        new Resampling.Window(
-            view.rows().times(factors.rows()), view.columns().times(factors.columns()));
+  /** These with factors that are moved a little, which leaves them nearly orthogonal. */
+  Eigenfaces through(Resampling.Window moved) {
     return new Eigenfaces(directions, moved, precisions);
   }
 }

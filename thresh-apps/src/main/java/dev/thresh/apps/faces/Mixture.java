@@ -285,16 +285,23 @@ final class Mixture {
     Arrays.fill(work, (float) fit.variance);
     NoiseKernels.in(Precision.SINGLE)
         .weights(Buffer.wrap(residuals), Buffer.wrap(work), CUTOFF, Buffer.wrap(weights), count);
+    distrustUnlikely();
+    multiply(residuals, weights);
+    float[] beside = neighbourhoods.interpolate(asPicture(residuals), asPicture(weights));
+    restore(mended.buffer().floats(), beside);
+    return mended;
+  }
+
+  private void distrustUnlikely() {
     for (int i = 0; i < count; i++) {
       weights[i] *= Math.min(1, posteriors[i] / UNLIKELY);
     }
-    multiply(residuals, weights);
-    float[] beside = neighbourhoods.interpolate(asPicture(residuals), asPicture(weights));
-    float[] out = mended.buffer().floats();
+  }
+
+  private void restore(float[] lowRank, float[] beside) {
     for (int i = 0; i < count; i++) {
-      out[i] = Math.max(0, out[i] + residuals[i] + (1 - weights[i]) * beside[i]);
+      lowRank[i] = Math.max(0, lowRank[i] + residuals[i] + (1 - weights[i]) * beside[i]);
     }
-    return mended;
   }
 
   private Matrix asPicture(float[] values) {

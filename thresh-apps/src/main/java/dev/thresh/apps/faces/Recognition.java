@@ -46,7 +46,7 @@ final class Recognition {
 
   private static final int HEAT_STEPS = 2;
   private static final int FINAL_STEPS = 3;
-  private static final int LAST_STEPS = 8;
+  private static final int LAST_STEPS = 6;
 
   private final Search search;
   private final TensorFaces model;
@@ -182,12 +182,12 @@ final class Recognition {
         ridges += terms.get(k).weight * matches.get(k).score();
         score = Math.max(score, terms.get(k).genuine * matches.get(k).score());
       }
-      Eigenfaces own = model.person(person);
-      Candidate centred = new Candidate(person, ridges, score, fit(own, FINAL_STEPS));
+      Candidate centred =
+          new Candidate(person, ridges, score, fit(model.person(person), FINAL_STEPS));
       Placement found = Collections.min(matches, Search.BEST_FIRST).placement();
       return found.isCentred()
           ? Stream.of(centred)
-          : Stream.of(centred, centred.with(fit(own.through(found.view(size)), FINAL_STEPS)));
+          : Stream.of(centred, centred.with(fit(model.person(person, found), FINAL_STEPS)));
     }
 
     private Fit fit(Eigenfaces faces, int steps) {

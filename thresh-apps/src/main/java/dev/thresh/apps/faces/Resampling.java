@@ -1,6 +1,7 @@
 package dev.thresh.apps.faces;
 
 import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.Shape;
@@ -33,6 +34,11 @@ final class Resampling {
 
     void apply(Matrix picture, Matrix into) {
       Blas.gemm(1, rows.times(picture), columns.transpose(), 0, into);
+    }
+
+    /** This filter followed by another. */
+    Window then(Window next) {
+      return new Window(next.rows.times(rows), next.columns.times(columns));
     }
 
     /** Filters each row of a whole matrix as a picture. */
@@ -109,21 +115,27 @@ final class Resampling {
 
   private static Matrix averages(
       int from, int to, IntToDoubleFunction centres, double reach, DoubleUnaryOperator weight) {
-    Matrix filter = Matrix.zeros(Precision.SINGLE, to, from);
-    double[] inverseSums = new double[to];
+    float[] filter = new float[to * from];
     for (int row = 0; row < to; row++) {
       double centre = Math.clamp(centres.applyAsDouble(row), -reach / 2, from - 1 + reach / 2);
-      double sum = 0;
-      for (int i = Math.max(0, (int) Math.ceil(centre - reach));
-          i < from && i <= centre + reach;
-          i++) {
-        filter.set(row, i, weight.applyAsDouble(i - centre));
-        sum += filter.get(row, i);
-      }
-      inverseSums[row] = 1 / sum;
+      int first = Math.max(0, (int) Math.ceil(centre - reach));
+      int end = Math.min(from, (int) Math.floor(centre + reach) + 1);
+      average(weight, first - centre, filter, row * from + first, end - first);
     }
-    filter.transpose().scaleColumns(inverseSums);
-    return filter;
+    return Matrix.of(Buffer.wrap(filter), to, from);
+  }
+
+  /** Writes taps that add up to 1, the first of which is at some distance from the centre. */
+  private static void average(
+      DoubleUnaryOperator weight, double distance, float[] filter, int start, int taps) {
+    float sum = 0;
+    for (int tap = 0; tap < taps; tap++) {
+      filter[start + tap] = (float) weight.applyAsDouble(distance + tap);
+      sum += filter[start + tap];
+    }
+    for (int tap = 0; tap < taps; tap++) {
+      filter[start + tap] /= sum;
+    }
   }
 
   /** A convolution with taps centred on each pixel, the picture's edge being repeated outwards. */

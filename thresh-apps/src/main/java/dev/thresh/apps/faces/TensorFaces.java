@@ -13,11 +13,13 @@ import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The faces that a Tucker model can make. Its core times a person's row gives a few patterns, one
  * for each combination of the factors' directions, in the coordinates of the row and column
- * factors. Immutable.
+ * factors. Thread-safe.
  */
 final class TensorFaces {
   /** The rank of anyone's face: enough to mend by, and too low to take in a cover. */
@@ -33,6 +35,9 @@ final class TensorFaces {
   private final Tensor patterns;
   private final Eigenfaces anyone;
   private final List<Eigenfaces> people;
+
+  /** The factors at each placement met so far, of which the search has about 150. */
+  private final Map<List<Double>, Resampling.Window> placed = new ConcurrentHashMap<>();
 
   TensorFaces(Tucker model, Workers workers) {
     this.model = model;
@@ -73,6 +78,13 @@ final class TensorFaces {
 
   Eigenfaces person(int person) {
     return people.get(person);
+  }
+
+  /** A person's faces where a placement found them to be. */
+  Eigenfaces person(int person, Placement placement) {
+    List<Double> key = List.of(placement.down, placement.right, placement.zoom);
+    return person(person)
+        .through(placed.computeIfAbsent(key, _ -> toPixels.then(placement.view(size()))));
   }
 
   private Matrix patterns(int person) {
