@@ -46,20 +46,27 @@ record Eigenfaces(Matrix directions, Resampling.Window factors, double[] precisi
     return precisions.length;
   }
 
+  /** Two buffers of a picture's size or more. New ones at every step would flush the cache. */
+  record Scratch(Buffer half, Buffer reduced) {}
+
   /** Sets a picture to the sum of these, each times its coefficient. */
-  void combine(float[] coefficients, Matrix picture) {
-    Matrix reduced =
-        Matrix.zeros(Precision.SINGLE, factors.rows().columns(), factors.columns().columns());
-    Blas.gemv(directions.transpose(), Buffer.wrap(coefficients), reduced.buffer());
-    factors.apply(reduced, picture);
+  void combine(float[] coefficients, Matrix picture, Scratch scratch) {
+    Blas.gemv(directions.transpose(), Buffer.wrap(coefficients), scratch.reduced);
+    factors.apply(reduced(scratch), picture, scratch.half);
   }
 
   /** The inner product of a picture with each of these. */
-  float[] products(Matrix picture) {
-    Matrix reduced = factors.rows().transpose().times(picture).times(factors.columns());
+  float[] products(Matrix picture, Scratch scratch) {
+    Matrix half = Matrix.of(scratch.half, factors.rows().columns(), picture.columns());
+    Blas.gemm(1, factors.rows().transpose(), picture, 0, half);
+    Blas.gemm(1, half, factors.columns(), 0, reduced(scratch));
     float[] products = new float[rank()];
-    Blas.gemv(directions, reduced.buffer(), Buffer.wrap(products));
+    Blas.gemv(directions, scratch.reduced, Buffer.wrap(products));
     return products;
+  }
+
+  private Matrix reduced(Scratch scratch) {
+    return Matrix.of(scratch.reduced, factors.rows().columns(), factors.columns().columns());
   }
 
   /** These with factors that are moved a little, which leaves them nearly orthogonal. */

@@ -66,6 +66,7 @@ final class Mixture {
   private final float[] posteriors;
   private final float[] weights;
   private final float[] work;
+  private final Eigenfaces.Scratch scratch;
 
   /**
    * Where a fit has come to. Its arrays are never changed.
@@ -108,6 +109,9 @@ final class Mixture {
     posteriors = new float[count];
     weights = new float[count];
     work = new float[count];
+    // A side has 8 pixels at least, and so at least half as many as it has neighbourhoods.
+    Buffer half = Buffer.zeros(Precision.SINGLE, 2L * count);
+    scratch = new Eigenfaces.Scratch(half, Buffer.zeros(Precision.SINGLE, count));
   }
 
   /**
@@ -130,7 +134,7 @@ final class Mixture {
 
   /** Fits from the projection of a mended picture, and the noise and damage of another fit. */
   Fit fit(Eigenfaces faces, Matrix mended, Fit other, int steps) {
-    Buffer coefficients = Buffer.wrap(faces.products(mended));
+    Buffer coefficients = Buffer.wrap(faces.products(mended, scratch));
     coefficients.scale(1.0 / count, faces.rank());
     return refine(new Fit(faces, coefficients, other.variance, other.sound, 0), steps);
   }
@@ -147,7 +151,7 @@ final class Mixture {
       multiply(work, weights);
       variance = Math.max(leastVariance, variance * dot(work, residuals) / soundPixels);
       descent.step(1 + soundPixels / INDEPENDENT_PIXELS);
-      sound = neighbourhoods.means(asPicture(posteriors));
+      sound = neighbourhoods.means(asPicture(posteriors), scratch.half());
     }
     expect(variance, sound);
     return new Fit(start.faces, Buffer.wrap(descent.coefficients), variance, sound, evidence());
@@ -156,7 +160,7 @@ final class Mixture {
   /** The E step. Each loop is a method, which the JIT vectorises and compiles only once. */
   private void expect(double variance, Matrix sound) {
     Matrix bounded = Neighbourhoods.even(LEAST_SOUND).add(MOST_SOUND - LEAST_SOUND, sound);
-    neighbourhoods.spread(bounded, asPicture(chances));
+    neighbourhoods.spread(bounded, asPicture(chances), scratch.half());
     subtract();
     float spread = (float) (3 * variance);
     weigh(spread);
@@ -221,14 +225,14 @@ final class Mixture {
       coefficients = start.coefficients.floats().clone();
       direction = new float[faces.rank()];
       downhill = new float[faces.rank()];
-      faces.combine(coefficients, asPicture(levels));
+      faces.combine(coefficients, asPicture(levels), scratch);
     }
 
     /** Moves the coefficients and the levels, given the weighted residuals in {@code work}. */
     void step(double priorWeight) {
       double precision = priorWeight / (coefficients[0] * coefficients[0] + leastVariance);
       aim(precision);
-      faces.combine(direction, asPicture(work));
+      faces.combine(direction, asPicture(work), scratch);
       multiply(weights, work);
       double curvature = dot(weights, work) + Float.MIN_NORMAL;
       for (int k = 0; k < direction.length; k++) {
@@ -240,7 +244,7 @@ final class Mixture {
     }
 
     private void aim(double precision) {
-      float[] gradient = faces.products(asPicture(work));
+      float[] gradient = faces.products(asPicture(work), scratch);
       float[] scaled = new float[direction.length];
       double total = sum(weights) + Float.MIN_NORMAL;
       for (int k = 0; k < gradient.length; k++) {
@@ -259,7 +263,7 @@ final class Mixture {
 
   /** A fit's low-rank part, as a new picture. */
   Matrix lowRank(Fit fit) {
-    fit.faces.combine(fit.coefficients.floats(), asPicture(levels));
+    fit.faces.combine(fit.coefficients.floats(), asPicture(levels), scratch);
     float[] lowRank = new float[count];
     for (int i = 0; i < count; i++) {
       lowRank[i] = Math.clamp(levels[i], 0, white);

@@ -1,5 +1,6 @@
 package dev.thresh.apps.faces;
 
+import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.Shape;
@@ -35,13 +36,15 @@ final class Neighbourhoods {
   }
 
   /** The mean of a picture about each cell of a coarse grid. */
-  Matrix means(Matrix picture) {
-    return pooling.apply(picture);
+  Matrix means(Matrix picture, Buffer scratch) {
+    Matrix cells = even(0);
+    pooling.apply(picture, cells, scratch);
+    return cells;
   }
 
   /** Interpolates the cells at every pixel. */
-  void spread(Matrix cells, Matrix picture) {
-    spreading.apply(cells, picture);
+  void spread(Matrix cells, Matrix picture, Buffer scratch) {
+    spreading.apply(cells, picture, scratch);
   }
 
   /** Normalised convolution: the weighted mean beside each pixel, given values times weights. */

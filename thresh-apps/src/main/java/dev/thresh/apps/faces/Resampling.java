@@ -32,8 +32,11 @@ final class Resampling {
       return rows.times(picture).times(columns.transpose());
     }
 
-    void apply(Matrix picture, Matrix into) {
-      Blas.gemm(1, rows.times(picture), columns.transpose(), 0, into);
+    /** The same into a picture, with the filtered rows in a buffer that is used again. */
+    void apply(Matrix picture, Matrix into, Buffer scratch) {
+      Matrix half = Matrix.of(scratch, rows.rows(), picture.columns());
+      Blas.gemm(1, rows, picture, 0, half);
+      Blas.gemm(1, half, columns.transpose(), 0, into);
     }
 
     /** This filter followed by another. */
@@ -45,10 +48,12 @@ final class Resampling {
     Matrix applyToRows(Matrix pictures) {
       int area = rows.rows() * columns.rows();
       Matrix filtered = Matrix.zeros(Precision.SINGLE, pictures.rows(), area);
+      Buffer scratch = Buffer.zeros(Precision.SINGLE, (long) rows.rows() * columns.columns());
       for (int k = 0; k < pictures.rows(); k++) {
         apply(
             Matrix.of(pictures.buffer(), k * pictures.columns(), rows.columns(), columns.columns()),
-            Matrix.of(filtered.buffer(), k * area, rows.rows(), columns.rows()));
+            Matrix.of(filtered.buffer(), k * area, rows.rows(), columns.rows()),
+            scratch);
       }
       return filtered;
     }
