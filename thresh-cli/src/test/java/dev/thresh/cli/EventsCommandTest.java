@@ -99,6 +99,11 @@ class EventsCommandTest {
             START.plusHours(h).toLocalDate() + "," + h % 24 + "," + (10 + p) + "," + count(h, p));
     assertThat(firstEvent()).matches("2024-10-15 17:00[^,]*,[^,]*,11,.*");
     table(
+        "year,month,day,hour,n",
+        1,
+        (h, _) -> stamp(h).replace(":00", "").replaceAll("[- ]0?", ",") + "," + count(h, 1));
+    assertThat(firstEvent()).startsWith("2024-10-15 17:00,");
+    table(
         "time,sensor,a,b",
         2,
         (h, p) ->

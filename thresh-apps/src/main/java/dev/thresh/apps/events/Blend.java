@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  * (stacking). Negative weights are barred, since they could take a value back out of its own mean.
  */
 final class Blend {
+  /** The weights are found from so many ticks, in runs of a length that no cycle shares. */
+  private static final int SAMPLE = 20_000;
+
+  private static final int RUN = 101;
+
   private static final int SWEEPS = 30;
 
   private final List<float[]> predictions = new ArrayList<>();
@@ -62,7 +67,8 @@ final class Blend {
     for (int i = 0; i < recurrences.size(); i++) {
       Cycle cycle = recurrences.get(i).cycle();
       shorter = i > 0 && cycle != recurrences.get(i - 1).cycle() ? least : shorter;
-      least = Math.min(least, errors[i + 1][i + 1]);
+      // One that fades also follows the level, with no cycle at all.
+      least = recurrences.get(i).decay() < 1 ? least : Math.min(least, errors[i + 1][i + 1]);
       if (least < shorter * (0.99 - 4.0 / predictions.getFirst().length)) {
         shown.add(cycle);
       }
@@ -74,7 +80,8 @@ final class Blend {
     int count = predictions.size();
     double[][] products = new double[count][count];
     double[] own = new double[count];
-    for (int t = 0; t < values.length; t++) {
+    int stride = Math.ceilDiv(values.length, SAMPLE);
+    for (int t = 0; t < values.length; t += (t + 1) % RUN == 0 ? 1 + (stride - 1) * RUN : 1) {
       for (int i = 0; i < count && precisions[t] > 0; i++) {
         own[i] = values[t] - predictions.get(i)[t];
         for (int j = 0; j <= i; j++) {

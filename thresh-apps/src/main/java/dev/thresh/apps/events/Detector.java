@@ -4,8 +4,11 @@ import dev.thresh.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * Finds the surprises in some series, and in one more that stands for them all. Each search starts
@@ -20,6 +23,11 @@ final class Detector {
 
   /** A heavy tail makes surprises of so many ticks at most. */
   private static final int BRIEF = 2;
+
+  /** With a median score this high, a series whose own is ordinary was spared. */
+  private static final double PLAIN = 5;
+
+  private static final double ORDINARY = 2;
 
   final List<Course> courses;
   final Limits limits;
@@ -67,10 +75,13 @@ final class Detector {
         Math.ceilDiv(common.length(), 1024),
         part -> {
           double[] all = new double[courses.size()];
+          double[] some = new double[all.length / Math.ceilDiv(all.length, 32)];
           for (int t = 1024 * part; t < Math.min(common.length(), 1024 * (part + 1)); t++) {
             int tick = t;
             Arrays.setAll(all, s -> courses.get(s).departure(tick));
-            double median = Trend.median(all);
+            Arrays.setAll(some, i -> all[i * (all.length / some.length)]);
+            double sampled = Trend.median(some);
+            double median = Double.isNaN(sampled) ? Trend.median(all) : sampled;
             double sum = 0;
             int count = 0;
             for (double x : all) {
@@ -93,6 +104,7 @@ final class Detector {
         norms.length,
         s -> {
           Course course = course(s);
+
           float[] own = course.noiseSample();
           boolean alone = s == courses.size() || members.get(s).length == 0;
           Peers peers = alone ? Peers.NONE : Peers.fit(members.get(s), own, usual);
@@ -118,24 +130,43 @@ final class Detector {
             workers.map(
                 norms.length,
                 s -> Scan.of(s, course(s), norms[s].skew(), lenses(s, inContext), limits)));
+    Map<Surprise, double[]> wide = hasCrowd() ? confirmed(found.removeLast()) : Map.of();
     if (hasCrowd()) {
-      found.add(confirmed(found.removeLast()));
+      found.add(List.copyOf(wide.keySet()));
     }
     for (int s = 0; s < norms.length; s++) {
-      Course course = course(s);
-      course.masked.clear();
-      course.excluded.clear();
-      for (List<Surprise> surprises :
-          List.of(found.get(s), found.get(hasCrowd() ? courses.size() : s))) {
-        for (Surprise surprise : surprises) {
-          course.masked.set(surprise.from(), surprise.to());
-          if (surprise.score() >= limits.reporting() || surprise.length() > BRIEF) {
-            course.excluded.set(surprise.from(), surprise.to());
-          }
-        }
+      course(s).masked.clear();
+      // What only a context shows would narrow that context's chance, and so show more.
+      if (!inContext) {
+        course(s).excluded.clear();
       }
     }
+    found.forEach(own -> own.forEach(surprise -> mask(surprise.series(), surprise, inContext)));
+    wide.forEach((surprise, scores) -> {
+      BitSet spared = spared(scores);
+      IntStream.range(0, scores.length)
+          .filter(s -> !spared.get(s))
+          .forEach(s -> mask(s, surprise, inContext));
+    });
     return found;
+  }
+
+  /** The series that a common surprise plainly missed, by their own scores: none, if it is weak. */
+  static BitSet spared(double[] scores) {
+    var spared = new BitSet();
+    if (Trend.median(Arrays.stream(scores).map(Math::abs).toArray()) >= PLAIN) {
+      IntStream.range(0, scores.length)
+          .filter(s -> Math.abs(scores[s]) < ORDINARY)
+          .forEach(spared::set);
+    }
+    return spared;
+  }
+
+  private void mask(int series, Surprise surprise, boolean inContext) {
+    course(series).masked.set(surprise.from(), surprise.to());
+    if (surprise.score() >= limits.reporting() || (surprise.length() > BRIEF && !inContext)) {
+      course(series).excluded.set(surprise.from(), surprise.to());
+    }
   }
 
   /** For each of some surprises, the signed score that each series has there by itself. */
@@ -223,21 +254,21 @@ final class Detector {
   }
 
   /**
-   * Those of the common surprises that most series share. The series' own scores bound each, since
-   * a mean of a few rare counts is far from normal.
+   * Those of the common surprises that most series share, with the series' scores. Those bound
+   * each, since a mean of a few rare counts is far from normal.
    */
-  private List<Surprise> confirmed(List<Surprise> candidates) {
+  private Map<Surprise, double[]> confirmed(List<Surprise> candidates) {
     double[][] scores = scores(candidates);
-    List<Surprise> confirmed = new ArrayList<>();
+    Map<Surprise, double[]> confirmed = new LinkedHashMap<>();
     for (int i = 0; i < scores.length; i++) {
       Surprise wide = candidates.get(i);
-      double[] known = Arrays.stream(scores[i]).filter(z -> !Double.isNaN(z)).toArray();
-      double[] sizes = Arrays.stream(known).map(Math::abs).toArray();
-      double bound = Math.sqrt(Math.max(0, Arrays.stream(sizes).map(z -> z * z).sum()));
+      double[] sizes =
+          Arrays.stream(scores[i]).filter(z -> !Double.isNaN(z)).map(Math::abs).toArray();
+      double bound = Math.sqrt(Arrays.stream(sizes).map(z -> z * z).sum());
       boolean shared = Trend.median(sizes) >= 0.4 * Arrays.stream(sizes).average().orElse(0);
       double score = Math.min(wide.score(), bound);
       if (shared && bound >= limits.masking()) {
-        confirmed.add(new Surprise(wide.series(), wide.from(), wide.to(), score));
+        confirmed.put(new Surprise(wide.series(), wide.from(), wide.to(), score), scores[i]);
       }
     }
     return confirmed;

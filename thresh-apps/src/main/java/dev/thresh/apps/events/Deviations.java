@@ -14,14 +14,19 @@ final class Deviations {
   private static final int REACH = 2;
 
   final List<Course> courses;
-  private final List<Skew> skews;
+  private final Norm[] norms;
+  private final int block;
+  private final boolean learnt;
 
   private final double[] factors;
 
-  Deviations(Detector detector, Workers workers) {
+  /** The norms were {@code learnt} from these courses, or else from earlier ones. */
+  Deviations(Detector detector, boolean learnt, Workers workers) {
     courses = detector.courses;
 
-    skews = Arrays.stream(detector.norms).map(Norm::skew).toList();
+    norms = detector.norms;
+    block = detector.limits.block();
+    this.learnt = learnt;
     int ticks = detector.common.length();
     factors = new double[ticks];
     Arrays.fill(factors, 1);
@@ -48,8 +53,8 @@ final class Deviations {
     Course course = courses.get(series);
     double noise = course.noise[tick];
     double z =
-        skews
-            .get(series)
+        norms[series]
+            .skew()
             .symmetric((value - course.expected[tick]) / noise, noise, course.expected[tick]);
 
     return z / factors[tick];
@@ -72,12 +77,23 @@ final class Deviations {
     return areAmounts(series) ? Math.max(0, value) : value;
   }
 
+  /** Whether a series' trend takes up most of a surprise as it ends. */
+  boolean lasts(Surprise surprise) {
+    Trend trend = norms[surprise.series()].habit().trend();
+    Totals totals = Totals.of(List.of(surprise), courses);
+    double rise = trend.at(surprise.to() + 2.0 * block, block) - trend.at(surprise.from(), block);
+    return learnt
+        && surprise.length() >= block
+        && surprise.length() > 1
+        && rise * totals.ticks() / (totals.observed() - totals.expected()) > 0.7;
+  }
+
   boolean areCounts(int series) {
-    return skews.get(series).counts();
+    return norms[series].skew().counts();
   }
 
   boolean areAmounts(int series) {
-    return skews.get(series).amounts();
+    return norms[series].skew().amounts();
   }
 
   /**

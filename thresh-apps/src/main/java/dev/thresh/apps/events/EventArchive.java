@@ -150,12 +150,18 @@ final class EventArchive {
     List<double[]> rows = new ArrayList<>();
     rows.add(trend.knots());
     rows.add(trend.errors());
-    rows.add(new double[] {trend.slope(), trend.reach(), habit.centre(), habit.gain()});
+    rows.add(
+        new double[] {trend.slope(), trend.reach(), habit.centre(), habit.gain(), habit.wander()});
     rows.add(new double[] {curve.constant(), curve.linear(), curve.quadratic()});
     rows.add(habit.factors());
     rows.add(
         new double[] {
-          skew.grid(), skew.amounts() ? 1 : 0, skew.poisson() ? 1 : 0, skew.power(), skew.error()
+          skew.grid(),
+          skew.amounts() ? 1 : 0,
+          skew.poisson() ? 1 : 0,
+          skew.power(),
+          skew.error(),
+          skew.signal()
         });
     rows.add(
         Stream.of(norm.persistence(), context.persistence())
@@ -174,6 +180,7 @@ final class EventArchive {
                         g.tails().count()),
                     Arrays.stream(g.variances())))
             .toArray());
+
     rows.addAll(List.of(habit.cycles()));
     return rows;
   }
@@ -184,13 +191,14 @@ final class EventArchive {
     double[] shape = rows.get(5);
     double[] slow = rows.get(6);
     double[] peers = rows.get(7);
-    var skew = new Skew(shape[0], shape[1] == 1, shape[2] == 1, shape[3], shape[4]);
+    var skew = new Skew(shape[0], shape[1] == 1, shape[2] == 1, shape[3], shape[4], shape[5]);
     var habit =
         new Habit(
             new Trend(rows.get(0), rows.get(1), growth[0], growth[1]),
             growth[2],
             growth[3],
             rows.subList(ARRAYS.size(), rows.size()).toArray(double[][]::new),
+            growth[4],
             new Curve(0, curve[0], curve[1], curve[2]),
             rows.get(4),
             skew);

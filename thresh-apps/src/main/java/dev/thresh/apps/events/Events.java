@@ -81,9 +81,6 @@ public final class Events {
             courses, Limits.of(seasons, courses.stream().mapToLong(Events::values).sum()), workers);
     List<HabitFit> fits = workers.map(courses.size(), s -> new HabitFit(courses.get(s), seasons));
     learn(detector, seasons, fits);
-    detector.learnContexts(true);
-    detector.search(true);
-    listener.accept((FITS + 1.0) / (FITS + 2));
     detector.learnContexts(false);
     List<Cycle> shown =
         Stream.of(Cycle.values())
@@ -94,7 +91,7 @@ public final class Events {
     var history =
         new EventModel.History(
             panel.ticks, shown, detector.limits, omitsZeros, table.index(), table.columns());
-    return conclude(panel, detector, new EventModel(history, names, List.of(detector.norms)));
+    return conclude(panel, detector, new EventModel(history, names, List.of(detector.norms)), true);
   }
 
   /**
@@ -122,7 +119,7 @@ public final class Events {
     var detector = new Detector(courses, history.limits(), workers);
     model.forecast(detector, panel);
     detector.search(false);
-    return conclude(panel, detector, model);
+    return conclude(panel, detector, model, false);
   }
 
   private Panel panel(TimeTable table) {
@@ -163,15 +160,22 @@ public final class Events {
         Habit habit = first ? common.byMedians() : common.byMeans(null);
         detector.norms[fits.size()] = Norm.of(habit, detector.common, detector.limits, first);
       }
-      detector.search(false);
-      listener.accept((fit + 1.0) / (FITS + 2));
+      if (fit < FITS - 1) {
+        detector.search(false);
+      }
+      // The last fit must not learn what only peers and neighbours show, either.
+      if (fit == FITS - 2) {
+        detector.learnContexts(true);
+        detector.search(true);
+      }
+      listener.accept((fit + 1.0) / (FITS + 1));
     }
   }
 
-  private Findings conclude(Panel panel, Detector detector, EventModel model) {
+  private Findings conclude(Panel panel, Detector detector, EventModel model, boolean learnt) {
     List<Episode> episodes = new Joining(detector).of(detector.search(true));
     detector.condition();
-    return new Findings(panel, new Deviations(detector, workers), episodes, model);
+    return new Findings(panel, new Deviations(detector, learnt, workers), episodes, model);
   }
 
   /** The series that pass a test, with a warning of the rest. */

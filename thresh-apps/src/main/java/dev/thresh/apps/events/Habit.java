@@ -10,6 +10,7 @@ import dev.thresh.linalg.kernel.NoiseKernels.Curve;
  *
  * @param gain 1 if the cycles grow with the level, and 0 if they add to it
  * @param cycles for each stage, its last value at each phase
+ * @param wander how far the mean of the cycles, where they fade, moves from one time to another
  * @param factors the noise's, at each phase of the first stage; NaN at one that never had a value
  */
 @SuppressWarnings("ArrayRecordComponent")
@@ -18,6 +19,7 @@ record Habit(
     double centre,
     double gain,
     double[][] cycles,
+    double wander,
     Curve curve,
     double[] factors,
     Skew skew) {
@@ -41,6 +43,8 @@ record Habit(
         cycle += cycles[stage][phases[stage][t]];
       }
       expect(course, t, (double) (start + t), block, cycle);
+      course.drift[t] =
+          (float) Math.hypot(course.drift[t], wander * Math.abs(1 + gain * cycle / centre));
       double factor = factors[phases.length == 0 ? 0 : phases[0][t]];
       course.noise[t] = deviation(course.expected[t], factor);
     }

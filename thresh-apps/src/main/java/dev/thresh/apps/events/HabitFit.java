@@ -19,6 +19,11 @@ final class HabitFit {
   /** The first trend is not bent by anything shorter than so many blocks. */
   private static final int HALF_WIDTH = 14;
 
+  /**
+   * At so small a share of its usual level, a series shows too little of its cycles for a median.
+   */
+  private static final double FAINT = 0.2;
+
   private static final int OCTAVES = 16;
   private static final double LEAST_FACTOR = 0.1;
 
@@ -30,6 +35,7 @@ final class HabitFit {
   private final int block;
   private Skew skew;
 
+  private Shifts shifts = new Shifts(new double[0]);
   private Trend trend;
   private double centre = 1;
   private double gain;
@@ -60,6 +66,7 @@ final class HabitFit {
     double[] weights = new double[seasons.length];
     for (int round = 0; round < (block == 1 ? 2 : 1); round++) {
       detrend(rest, weights);
+      Arrays.setAll(weights, t -> weights[t] < FAINT ? 0 : 1);
       for (int stage = 0; stage < stages.length; stage++) {
         for (Recurrence recurrence : seasons.stages.get(stage)) {
           if (recurrence.isPlain()) {
@@ -69,7 +76,8 @@ final class HabitFit {
         subtract(stages[stage], rest);
       }
       double[] means = blocks(sum(stages), true)[0];
-      trend = new Shifts(means).around(means, level -> Trend.median(level, HALF_WIDTH));
+      shifts = new Shifts(means);
+      trend = shifts.around(means, level -> Trend.median(level, HALF_WIDTH));
     }
     return finish(stages, true);
   }
@@ -98,8 +106,8 @@ final class HabitFit {
     double[] cycle = sum(stages);
     fitGain(cycle, precisions);
     double[][] blocks = blocks(cycle, false);
-    trend =
-        new Shifts(blocks(cycle, true)[0]).around(blocks[0], level -> Trend.fit(level, blocks[1]));
+    shifts = new Shifts(blocks(cycle, true)[0]);
+    trend = shifts.around(blocks[0], level -> Trend.fit(level, blocks[1]));
     return finish(stages, false);
   }
 
@@ -107,7 +115,8 @@ final class HabitFit {
   void detrend(double[] into, double[] weights) {
     for (int t = 0; t < into.length; t++) {
       double level = trend.at(t, block);
-      weights[t] = course.isUsual(t) ? Habit.scale(level, centre, gain) : 0;
+      weights[t] =
+          course.isUsual(t) && !shifts.isBetween(t / block) ? Habit.scale(level, centre, gain) : 0;
       into[t] = weights[t] > 0 ? (course.values[t] - level) / weights[t] : 0;
     }
   }
@@ -167,10 +176,11 @@ final class HabitFit {
 
   /** Sets the course's expected values and noise. */
   private Habit finish(double[][] stages, boolean robust) {
+
     List<Cycle> kept = Seasons.stageCycles(seasons.ticks);
     double[][] cycles = new double[stages.length][];
     Arrays.setAll(cycles, stage -> seasons.lastTurn(kept.get(stage), stages[stage]));
-    var means = new Habit(trend, centre, gain, cycles, Curve.flat(1), new double[0], skew);
+    var means = new Habit(trend, centre, gain, cycles, 0, Curve.flat(1), new double[0], skew);
     double[] cycle = sum(stages);
     for (int t = 0; t < course.length(); t++) {
       means.expect(course, t, t, block, cycle[t]);
@@ -184,6 +194,7 @@ final class HabitFit {
             centre,
             gain,
             cycles,
+            stages.length == 0 ? 0 : wander(stages[0], cycles[0].length),
             curve,
             factors == null ? new double[0] : seasons.ofOpenTimes(course, factors),
             skew);
@@ -195,6 +206,16 @@ final class HabitFit {
       }
     }
     return habit;
+  }
+
+  /** The usual difference between the means of a cycle over two of its turns. */
+  private double wander(double[] cycle, int period) {
+    double[] means = new double[course.length() / period];
+    Arrays.setAll(
+        means, turn -> Arrays.stream(cycle, turn * period, (turn + 1) * period).sum() / period);
+    double mean = Arrays.stream(means).average().orElse(0);
+    return Math.sqrt(
+        2 * Arrays.stream(means).map(m -> (m - mean) * (m - mean)).average().orElse(0));
   }
 
   /**

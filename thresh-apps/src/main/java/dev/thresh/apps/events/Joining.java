@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -20,9 +21,6 @@ final class Joining {
 
   /** An event in this share of the series is in all. */
   private static final double ALL = 0.9;
-
-  /** With a median score this high, it is plain which series a general event spared. */
-  private static final double PLAIN = 5;
 
   private final Detector detector;
   private final int count;
@@ -108,7 +106,7 @@ final class Joining {
 
   /** The group whose strongest member has much the same ticks, or a new one. */
   private static List<Surprise> group(
-      Surprise surprise, TreeMap<Integer, List<List<Surprise>>> byStart) {
+      Surprise surprise, SortedMap<Integer, List<List<Surprise>>> byStart) {
     int from = surprise.from();
     for (var groups : byStart.subMap(from - surprise.length(), surprise.to()).values()) {
       for (List<Surprise> group : groups) {
@@ -126,9 +124,7 @@ final class Joining {
     Episode named = episode(own, general.score());
     double[] sizes = Arrays.stream(scores).map(Math::abs).toArray();
     long present = Arrays.stream(sizes).filter(size -> !Double.isNaN(size)).count();
-    long spared = Arrays.stream(scores).filter(score -> Math.abs(score) < 2).count();
-    boolean resolved =
-        Trend.median(sizes) >= PLAIN && (double) spared > (1 - ALL) * (double) present;
+    boolean resolved = Detector.spared(scores).cardinality() > (1 - ALL) * (double) present;
     if (!own.isEmpty() && !named.everywhere() && (general.score() == 0 || resolved)) {
       return named;
     }

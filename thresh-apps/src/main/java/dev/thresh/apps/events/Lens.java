@@ -1,5 +1,6 @@
 package dev.thresh.apps.events;
 
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,13 +26,25 @@ record Lens(float[] values, double unit, @Nullable Persistence filter, Gauge gau
     Gauge gauge = Gauge.fit(seen, longest, filter == null ? 1 : 0, redundancy, robust);
     double deviation = Math.sqrt(gauge.variances()[0]);
     double error = unit * (filter == null ? deviation : 1 / deviation);
-    return gauge.with(
+    Tails single =
         Tails.of(
             seen.length,
             t ->
                 Math.abs(seen[t]) > deviation
                     ? skew.score(seen[t] / deviation, error * course.noise[t], course.expected[t])
-                    : seen[t] * 0));
+                    : seen[t] * 0);
+    if (filter == null) {
+      return gauge.with(single);
+    }
+    // Steps may be commoner than the state explains, though spikes are not.
+    double[] deviations = gauge.deviations(longest);
+    int run = Math.clamp(Math.round(2 * filter.range()), 1, deviations.length - 1);
+    Tails runs =
+        Tails.of(
+            seen.length - run,
+            t -> IntStream.range(t, t + run).mapToDouble(i -> seen[i]).sum() / deviations[run]);
+    return gauge.with(
+        run > 1 && runs.above() + runs.below() > single.above() + single.below() ? runs : single);
   }
 
   /** The longest window. Two edges further apart than the state's memory have nothing in common. */

@@ -9,7 +9,7 @@ package dev.thresh.apps.events;
  */
 record Limits(int block, int longest, double reporting) {
   /** How many false events a quiet table has, on average. */
-  private static final double FALSE_EVENTS = 0.4;
+  private static final double FALSE_EVENTS = 0.3;
 
   /** Windows of all lengths amount to so many independent tests for each value. */
   private static final double TESTS = 2;

@@ -31,6 +31,11 @@ record Peers(int[] members, double slope, double rest) {
 
   private static final double LEAST_CORRELATION = 0.1;
 
+  /** Medians are taken of so many ticks at a time, in fixed point with this unit. */
+  private static final int CHUNK = 512;
+
+  private static final float FIXED = 1 << 16;
+
   /** For each series, the members; the departures are NaN in events. */
   static List<int[]> choose(List<float[]> usual, double[] redundancies, Workers workers) {
     int groups = Math.ceilDiv(usual.size(), GROUP);
@@ -74,27 +79,57 @@ record Peers(int[] members, double slope, double rest) {
   /** The departures that they predict; NaN where most are absent or in events. */
   float[] predict(List<float[]> usual, int ticks) {
     float[] predicted = new float[ticks];
-    float[][] theirs =
-        Arrays.stream(members).mapToObj(m -> usual.get(m < 0 ? ~m : m)).toArray(float[][]::new);
-    float[] sorted = new float[members.length];
-    for (int t = 0; t < ticks; t++) {
-      int count = 0;
-      for (int i = 0; i < members.length; i++) {
-        float value = members[i] < 0 ? -theirs[i][t] : theirs[i][t];
-        if (!Float.isNaN(value)) {
-          int at = count++;
-          for (; at > 0 && sorted[at - 1] > value; at--) {
-            sorted[at] = sorted[at - 1];
-          }
-          sorted[at] = value;
+    Arrays.fill(predicted, Float.NaN);
+    int size = members.length;
+    int[][] lanes = new int[size][Math.min(CHUNK, ticks)];
+    for (int from = 0; from < ticks && size > 0; from += CHUNK) {
+      int count = Math.min(CHUNK, ticks - from);
+      int[] absent = new int[count];
+      for (int i = 0; i < size; i++) {
+        int member = members[i];
+        load(
+            usual.get(member < 0 ? ~member : member),
+            from,
+            member < 0 ? -FIXED : FIXED,
+            lanes[i],
+            absent);
+      }
+      // An odd-even transposition sort of all the ticks at once, which has no branch to mispredict.
+      for (int round = 0; round < size; round++) {
+        for (int i = round % 2; i + 1 < size; i += 2) {
+          order(lanes[i], lanes[i + 1]);
         }
       }
-      predicted[t] =
-          count < LEAST || 2 * count < members.length
-              ? Float.NaN
-              : (float) (slope * (sorted[(count - 1) / 2] + sorted[count / 2]) / 2);
+      for (int t = 0; t < count; t++) {
+        if (size - absent[t] >= LEAST && 2 * absent[t] < size) {
+          predicted[from + t] =
+              (float)
+                  (slope / FIXED / 2 * ((double) lanes[(size - 1) / 2][t] + lanes[size / 2][t]));
+        }
+      }
     }
     return predicted;
+  }
+
+  /** Absent values go to either end in turn, which leaves the median in the middle. */
+  private static void load(float[] values, int from, float scale, int[] into, int[] absent) {
+    for (int t = 0; t < absent.length; t++) {
+      float value = values[from + t];
+      if (Float.isNaN(value)) {
+        into[t] = absent[t]++ % 2 == 0 ? Integer.MAX_VALUE : Integer.MIN_VALUE;
+      } else {
+        into[t] = (int) (value * scale);
+      }
+    }
+  }
+
+  private static void order(int[] low, int[] high) {
+    for (int t = 0; t < low.length; t++) {
+      int one = low[t];
+      int other = high[t];
+      low[t] = Math.min(one, other);
+      high[t] = Math.max(one, other);
+    }
   }
 
   private static List<int[]> choose(List<float[]> usual, double[] redundancies, int from, int to) {

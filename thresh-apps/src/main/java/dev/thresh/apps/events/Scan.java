@@ -55,6 +55,7 @@ final class Scan {
                   : held);
         } else {
           int margin = 1 + (int) Math.min(course.length(), range * Math.log(window.size()));
+
           used.set(window.from(), window.to());
           disturbed.set(Math.max(0, window.from() - margin), window.to() + margin);
           found.add(new Surprise(series, window.from(), window.to(), window.score()));
@@ -98,8 +99,30 @@ final class Scan {
       }
       joined.add(whole);
     }
-    joined.sort(Comparator.comparingInt(Surprise::from));
-    return joined;
+    return disjoint(joined, limits);
+  }
+
+  /** In order of time. Of two that overlap, one that may be chance gives way; others unite. */
+  private static List<Surprise> disjoint(List<Surprise> all, Limits limits) {
+    List<Surprise> disjoint = new ArrayList<>();
+    for (Surprise next : all.stream().sorted(Comparator.comparingInt(Surprise::from)).toList()) {
+      if (disjoint.isEmpty() || disjoint.getLast().overlap(next) <= 0) {
+        disjoint.add(next);
+      } else {
+        Surprise last = disjoint.removeLast();
+        boolean later = next.score() > last.score();
+        disjoint.add(
+            isDoubtful(later ? last : next, limits)
+                ? (later ? next : last)
+                : last.with(next, limits.reporting()));
+      }
+    }
+    return disjoint;
+  }
+
+  /** A score of 0 marks a stretch that others' scores vouch for. */
+  private static boolean isDoubtful(Surprise surprise, Limits limits) {
+    return surprise.score() > 0 && surprise.score() < limits.reporting();
   }
 
   /**
@@ -109,11 +132,20 @@ final class Scan {
   private static boolean belongs(
       Surprise next, Surprise whole, double peak, Course course, Limits limits) {
     int gap = -whole.overlap(next);
-    if (gap <= 0 || 2 * gap > limits.block() + 1 || WEAKER * next.score() < peak) {
+    if (WEAKER * next.score() < peak) {
+      // Beside a strong event, one that may be chance must not blur its ends.
+      return isDoubtful(next, limits)
+          ? -gap >= next.length()
+          : gap <= (whole.length() >= 2 * WEAKER ? 1 : 0);
+    }
+    if (gap <= 0 || 2 * gap > limits.block() + 1) {
       return gap <= 0;
     }
     int end = Math.min(next.to(), whole.to());
-    return 2 * gap <= Math.max(next.length(), whole.length())
-        || course.meanSize(end, end + gap) >= UNUSUAL;
+    int beside =
+        isDoubtful(next, limits)
+            ? Math.min(next.length(), whole.length())
+            : Math.max(next.length(), whole.length());
+    return 2 * gap <= beside || course.meanSize(end, end + gap) >= UNUSUAL;
   }
 }

@@ -76,7 +76,7 @@ final class Seasons {
         break;
       }
     }
-    if (ticks.count() < 0.95 * (double) (needed / clock.step())) {
+    if ((double) ticks.count() * (double) clock.step() < 0.95 * (double) needed) {
       throw new BadInputException(
           "it spans %s, and steps of %s need at least %s to show what is usual;"
                   .formatted(
@@ -151,7 +151,8 @@ final class Seasons {
     if (reach(plain) > 0) {
       all.add(plain.pooling(reach(plain)));
     }
-    if (ticks.count() >= 6L * plain.phases()) {
+    // With a tick a day, one that fades would take the trend's place, and the year's.
+    if (block > 1 && ticks.count() >= 6L * plain.phases()) {
       all.add(plain.fading(0.75));
     }
     return all.stream();

@@ -17,7 +17,7 @@ final class Shifts {
   private static final int SIDE = 24;
 
   /** The blocks for which the old level holds. */
-  private static final int HOLD = 2;
+  private static final int HOLD = 3;
 
   /** In median errors of a block about the lines on either side. */
   private static final double SIGNIFICANT = 8;
@@ -49,6 +49,7 @@ final class Shifts {
             .toList();
     for (int at : candidates) {
       double step = near.get(at) ? 0 : step(means, at);
+
       if (step != 0) {
         near.set(at - SIDE / 2, at + SIDE / 2);
         between.set(at - 1, at + HOLD);
@@ -57,6 +58,10 @@ final class Shifts {
         }
       }
     }
+  }
+
+  boolean isBetween(int block) {
+    return between.get(block);
   }
 
   /** Smooths some means without the steps, and puts those back. */

@@ -12,8 +12,10 @@ import java.util.stream.IntStream;
  * @param poisson whether they are counts that vary at least as Poisson's do
  * @param power p in Taylor's law, variance ~ mean^p, for noise beyond a count's own; 0 to 2
  * @param error its standard error, which counts against a surprise on either side
+ * @param signal the root mean square of an amount over its noise; 0 if that is not known
  */
-record Skew(double grid, boolean amounts, boolean poisson, double power, double error) {
+record Skew(
+    double grid, boolean amounts, boolean poisson, double power, double error, double signal) {
   private static final int DIGITS = 4;
   private static final int SAMPLE = 4000;
   private static final double CLIP = 3.5;
@@ -40,7 +42,7 @@ record Skew(double grid, boolean amounts, boolean poisson, double power, double 
         break;
       }
     }
-    return new Skew(digits > DIGITS ? 0 : 1 / scale, 200 * negative < count, false, 1, 1);
+    return new Skew(digits > DIGITS ? 0 : 1 / scale, 200 * negative < count, false, 1, 1, 0);
   }
 
   boolean counts() {
@@ -71,7 +73,8 @@ record Skew(double grid, boolean amounts, boolean poisson, double power, double 
         amounts,
         counts() && (2 * squares > means || means < course.length() / 2.0),
         power,
-        error);
+        error,
+        signal);
   }
 
   /** With the power at which the scores of a course's usual values have no skew. */
@@ -79,13 +82,22 @@ record Skew(double grid, boolean amounts, boolean poisson, double power, double 
     int[] ticks = IntStream.range(0, usual.length).filter(t -> !Float.isNaN(usual[t])).toArray();
     int[] sample = new int[Math.min(SAMPLE, ticks.length)];
     Arrays.setAll(sample, i -> ticks[(int) ((long) i * ticks.length / sample.length)]);
-    double plain = new Skew(grid, amounts, poisson, 0, 0).skewness(course, usual, sample);
-    double fall =
-        (plain - new Skew(grid, amounts, poisson, 2, 0).skewness(course, usual, sample)) / 2;
+    double plain = withPower(0, 0, 0).skewness(course, usual, sample);
+    double fall = (plain - withPower(2, 0, 0).skewness(course, usual, sample)) / 2;
     double chance = Math.sqrt(6 / Math.min(sample.length, ticks.length / redundancy));
+    double squares =
+        Arrays.stream(sample)
+            .mapToDouble(t -> Math.pow(course.expected[t] / course.noise[t], 2))
+            .average()
+            .orElse(0);
+    double ratio = amounts ? Math.sqrt(squares) : 0;
     return fall > 1e-6
-        ? new Skew(grid, amounts, poisson, Math.clamp(plain / fall, -2, 4), chance / fall)
-        : this;
+        ? withPower(Math.clamp(plain / fall, -2, 4), chance / fall, ratio)
+        : withPower(power, error, ratio);
+  }
+
+  private Skew withPower(double fitted, double itsError, double ratio) {
+    return new Skew(grid, amounts, poisson, fitted, itsError, ratio);
   }
 
   /**
@@ -113,8 +125,7 @@ record Skew(double grid, boolean amounts, boolean poisson, double power, double 
     double p = poisson + (1 - poisson) * Math.clamp(power + Math.copySign(error, x), 0, 2);
     double exponent = x < 0 ? 1 - p / 3 : Math.max(1e-3, 1 - 0.3 * p - 0.1 * p * p);
     double ratio = 1 + x * deviation / level;
-    double shift =
-        ratio < 0 ? ratio - 1 / exponent : Math.expm1(exponent * Math.log(ratio)) / exponent;
+    double shift = ratio < 0 ? ratio - 1 / exponent : (Math.pow(ratio, exponent) - 1) / exponent;
     return shift * level / deviation;
   }
 

@@ -55,7 +55,7 @@ record Ticks(Clock clock, @Nullable ZoneId summer, long first, int count) {
     return Math.toIntExact(Math.round((double) cycle.length() / (double) clock.step()));
   }
 
-  /** How many places {@link #phase} has: a year may have a leap day, or 53 weeks. */
+  /** The most ticks that a turn of a cycle has: a year may have a leap day, or 53 weeks. */
   int phases(Cycle cycle) {
     if (cycle != Cycle.YEAR || clock.step() >= Clock.MONTH) {
       return per(cycle);
@@ -63,7 +63,9 @@ record Ticks(Clock clock, @Nullable ZoneId summer, long first, int count) {
     return clock.step() == Clock.WEEK ? 53 : 366 * per(Cycle.DAY);
   }
 
-  /** A tick's place in a cycle. Weeks start on Monday. */
+  /**
+   * A tick's place in a cycle. Weeks start on Monday. A leap day or week repeats the one before.
+   */
   int phase(Cycle cycle, int tick) {
     long time = clock.time(first + tick);
     if (cycle != Cycle.YEAR) {
@@ -74,8 +76,8 @@ record Ticks(Clock clock, @Nullable ZoneId summer, long first, int count) {
     }
     LocalDateTime date = WallTimes.toDate(time);
     return clock.step() == Clock.WEEK
-        ? date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR) - 1
-        : (date.withYear(2000).getDayOfYear() - 1) * per(Cycle.DAY) + phase(Cycle.DAY, tick);
+        ? Math.min(52, date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR)) - 1
+        : (date.withYear(2001).getDayOfYear() - 1) * per(Cycle.DAY) + phase(Cycle.DAY, tick);
   }
 
   private static long shifted(long time, @Nullable ZoneId summer, int direction) {

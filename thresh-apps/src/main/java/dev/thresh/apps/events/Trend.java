@@ -27,10 +27,12 @@ record Trend(double[] knots, double[] errors, double slope, double reach) {
     return between(knots, place) + slope * Math.clamp(place - knots.length + 1, 0, reach);
   }
 
+  /** Past the end it grows, and a local line's slope may be half wrong. */
   double errorAt(double tick, int block) {
     double place = (tick + 0.5) / block - 0.5;
-    return between(errors, place)
-        * (1 + Math.max(0, Math.max(-place, place - knots.length + 1)) / reach);
+    double beyond = Math.max(0, Math.max(-place, place - knots.length + 1));
+    double bend = reach < knots.length ? Math.abs(slope) * beyond / 2 : 0;
+    return between(errors, place) * (1 + beyond / reach) + bend;
   }
 
   /**

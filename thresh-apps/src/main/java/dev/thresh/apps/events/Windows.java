@@ -11,11 +11,14 @@ final class Windows {
   /** A window of a length that is tried grows to the best near it if it is so far out. */
   private static final double PROMISING = 2.7;
 
-  /** A surprise grows over ticks that depart by half its own mean, or by this much. */
+  /** A surprise grows over ticks that depart by half its own mean, or by this and a tenth of it. */
   private static final double STRONG = 3;
 
   /** A contrast counts for no more than so many times its weaker half. */
   private static final double EDGES = 2.5;
+
+  /** An end tries so many places on either side at a time. */
+  private static final int STEPS = 8;
 
   private final Lens lens;
   private final Course course;
@@ -26,6 +29,7 @@ final class Windows {
   private final int[] ticks;
   private final double[] sums;
   private final double[] drifts;
+  private final double[] signals;
   private int count;
 
   /**
@@ -48,12 +52,15 @@ final class Windows {
     ticks = new int[seen.length];
     sums = new double[seen.length + 1];
     drifts = new double[seen.length + 1];
+    signals = new double[seen.length + 1];
+    double perSignal = filter == null && skew.signal() > 0 ? 1 / skew.signal() : 0;
     for (int t = 0; t < seen.length; t++) {
       if (!Float.isNaN(seen[t])) {
         ticks[count] = t;
         sums[count + 1] = sums[count] + seen[t];
         drifts[count + 1] =
             drifts[count] + (filter == null ? course.drift[t] / course.noise[t] / lens.unit() : 0);
+        signals[count + 1] = signals[count] + perSignal * course.expected[t] / course.noise[t];
         count++;
       }
     }
@@ -99,25 +106,28 @@ final class Windows {
   private void consider(int start, int end, List<Window> into) {
     int from = start;
     int to = end;
-    int reach = end - start;
-
+    int most = deviations.length - 1;
     double sign = Math.signum(size(from, to));
-    double most = sign * size(from, to);
-    for (int round = 0; round < 2; round++) {
-      for (int at = from + 1,
-              last = Math.min(count, Math.min(to + reach, from + deviations.length - 1));
+    double size = sign * size(from, to);
+    // Each end moves in turn, in ever finer steps.
+    for (int reach = end - start, round = 0; round < 2 || reach > 0; reach /= STEPS / 2, round++) {
+      int step = Math.max(1, reach / STEPS);
+      int span = step * STEPS;
+      for (int at = to - span,
+              last = Math.min(Math.min(count, from + most), to + Math.min(span, end - start));
           at <= last;
-          at++) {
-        if (sign * size(from, at) > most) {
-          most = sign * size(from, at);
+          at += step) {
+        if (at > from && sign * size(from, at) > size) {
+          size = sign * size(from, at);
           to = at;
         }
       }
-      for (int at = Math.max(0, Math.max(from - reach, to - deviations.length + 1));
-          at < to;
-          at++) {
-        if (sign * size(at, to) > most) {
-          most = sign * size(at, to);
+      for (int at = from + span,
+              first = Math.max(Math.max(0, to - most), from - Math.min(span, end - start));
+          at >= first;
+          at -= step) {
+        if (at < to && sign * size(at, to) > size) {
+          size = sign * size(at, to);
           from = at;
         }
       }
@@ -126,10 +136,11 @@ final class Windows {
     if (Math.abs(deviate) >= lens.gauge().student(limits.masking(), to - from)) {
       double score = Math.abs(score(deviate, to - from));
       boolean contrasted = lens.filter() != null;
-      double cut = Math.min(STRONG, Math.abs(sums[to] - sums[from]) / (to - from) / 2);
+      double mean = Math.abs(sums[to] - sums[from]) / (to - from);
+      double cut = Math.min(mean / 2, STRONG + mean / 10);
       int first = contrasted ? from : grown(from, -1, sign, cut, to - from);
       int last = contrasted ? to : grown(to, 1, sign, cut, to - from);
-      into.add(new Window(ticks[first], ticks[last - 1] + 1, most, score, contrasted));
+      into.add(new Window(ticks[first], ticks[last - 1] + 1, size, score, contrasted));
     }
   }
 
@@ -158,9 +169,16 @@ final class Windows {
     return sum / deviation(from, to);
   }
 
+  /**
+   * What neighbours share is taken to be in proportion to an amount, where that makes it larger.
+   */
   private double deviation(int from, int to) {
+    int length = to - from;
+    double variance = deviations[length] * deviations[length];
+    double shared = Math.max(0, variance - length * deviations[1] * deviations[1]);
+    double signal = (signals[to] - signals[from]) / length;
     double drift = drifts[to] - drifts[from];
-    return Math.sqrt(deviations[to - from] * deviations[to - from] + drift * drift);
+    return Math.sqrt(variance + shared * Math.max(0, signal * signal - 1) + drift * drift);
   }
 
   /** The normal deviate of a window's sum, were its variance known and its tails light. */
@@ -175,12 +193,18 @@ final class Windows {
     }
     double measured = noise * lens.unit() * lens.error(to - from, deviation(from, to));
     double deviation = Math.max(measured, Math.sqrt(floor));
-    return skew.score(size(from, to) * measured / deviation, deviation, mean);
+    double size = size(from, to) * measured / deviation;
+    double deviate = skew.score(size, deviation, mean);
+    // A dip is rarer than its size says only as measured from the expected value itself.
+    return lens.filter() == null && lens.unit() == 1
+        ? deviate
+        : Math.max(deviate, Math.min(0, size));
   }
 
   /** A deviate, scaled so that it reaches the threshold when it is as rare as that. */
   private double score(double deviate, int length) {
-    double averaging = lens.error(length, deviations[length]) / lens.error(1, deviations[1]);
+    // A contrast has two edges at any length, so its tails do not average out.
+    double averaging = lens.filter() == null ? deviations[length] / length / deviations[1] : 1;
     double threshold = limits.reporting();
     return deviate
         * threshold

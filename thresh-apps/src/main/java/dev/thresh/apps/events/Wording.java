@@ -50,7 +50,10 @@ final class Wording {
     String start = when(event.start(), event.end(), clock) + place + ": " + subject;
     boolean amounts = deviations.areAmounts(shown.getFirst().series());
     if (totals.gross() <= 2 * Math.abs(totals.observed() - totals.expected())) {
-      return start + (totals.ticks() > 1 ? "averaged " : "was ") + comparison(totals, amounts);
+      return start
+          + (totals.ticks() > 1 ? "averaged " : "was ")
+          + comparison(totals, amounts)
+          + (deviations.lasts(episode.parts().getFirst()) ? "; the new level lasted" : "");
     }
     int furthest =
         IntStream.range(episode.from(), episode.to())
@@ -77,7 +80,7 @@ final class Wording {
     double ratio = observed / expected;
     // Two digits of the difference show, whatever the offset.
     int decimals =
-        Math.clamp(1 - (long) Math.floor(Math.log10(Math.abs(observed - expected) + 1e-30)), 0, 12);
+        Math.clamp(1 - (long) Math.floor(Math.log10(Math.abs(observed - expected) + 1e-30)), 0, 30);
     String values =
         String.format(
             Locale.ROOT,
@@ -114,7 +117,8 @@ final class Wording {
             : step >= Clock.MINUTE
                 ? " HH:mm"
                 : step >= Clock.SECOND ? " HH:mm:ss" : " HH:mm:ss.SSS";
-    String whole = step >= Clock.MONTH ? "MMM uuuu" : "EEE d MMM uuuu" + time;
+    String whole =
+        step >= Clock.YEAR ? "uuuu" : step >= Clock.MONTH ? "MMM uuuu" : "EEE d MMM uuuu" + time;
     String first = DateTimeFormatter.ofPattern(whole, Locale.ENGLISH).format(start);
     if (first.equals(DateTimeFormatter.ofPattern(whole, Locale.ENGLISH).format(end))) {
       return first;

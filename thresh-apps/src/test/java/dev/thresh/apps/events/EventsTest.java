@@ -157,6 +157,7 @@ class EventsTest {
     Findings findings =
         hourly(values(24 * 70, 1, (t, _) -> poisson(riders(t, 3) * (t < 800 ? 1 : 2))));
     assertThat(clear(findings)).singleElement().asString().startsWith("800-");
+    assertThat(findings.describe(findings.events().getFirst())).endsWith("the new level lasted");
     assertThat(at(findings.expected(), 1016, 0))
         .isCloseTo(2 * riders(1016, 3), withinPercentage(15));
   }
@@ -171,6 +172,14 @@ class EventsTest {
     Findings findings = EVENTS.find(table(MONDAY::plusMonths, values(96, 1, sales)));
     assertThat(clear(findings)).hasSize(1);
     assertThat(findings.events().getFirst().start()).isEqualTo(MONDAY.plusMonths(50));
+  }
+
+  @Test
+  void expectsTheSeasonOnALeapDay() {
+    Value sales = (t, _) -> poisson(1000 + 500 * Math.sin(t * 2 * Math.PI / 365.25));
+    Findings findings = EVENTS.find(table(MONDAY::plusDays, values(3 * 365, 2, sales)));
+    assertThat(findings.summary()).endsWith("cycles: year");
+    assertThat(clear(findings)).isEmpty();
   }
 
   @Test

@@ -27,6 +27,8 @@ public final class EventResults {
   /** Claims the files, so that one in the way is refused before any work. */
   public EventResults(Outputs outputs, Path folder, boolean withModel) throws IOException {
     outputs.folder(folder);
+    // An earlier model stays, since it may be the one that judges these rows.
+    outputs.supersede(folder, "report.html"::equals);
     events = outputs.file(folder.resolve("events.csv"));
     expected = outputs.file(folder.resolve("expected.csv"));
     deviation = outputs.file(folder.resolve("deviation.csv"));

@@ -43,6 +43,7 @@ public final class Folding {
 
   private final long size;
 
+  @SuppressWarnings("ArrayRecordComponent")
   private record Stamps(int mode, long[] times, Clock clock) {}
 
   private Folding(Shape flat, Stamps stamps, List<Cycle> cycles) {
@@ -135,7 +136,7 @@ public final class Folding {
   /** The folded shape, with one more mode for each cycle. */
   public Shape shape() {
     List<Integer> lengths = new ArrayList<>(Arrays.stream(flat.lengths()).boxed().toList());
-    lengths.remove(mode);
+    lengths.subList(mode, mode + 1).clear();
     lengths.addAll(mode, axes.stream().map(axis -> axis.labels().size()).toList());
     return Shape.of(lengths.stream().mapToInt(Integer::intValue).toArray());
   }

@@ -99,7 +99,8 @@ public final class TimeTable {
   }
 
   /**
-   * Reads a table with a column of dates, which a column of hours or of times of day may follow.
+   * Reads a table with a column of dates, which a column of hours or of times of day may follow; or
+   * else with columns named year, month and so on.
    *
    * @throws BadInputException if it has none, or is no table
    */

@@ -4,6 +4,7 @@ import dev.thresh.io.TableOptions.DateOrder;
 import dev.thresh.io.table.Dates;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
@@ -63,7 +64,8 @@ public final class WallTimes {
 
   /** A date as a time. */
   public static long of(LocalDateTime date) {
-    return date.toEpochSecond(ZoneOffset.UTC) * Clock.SECOND + date.getNano() / 1000;
+    return date.toEpochSecond(ZoneOffset.UTC) * Clock.SECOND
+        + date.get(ChronoField.MICRO_OF_SECOND);
   }
 
   private static boolean isTimeOfDay(long time) {

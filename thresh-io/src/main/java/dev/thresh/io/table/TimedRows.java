@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -29,7 +30,12 @@ import org.jspecify.annotations.Nullable;
 public final class TimedRows {
   private static final Pattern TIME_OF_DAY =
       Pattern.compile("(?i)\\d\\d?:\\d\\d[:.\\d]* ?([ap]m)?");
-  private static final Pattern HOUR = Pattern.compile("(?i)hour|hr");
+  private static final Pattern PAST_MIDNIGHT = Pattern.compile("[1-9]0?:|:0?[1-9]");
+
+  /** The names of columns that make a date, as far as they go, and what stands before each. */
+  private static final List<String> FIELDS = List.of("year", "month", "day", "hour", "minute");
+
+  private static final String MARKS = " -- :";
 
   /** With more rows than this for each time, it is other columns that tell them apart. */
   private static final double ROWS_PER_TIME = 1.2;
@@ -68,7 +74,7 @@ public final class TimedRows {
             (head, columns) -> withTime(head, columns, isTime, timed));
     labels = body.labels();
     timed.forEach(column -> clock.add(labels.get(body.columns.labels().indexOf(column))));
-    stamp = clock.size() == 1 ? clock.getFirst() : joined(List.of(clock.getFirst(), hours()));
+    stamp = stamp();
     times = parse(parser);
     Roles roles = roles();
     new Strays(body, roles).refuse();
@@ -79,7 +85,7 @@ public final class TimedRows {
       }
     }
     keys = named;
-    key = keys.size() == 1 ? keys.getFirst() : joined(keys);
+    key = keys.size() == 1 ? keys.getFirst() : joined(keys, cells -> String.join(" ", cells));
     values = roles.values();
     places = values.stream().mapToInt(body.columns.numbers()::indexOf).toArray();
   }
@@ -170,30 +176,39 @@ public final class TimedRows {
   }
 
   private static double rounded(double value, int digits) {
-    double scale = Math.pow(10, Math.max(0, digits - Math.ceil(Math.log10(Math.abs(value)))));
+    double scale = 1;
+    for (double least = Math.pow(10, digits - 1);
+        Math.abs(value) * scale < least && scale < 1e22; ) {
+      scale *= 10;
+    }
     return scale < 1e22 ? Math.rint(value * scale) / scale : value;
   }
 
-  /** Finds the column of dates, and that of times of day if it has none, and makes them labels. */
+  /** Finds the columns of the time, and makes them labels. */
   private static Columns withTime(
       Head head, Columns columns, Predicate<Axis> isTime, List<Integer> timed) {
     List<Integer> open = columns.fixed() ? columns.labels() : columns.all();
-    int dates =
-        open.stream()
-            .filter(c -> isTime.test(new Axis(head.name(c), head.cells(c))))
-            .findFirst()
-            .orElseThrow(() ->
-                new BadInputException(
-                    "there are no dates in %s; give each row one, such as 2024-01-31 or 2024-01-31 08:00"
-                        .formatted(head.titles(open))));
-    timed.add(dates);
-    if (head.cells(dates).stream().noneMatch(cell -> cell.matches(".*:.*[1-9].*|.*[1-9]0?:.*"))) {
+    open.stream()
+        .filter(c -> isTime.test(new Axis(head.name(c), head.cells(c))))
+        .limit(1)
+        .forEach(timed::add);
+    if (timed.isEmpty()) {
+      FIELDS.stream()
+          .map(field -> open.stream().filter(c -> head.name(c).equalsIgnoreCase(field)).findFirst())
+          .takeWhile(Optional::isPresent)
+          .forEach(column -> timed.add(column.orElseThrow()));
+    } else if (head.cells(timed.getFirst()).stream().noneMatch(PAST_MIDNIGHT.asPredicate())) {
       open.stream()
           .filter(c ->
-              HOUR.matcher(head.name(c)).matches()
+              head.name(c).equalsIgnoreCase("hour")
                   || TIME_OF_DAY.matcher(head.cells(c).getFirst()).matches())
           .limit(1)
           .forEach(timed::add);
+    }
+    if (timed.isEmpty()) {
+      throw new BadInputException(
+          "there are no dates in %s; give each row one, such as 2024-01-31 or 2024-01-31 08:00"
+              .formatted(head.titles(open)));
     }
     List<Integer> numbers = columns.numbers().stream().filter(c -> !timed.contains(c)).toList();
     if (numbers.isEmpty()) {
@@ -204,10 +219,35 @@ public final class TimedRows {
     return new Columns(columns.all(), labels, numbers, columns.chosen(), columns.fixed());
   }
 
-  private LabelColumn hours() {
-    LabelColumn hours = clock.getLast();
-    List<String> texts = hours.texts().stream().map(t -> t.contains(":") ? t : t + ":00").toList();
-    return new LabelColumn(hours.column(), texts, hours.codes());
+  /** The columns of the time as one. */
+  private LabelColumn stamp() {
+    boolean fields =
+        !Dates.isDate(clock.getFirst().texts().getFirst())
+            && name(clock.getFirst().column()).equalsIgnoreCase("year");
+    if (fields) {
+      return joined(clock, TimedRows::fromFields);
+    }
+    return clock.size() == 1
+        ? clock.getFirst()
+        : joined(
+            clock,
+            cells ->
+                cells.getFirst().replaceFirst("[ T]0?0:00[:0]*$", "")
+                    + " "
+                    + padded(cells.getLast())
+                    + (cells.getLast().contains(":") ? "" : ":00"));
+  }
+
+  private static String fromFields(List<String> cells) {
+    var date = new StringBuilder(cells.getFirst());
+    for (int i = 1; i < cells.size(); i++) {
+      date.append(MARKS.charAt(i)).append(padded(cells.get(i)));
+    }
+    return date + (cells.size() == 1 ? "-01" : cells.size() == 4 ? ":00" : "");
+  }
+
+  private static String padded(String field) {
+    return field.length() == 1 ? "0" + field : field;
   }
 
   private long[] parse(Function<Axis, long @Nullable []> parser) throws IOException {
@@ -265,7 +305,7 @@ public final class TimedRows {
         && 10L * column.count() < body.rows();
   }
 
-  private LabelColumn joined(List<LabelColumn> parts) {
+  private LabelColumn joined(List<LabelColumn> parts, Function<List<String>, String> text) {
     Map<Long, Integer> seen = new HashMap<>();
     List<String> texts = new ArrayList<>();
     int[] codes = new int[body.rows()];
@@ -273,7 +313,7 @@ public final class TimedRows {
       codes[row] = seen.computeIfAbsent(LabelColumn.cell(parts, row), _ -> seen.size());
       if (codes[row] == texts.size()) {
         int at = row;
-        texts.add(String.join(" ", parts.stream().map(p -> p.texts().get(p.codes()[at])).toList()));
+        texts.add(text.apply(parts.stream().map(p -> p.texts().get(p.codes()[at])).toList()));
       }
     }
     return new LabelColumn(-1, texts, codes);
