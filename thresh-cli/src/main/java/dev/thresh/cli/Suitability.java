@@ -16,6 +16,13 @@ final class Suitability {
   /** A picture whose sparse part holds more than this share is not near any low rank. */
   private static final double MOST_OUTLIERS = 0.2;
 
+  /**
+   * Nor is one that takes this share of its side as its rank, and still leaves so many outliers.
+   */
+  private static final double MOST_RANK = 0.12;
+
+  private static final double EDGES = 0.04;
+
   /** Nor is one whose held-out error is more than this share of its contrast. */
   private static final double MOST_ERROR = 0.2;
 
@@ -52,7 +59,10 @@ final class Suitability {
     Survey survey = Survey.of(result.data());
     var contrast = new Magnitudes();
     Arrays.stream(survey.sample().values()).forEach(value -> contrast.add(value - survey.median()));
-    return result.diagnostics().outlierFraction() > MOST_OUTLIERS
+    int[] ranks = result.model().ranks();
+    Shape shape = result.data().shape();
+    boolean detailed = ranks[0] > MOST_RANK * Math.min(shape.length(0), shape.length(1));
+    return result.diagnostics().outlierFraction() > (detailed ? EDGES : MOST_OUTLIERS)
         || result.diagnostics().heldOutError() > MOST_ERROR * contrast.quantile(0.5);
   }
 
