@@ -100,13 +100,27 @@ final class Verdict {
   Diagnostics conclude(boolean supported) {
     Run run = job.run();
     Fit<?> fit = attempt.fit();
-    boolean exact = fit.noise().isExact();
     if (attempt.reason() == StopReason.ITERATION_LIMIT) {
       run.doubt(
           Doubt.Kind.UNFINISHED, "the fit was cut short, so a part of the model may be missing");
     } else if (attempt.reason() == StopReason.NOISE_FLOOR && fit.isRestless()) {
       run.doubt(Doubt.Kind.UNFINISHED, "the fit did not come to rest");
     }
+    judgeStructure(fit, run);
+    judgeOutliers(fit, run);
+    if (isUnchecked(fit)) {
+      run.doubt(Doubt.Kind.TOO_FEW_ENTRIES, "too few entries check the model");
+    }
+    if (Coverage.judge(data.survey(), fit.iterate().ranks(), run) && !supported) {
+      run.doubt(
+          Doubt.Kind.UNSUPPORTED_FILL,
+          "the model could change at the gaps or outliers, and nowhere else");
+    }
+    return run.finish(attempt.reason(), outlierShare, noiseLevel, attempt.heldOut().error());
+  }
+
+  private void judgeStructure(Fit<?> fit, Run run) {
+    boolean exact = fit.noise().isExact();
     if (isConstant(fit)) {
       run.doubt(
           Doubt.Kind.NO_STRUCTURE, "the observed entries show no structure beyond a constant");
@@ -120,6 +134,10 @@ final class Verdict {
           Doubt.Kind.STRUCTURE_LEFT,
           "the outliers gather in a few slices of every mode, as a sparse component would");
     }
+  }
+
+  private void judgeOutliers(Fit<?> fit, Run run) {
+    boolean exact = fit.noise().isExact();
     if (outlierShare > MOST_OUTLIERS) {
       run.doubt(Doubt.Kind.TOO_MANY_OUTLIERS, "most entries are outliers");
     } else if (!exact && isMisshapen()) {
@@ -130,15 +148,6 @@ final class Verdict {
     ruinedSlice(fit.noise().noise())
         .ifPresent(slice ->
             run.doubt(Doubt.Kind.TOO_MANY_OUTLIERS, slice + " fits far worse than the rest"));
-    if (isUnchecked(fit)) {
-      run.doubt(Doubt.Kind.TOO_FEW_ENTRIES, "too few entries check the model");
-    }
-    if (Coverage.judge(data.survey(), fit.iterate().ranks(), run) && !supported) {
-      run.doubt(
-          Doubt.Kind.UNSUPPORTED_FILL,
-          "the model could change at the gaps or outliers, and nowhere else");
-    }
-    return run.finish(attempt.reason(), outlierShare, noiseLevel, attempt.heldOut().error());
   }
 
   private Optional<String> ruinedSlice(Noise noise) {

@@ -37,6 +37,11 @@ public record Weighting(
     return new Weighting(newNoise, newPrecisions, newCutoff, hasZeros, sampled, heldOut);
   }
 
+  /** The same with the cutoff so many times further out. */
+  public Weighting widened(double factor) {
+    return with(noise, precisions, cutoff.at(factor * cutoff.deviations()));
+  }
+
   Weighting holdingOut(double share) {
     return new Weighting(noise, precisions, cutoff, hasZeros, sampled, share);
   }

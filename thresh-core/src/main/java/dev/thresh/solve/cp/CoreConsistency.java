@@ -13,7 +13,7 @@ import java.util.List;
 /**
  * Bro and Kiers' core consistency, {@code 100 (1 - |G - I|^2 / rank)}: G is the least-squares
  * Tucker core for the CP factors, and I the diagonal core that CP assumes. Here {@code G - I} is
- * fitted to the weighted residuals, so outliers and gaps play no part.
+ * fitted to the weighted residuals, so gaps play no part, and outliers a bounded one.
  */
 final class CoreConsistency {
   /** The sweep takes one probe for each entry of a slice of the core, up to so many. */
@@ -23,6 +23,9 @@ final class CoreConsistency {
   private static final double ROUNDING = 1e-12;
 
   private static final double COMMON = 0.3;
+
+  /** The fit rejects what is not trilinear, so the test must look past its cutoff. */
+  private static final double WIDER = 4;
 
   private CoreConsistency() {}
 
@@ -49,7 +52,8 @@ final class CoreConsistency {
     }
     Separable whitening = objective.whitening();
     CpFactors whitened = model.scaled(whitening);
-    whitened = whitened.withWeights(whitened.weights());
+    // By convention the first mode holds the weights.
+    whitened = whitened.directions().weighted(whitened.weights());
     CpFactors duals = duals(whitened, resolved);
     Separable back = objective.weighting().precisions().times(whitening.inverse());
     CpFactors scaled = duals.scaled(back);
@@ -58,7 +62,9 @@ final class CoreConsistency {
     CpPass.Sums sums =
         objective
             .data()
-            .run(new CpPass(model, probes, objective.weighting(), objective.workspaces()));
+            .run(
+                new CpPass(
+                    model, probes, objective.weighting().widened(WIDER), objective.workspaces()));
     Matrix excess = scaled.mode(0).transpose().times(sums.contractions().total(0, model.shape()));
     return 100 * (1 - Math.pow(excess.norm(), 2) / rank);
   }

@@ -52,7 +52,7 @@ record RankComparison(RobustCp solver, TensorSource data) {
 
   private double splitHalf(int rank) {
     int samples = data.shape().length(0);
-    if (samples < 2 || rank > CpRank.possible(data.shape().with(0, samples / 2))) {
+    if (samples / 2 < rank || rank > CpRank.possible(data.shape().with(0, samples / 2))) {
       return Double.NaN;
     }
     Cp even = solver.withRank(rank).decompose(new Half(data, 0)).model();
