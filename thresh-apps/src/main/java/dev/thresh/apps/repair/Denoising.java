@@ -27,6 +27,8 @@ final class Denoising {
    */
   private static final double[] MARGINS = {6, 3, 1.5, 1.1, 1.02};
 
+  private static final double RANK_MARGIN = 1.1;
+
   /** A mode counts bands if it is no longer than this, and its rank at most a third of that. */
   private static final int MAX_BANDS = 1024;
 
@@ -87,14 +89,8 @@ final class Denoising {
       if (length <= MAX_BANDS
           && fibres >= CELLS_PER_BAND * length
           && (!ordered || grid.orderedAxes() > 2)) {
-
-        int rank =
-            Bands.of(
-                    algebra.gram(canvas.view(canvas.estimate), mode),
-                    fibres,
-                    unlimited(length),
-                    1.1)
-                .rank();
+        Matrix gram = algebra.gram(canvas.view(canvas.estimate), mode);
+        int rank = Bands.of(gram, fibres, unlimited(length), RANK_MARGIN).rank();
         double share = (ordered ? 3.0 : 0.9) * rank / length;
         best = share < lowest ? mode : best;
         lowest = Math.min(lowest, share);
@@ -132,7 +128,7 @@ final class Denoising {
     // Replaced entries hold no noise, and they leave fewer entries to average it out.
     double share = (double) sound / data.length;
     double[] limits = unlimited(shape.length(0));
-    if (modes[0] == 0 || areFew(findBands(limits, 1.1))) {
+    if (modes[0] == 0 || areFew(findBands(limits, RANK_MARGIN))) {
       Arrays.setAll(limits, this::roughness);
     }
     boolean few = limits[0] < Double.MAX_VALUE;
@@ -192,10 +188,8 @@ final class Denoising {
       }
       // A constant background says nothing of the noise elsewhere.
       sizes[count] = Math.abs(sum);
-      count +=
-          sum == 0 && values[band * cells + centre] == values[band * cells + (centre + 2) % cells]
-              ? 0
-              : 1;
+      boolean flat = values[band * cells + centre] == values[band * cells + (centre + 2) % cells];
+      count += sum == 0 && flat ? 0 : 1;
     }
     double median = Ranks.quantile(Arrays.copyOf(sizes, count), 0.5);
     return Math.max(1e-6, median / MEDIAN_NORMAL / Math.pow(6, strides.length / 2.0));

@@ -69,7 +69,8 @@ final class Patch {
         int entry = canvas.grid.entry(position);
         byte kind = canvas.kinds[entry];
         boolean bad = kind == Kind.UNKNOWN || kind == Kind.CORRUPTED;
-        if (bad || denoised) {
+        // A wild value that was found sound is cut off in the canvas, and has no better estimate.
+        if (bad || (denoised && kind != Kind.WILD)) {
           Levels levels = canvas.units.at(position);
           double old = values.get(position - from);
           double value = restore(canvas.estimate[entry], levels);

@@ -19,6 +19,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -102,6 +103,19 @@ class RepairTest {
     assertThat(Arrays.stream(repaired.tensor().toArray())).allMatch(v -> v >= 0 && v < 300);
     assertThat(repaired.filled())
         .isEqualTo(Arrays.stream(data.toArray()).filter(Double::isNaN).count());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1", "7", "300", "2x2", "40x3", "3x40x40", "30x1x30", "9x10x11x2"})
+  void anyShapeIsDenoisedToFiniteValuesAndAConstantStays(String shape) {
+    int[] lengths = Arrays.stream(shape.split("x", -1)).mapToInt(Integer::parseInt).toArray();
+    Repair repair = Repair.defaults().withDenoising(true).withUncertainty(true);
+    Repaired repaired = repair.repair(overwrite(waves(lengths), i -> i % 5 == 3, _ -> Double.NaN));
+    assertThat(Arrays.stream(repaired.tensor().toArray())).allMatch(v -> v >= 0 && v < 300);
+    assertThat(Arrays.stream(Objects.requireNonNull(repaired.uncertainty()).toArray()))
+        .allMatch(Double::isFinite);
+    Tensor constant = tabulate(Shape.of(lengths), i -> i == 3 ? Double.NaN : 7);
+    assertThat(repair.repair(constant).tensor().toArray()).containsOnly(7);
   }
 
   @Test
