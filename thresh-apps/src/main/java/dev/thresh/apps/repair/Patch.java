@@ -74,8 +74,8 @@ final class Patch {
           Levels levels = canvas.units.at(position);
           double old = values.get(position - from);
           double value = restore(canvas.estimate[entry], levels);
-          double least = kind == Kind.UNKNOWN || denoised ? 0 : MIN_STEPS * levels.step();
-          if (Double.isNaN(old) || Math.abs(value - old) > least) {
+
+          if (Double.isNaN(old) || Math.abs(value - old) > leastChange(kind, levels)) {
             if (bad && isCounted(position)) {
               missing += Double.isNaN(old) ? 1 : 0;
               damaged += Double.isNaN(old) ? 0 : 1;
@@ -97,6 +97,10 @@ final class Patch {
       filled.addAndGet(missing);
       replaced.addAndGet(damaged);
     }
+  }
+
+  private double leastChange(byte kind, Levels levels) {
+    return kind == Kind.UNKNOWN || denoised ? 0 : MIN_STEPS * levels.step();
   }
 
   private boolean isCounted(int position) {
