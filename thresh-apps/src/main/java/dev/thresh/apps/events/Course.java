@@ -8,6 +8,8 @@ final class Course {
   /** A smaller departure is no noise but an exact match, such as 0 when a shop is closed. */
   private static final double EXACT = 1e-4;
 
+  private static final int LONG = 20_000;
+
   final String name;
 
   /** NaN where there is none. */
@@ -19,7 +21,10 @@ final class Course {
   final float[] noise;
 
   /** That of the error in the trend, which neighbouring ticks share. */
-  final float[] drift;
+  private final float[] drift;
+
+  /** The drift is slow, so a long course keeps it for one tick in 2 to this power. */
+  private final int coarseness;
 
   /** The ticks in surprises, from which no expected value is learnt. */
   final BitSet masked = new BitSet();
@@ -32,7 +37,16 @@ final class Course {
     this.values = values;
     expected = new double[values.length];
     noise = new float[values.length];
-    drift = new float[values.length];
+    coarseness = values.length > LONG ? 3 : 0;
+    drift = new float[(values.length >> coarseness) + 1];
+  }
+
+  double drift(int tick) {
+    return drift[tick >> coarseness];
+  }
+
+  void setDrift(int tick, double value) {
+    drift[tick >> coarseness] = (float) value;
   }
 
   int length() {

@@ -118,13 +118,13 @@ final class Detector {
       usual();
     }
     // The series' trends err alike, as at the end of a bend, so their mean errs no less.
-    Arrays.fill(common.drift, 0);
+    double[] drifts = new double[common.length()];
     for (Course course : hasCrowd() ? courses : List.<Course>of()) {
-      for (int t = 0; t < course.length(); t++) {
-        common.drift[t] +=
-            course.noise[t] > 0 ? course.drift[t] / course.noise[t] / (float) courses.size() : 0;
+      for (int t = 0; t < drifts.length; t++) {
+        drifts[t] += course.noise[t] > 0 ? course.drift(t) / course.noise[t] : 0;
       }
     }
+    IntStream.range(0, drifts.length).forEach(t -> common.setDrift(t, drifts[t] / courses.size()));
     List<List<Surprise>> found =
         new ArrayList<>(
             workers.map(

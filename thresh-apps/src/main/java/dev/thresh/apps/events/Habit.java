@@ -43,8 +43,7 @@ record Habit(
         cycle += cycles[stage][phases[stage][t]];
       }
       expect(course, t, (double) (start + t), block, cycle);
-      course.drift[t] =
-          (float) Math.hypot(course.drift[t], wander * Math.abs(1 + gain * cycle / centre));
+      course.setDrift(t, Math.hypot(course.drift(t), wander * Math.abs(1 + gain * cycle / centre)));
       double factor = factors[phases.length == 0 ? 0 : phases[0][t]];
       course.noise[t] = deviation(course.expected[t], factor);
     }
@@ -55,7 +54,7 @@ record Habit(
     double level = trend.at(tick, block);
     double expected = level + scale(level, centre, gain) * cycle;
     course.expected[at] = skew.amounts() ? Math.max(0, expected) : expected;
-    course.drift[at] = (float) Math.abs(trend.errorAt(tick, block) * (1 + gain * cycle / centre));
+    course.setDrift(at, Math.abs(trend.errorAt(tick, block) * (1 + gain * cycle / centre)));
   }
 
   float deviation(double expected, double factor) {

@@ -35,19 +35,25 @@ final class Scan {
             .orElse(0);
     List<Surprise> found = new ArrayList<>();
     var taken = new BitSet();
-    boolean more = true;
-    for (int round = 0; round < ROUNDS && more; round++) {
+    // After the first round, only where a strong window gave way to a stronger one.
+    var open = new BitSet();
+    open.set(0, course.length());
+    for (int round = 0; round < ROUNDS && !open.isEmpty(); round++) {
       List<Windows.Window> windows = new ArrayList<>();
-      lenses.forEach(lens -> new Windows(lens, course, skew, limits, taken).collect(windows));
+      lenses.forEach(lens ->
+          new Windows(lens, course, skew, limits, taken)
+              .collect(open.nextSetBit(0), open.length(), windows));
       windows.sort(Comparator.comparingDouble(window -> -window.size()));
       var used = new BitSet();
       // Set against its neighbours, whatever lies near a surprise looks like the opposite one.
       var disturbed = new BitSet();
-      more = false;
+      open.clear();
       for (Windows.Window window : windows) {
         int next = (window.contrasted() ? disturbed : used).nextSetBit(window.from());
         if (next >= 0 && next < window.to()) {
-          more |= window.score() > limits.reporting();
+          if (window.score() > limits.reporting()) {
+            open.set(window.from(), window.to());
+          }
           var rival = new Surprise(series, window.from(), window.to(), window.score());
           found.replaceAll(held ->
               held.isAlike(rival) && rival.score() > held.score()

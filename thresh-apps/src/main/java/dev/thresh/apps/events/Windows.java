@@ -59,21 +59,25 @@ final class Windows {
         ticks[count] = t;
         sums[count + 1] = sums[count] + seen[t];
         drifts[count + 1] =
-            drifts[count] + (filter == null ? course.drift[t] / course.noise[t] / lens.unit() : 0);
+            drifts[count] + (filter == null ? course.drift(t) / course.noise[t] / lens.unit() : 0);
         signals[count + 1] = signals[count] + perSignal * course.expected[t] / course.noise[t];
         count++;
       }
     }
   }
 
-  /** Adds those that are surprising: for each length, the best of each run of promising ones. */
-  void collect(List<Window> into) {
+  /**
+   * Adds the surprising ones among some ticks: for each length, the best of each run of promising
+   * ones.
+   */
+  void collect(int fromTick, int toTick, List<Window> into) {
+    int end = place(toTick);
     for (int length : Gauge.lengths(longest)) {
       int stride = Math.ceilDiv(length, 4);
       double least = PROMISING * deviations[length];
       int best = -1;
       double most = 0;
-      for (int at = 0; at + length < count + stride && length <= count; at += stride) {
+      for (int at = place(fromTick); at + length < end + stride && length <= count; at += stride) {
         int from = Math.min(at, count - length);
         double size = Math.abs(sums[from + length] - sums[from]);
         if (best >= 0 && from >= best + length) {
