@@ -5,6 +5,7 @@ import dev.thresh.Workers;
 import dev.thresh.io.calendar.Clock;
 import dev.thresh.io.calendar.Cycle;
 import dev.thresh.io.calendar.TimeTable;
+import dev.thresh.memory.Memory;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -29,6 +30,8 @@ public final class Events {
 
   /** A series with fewer values is not judged. */
   private static final int LEAST_VALUES = 12;
+
+  private static final int LARGE = 4_000_000;
 
   private final Workers workers;
   private final DoubleConsumer listener;
@@ -168,6 +171,7 @@ public final class Events {
         detector.learnContexts(true);
         detector.search(true);
       }
+      collect(detector);
       listener.accept((fit + 1.0) / (FITS + 1));
     }
   }
@@ -175,7 +179,15 @@ public final class Events {
   private Findings conclude(Panel panel, Detector detector, EventModel model, boolean learnt) {
     List<Episode> episodes = new Joining(detector).of(detector.search(true));
     detector.condition();
+    collect(detector);
     return new Findings(panel, new Deviations(detector, learnt, workers), episodes, model);
+  }
+
+  /** A long series' work arrays outlive the young generation, and would double the footprint. */
+  private static void collect(Detector detector) {
+    if ((long) detector.courses.size() * detector.common.length() > LARGE) {
+      Memory.collect();
+    }
   }
 
   /** The series that pass a test, with a warning of the rest. */
