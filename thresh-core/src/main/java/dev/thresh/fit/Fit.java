@@ -55,6 +55,23 @@ record Fit<M extends Model>(
     return margin > 5 && (prospect < 2 || noise.isExact());
   }
 
+  /**
+   * How much likelier the sample is under this fit than under another, in nats an entry, less a
+   * price for each further parameter. No entry counts for more than 1, so a gain on a few entries
+   * is small however large it is there.
+   */
+  double broadGainOver(Fit<M> other, double price) {
+    double[] own = misfit.levels();
+    double[] theirs = other.misfit.levels();
+    double gain =
+        IntStream.range(0, own.length)
+            .mapToDouble(
+                slot -> Math.clamp(noise.cost(slot, theirs) - noise.cost(slot, own), -1, 1))
+            .average()
+            .orElse(0);
+    return gain - price * (leverage.parameters() - other.leverage.parameters()) / misfit.weight();
+  }
+
   /** Whether some slice has clearly more outliers than inliers. */
   boolean hasLostASlice(Survey survey) {
     Shape shape = survey.counts().shape();

@@ -51,7 +51,9 @@ final class Rest {
     }
     boolean fading = move.margin() < FAINT && move.margin() < FADING * margin;
     margin = move.margin();
-    int needed = !searching ? 0 : move.prospect() > 2 ? 3 * QUIET_ROUNDS : QUIET_ROUNDS;
+    // With few entries, the first real direction ripens slowly beside one that is only noise.
+    boolean hopeful = move.prospect() > 2 || margin < 0.7;
+    int needed = !searching ? 0 : hopeful ? 3 * QUIET_ROUNDS : QUIET_ROUNDS;
     return !move.resized()
         && ((settled && !fading && quiet >= needed) || sweeps > progressAt + stagnantSweeps);
   }

@@ -147,12 +147,7 @@ final class Restarts<M extends Model> {
     if (!prune()) {
       return false;
     }
-    Fit<M> larger = before.fit();
-    double lost =
-        larger.noise().meanCost(best.fit().misfit().levels())
-            - larger.noise().meanCost(larger.misfit().levels());
-    double saved = larger.leverage().parameters() - best.fit().leverage().parameters();
-    boolean real = lost * (double) job.data().survey().finite() > NATS_IF_REAL * saved;
+    boolean real = before.fit().broadGainOver(best.fit(), NATS_IF_REAL) > 0;
     best = real ? before : best;
     return !real;
   }

@@ -78,20 +78,10 @@ public final class Trial<M extends Model> {
   }
 
   /**
-   * How much likelier the sample is under this fit than under another, in nats an entry. No entry
-   * counts for more than 1, so a gain on a few entries is small however large it is there.
+   * How much likelier the sample is than under another fit, with no entry counted for over 1 nat.
    */
   public double broadGainOver(Trial<M> other) {
-    double[] own = fit.misfit().levels();
-    double[] theirs = other.fit.misfit().levels();
-    double gain =
-        IntStream.range(0, own.length)
-            .mapToDouble(slot -> fit.noise().cost(slot, theirs) - fit.noise().cost(slot, own))
-            .map(difference -> Math.clamp(difference, -1, 1))
-            .average()
-            .orElse(0);
-    double spent = fit.leverage().parameters() - other.fit.leverage().parameters();
-    return gain - spent / fit.misfit().weight();
+    return fit.broadGainOver(other.fit, 1);
   }
 
   /** The median magnitude of the sample's residuals. */
