@@ -12,9 +12,11 @@ import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Statistics;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,11 +133,12 @@ public final class Repair {
     }
     Box whole = Box.whole(data.shape());
     if (data.shape().size() <= room) {
-      return restore(data, KnownDamage.of(marks, whole), whole, listener);
+      return restore(data, KnownDamage.of(marks, whole), List.of(), whole, listener);
     }
     double results =
         (double) data.shape().size() * (data.type().bytes() + (uncertain ? Float.BYTES : 0));
     allocator.require(results, "repairing a " + data.shape() + " tensor");
+    List<Integer> ordered = orderedInTheMiddle(data, room / 2);
     return Pieces.repair(
         data,
         room / 2,
@@ -144,6 +147,7 @@ public final class Repair {
             restore(
                 data.crop(piece.box()),
                 KnownDamage.of(marks, piece.box()),
+                ordered,
                 piece.core(),
                 share -> listener.accept((index + share) / count)));
   }
@@ -160,7 +164,18 @@ public final class Repair {
     return Math.clamp(Math.round(Math.max(small, large)), MIN_PIECE, Buffer.MAX_LENGTH);
   }
 
-  private Repaired restore(Tensor data, KnownDamage damage, Box counted, DoubleConsumer progress) {
+  /** A piece may be all background, in which no order shows. The middle is likelier to show it. */
+  private List<Integer> orderedInTheMiddle(Tensor data, long entries) {
+    int[] lengths = data.shape().lengths();
+    Piece.halveUntil(lengths, (double) entries);
+    int[] corner = new int[lengths.length];
+    Arrays.setAll(corner, mode -> (data.shape().length(mode) - lengths[mode]) / 2);
+    Box middle = Box.at(corner, Shape.of(lengths));
+    Grid grid = load(data.crop(middle), KnownDamage.of(null, middle)).grid;
+    return IntStream.range(0, grid.axes()).filter(grid::isOrdered).mapToObj(grid::mode).toList();
+  }
+
+  private Canvas load(Tensor data, KnownDamage damage) {
     var canvas = new Canvas(new Grid(data.shape()), Units.shared(data), workers, uncertain);
     canvas.load(data, damage);
     ModeOrder.classify(canvas);
@@ -168,6 +183,20 @@ public final class Repair {
     if (!canvas.units.areShared()) {
       canvas.load(data, damage);
       ModeOrder.classify(canvas);
+    }
+    return canvas;
+  }
+
+  private Repaired restore(
+      Tensor data,
+      KnownDamage damage,
+      List<Integer> ordered,
+      Box counted,
+      DoubleConsumer progress) {
+    Canvas canvas = load(data, damage);
+    Grid grid = canvas.grid;
+    for (int axis = 0; axis < grid.axes(); axis++) {
+      grid.setOrdered(axis, grid.isOrdered(axis) || ordered.contains(grid.mode(axis)));
     }
     return new Restoration(data, canvas).run(counted, progress, denoising);
   }

@@ -169,6 +169,15 @@ class RepairTest {
   }
 
   @Test
+  void aPieceOfBackgroundIsRepairedAsPartOfThePicture() {
+    Tensor clean = overwrite(waves(200, 200), i -> i / 200 < 70, _ -> 0);
+    Tensor data = new Planted(2).impulses(clean, 0.1);
+    Tensor result =
+        Repair.defaults().withMemory(1_500_000, Allocator.memory()).repair(data).tensor();
+    assertThat(Scenes.errorPerDamagedEntry(clean, data, result)).isLessThan(20);
+  }
+
+  @Test
   void reportsProgressAndCanBeCancelled() {
     List<Double> shares = new ArrayList<>();
     Repair.defaults().withListener(shares::add).repair(CLEAN);
