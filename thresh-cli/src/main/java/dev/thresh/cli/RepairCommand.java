@@ -114,7 +114,8 @@ final class RepairCommand implements Callable<Integer> {
       if (changesFile != null) {
         Tensors.write(changesFile, asMask ? repaired.changed() : repaired.outliers(), exact);
       }
-      if (spreadFile != null && repaired.uncertainty() instanceof Tensor deviations) {
+      Tensor deviations = repaired.uncertainty();
+      if (spreadFile != null && deviations != null) {
         Tensors.write(spreadFile, deviations, exact);
       }
       if (page != null) {

@@ -50,7 +50,8 @@ final class Pieces {
             refused);
       }
       piece.paste(part.tensor(), result);
-      if (part.uncertainty() instanceof Tensor deviations) {
+      Tensor deviations = part.uncertainty();
+      if (deviations != null) {
         uncertainty =
             uncertainty == null ? allocator.zeros(data.shape(), deviations.type()) : uncertainty;
         piece.paste(deviations, uncertainty);

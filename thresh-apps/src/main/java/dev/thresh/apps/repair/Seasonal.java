@@ -36,7 +36,8 @@ final class Seasonal {
     // Times may share a place, as when summer time ends, and only the first was judged there.
     double[] judged = folding.unfold(folded).toArray();
     double[] found = folding.unfold(inner.tensor()).toArray();
-    Tensor uncertainty = inner.uncertainty() instanceof Tensor all ? folding.unfold(all) : null;
+    Tensor all = inner.uncertainty();
+    Tensor uncertainty = all == null ? null : folding.unfold(all);
     Tensor result = data.crop(Box.whole(data.shape()));
     Buffer value = Buffer.zeros(Precision.DOUBLE, 1);
     long replaced = 0;

@@ -120,6 +120,12 @@ final class WideSpectrum {
   }
 
   private void transform(float[] values, Function<Basis, Matrix> part, float[] result) {
-    products.apply(values, mode -> bases[mode] instanceof Basis b ? part.apply(b) : null, result);
+    products.apply(
+        values,
+        mode -> {
+          Basis basis = bases[mode];
+          return basis == null ? null : part.apply(basis);
+        },
+        result);
   }
 }

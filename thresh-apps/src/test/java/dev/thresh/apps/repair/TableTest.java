@@ -36,7 +36,7 @@ class TableTest {
     return switch (law) {
       case "exponential" -> random.nextExponential();
       case "log-normal" -> Math.exp(2 * random.nextGaussian());
-      case "Cauchy" -> random.nextGaussian() / random.nextGaussian();
+      case "Cauchy" -> Math.tan(Math.PI * random.nextDouble());
       default -> random.nextInt(256);
     };
   }

@@ -71,7 +71,13 @@ record CpSelection(CpIterate zero, CpRank bound, Run run) {
       trial = smaller;
     }
     if (trial.isOpen() && !isTooPoor(trial, free)) {
-      if (trial.typicalError() > WORSE * free.typicalError()) {
+      int dropped = rank(free) - rank(trial);
+      if (dropped > 0 && dropped <= SURPLUS && free.prospect() < 2) {
+        // A few components completed the model, so they may as well have been signal.
+        run.doubt(
+            Doubt.Kind.STRUCTURE_LEFT,
+            "a block, a bad sample or a sparse component was left to the sparse part");
+      } else if (trial.typicalError() > WORSE * free.typicalError()) {
         run.warn("more components would fit more closely, but they are not trilinear");
       }
       return trial;
