@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
     description = "Lists what happened in a table with timestamps, strongest first.",
     footer = {
       "",
-      "Examples:",
+      "Example:",
       "  thresh events rides.csv -o out",
       "  thresh events today.csv -o today --model out/model.npz"
     })

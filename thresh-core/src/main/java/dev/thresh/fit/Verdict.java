@@ -27,7 +27,9 @@ final class Verdict {
 
   private static final double INLIERS_IF_EXACT = 2;
 
-  /** With fewer, a residual this large may be directions that the entries are too few to show. */
+  /**
+   * With fewer, a large residual or many outliers may hide what the entries are too few to show.
+   */
   private static final double INLIERS_IF_NOISY = 8;
 
   private static final double NOISY = 40;
@@ -190,7 +192,8 @@ final class Verdict {
     boolean exact = fit.noise().isExact();
     double usual = Magnitudes.NORMAL_MEDIAN / Math.max(0.3, 1 - 2 * outlierShare);
     boolean overfit = data.held().length > 20 && attempt.heldOut().deviations() > OVERFIT * usual;
-    double each = plainContrast < NOISY ? INLIERS_IF_NOISY : INLIERS_PER_PARAMETER;
+    boolean noisy = plainContrast < NOISY || outlierShare > 3 * MANY_OUTLIERS;
+    double each = noisy ? INLIERS_IF_NOISY : INLIERS_PER_PARAMETER;
     double needed = (exact ? INLIERS_IF_EXACT : each) * fit.leverage().parameters();
     return overfit || (fit.misfit().weight() < needed && (hasGaps() || outlierShare > 0 || !exact));
   }
