@@ -166,7 +166,7 @@ final class Driver<M extends Model> {
   /** A patch has rank 1, so it must be rejected before the ranks are let grow to learn it. */
   private EdgeRule rule() {
     EdgeRule rule =
-        (noise.cutoff().centre() == 0 ? phase : Phase.KEEP)
+        (noise.cutoff().centre() == 0 && !pace.isErratic() ? phase : Phase.KEEP)
             .rule(pace.inTransit(), job.limits().most());
     if (!job.limits().patchy() || phase != Phase.SEARCH) {
       return rule;

@@ -33,6 +33,8 @@ record Pace(
   /** A step that takes this share of the residual needs no second look, and no candidates. */
   static final double FAST = 0.3;
 
+  private static final double ERRATIC = 8;
+
   /** With less than this share the fit has stalled. */
   private static final double STALLED = 0.03;
 
@@ -104,6 +106,11 @@ record Pace(
         overshot);
   }
 
+  /** No step can gain more than the residual, so one that promises far more is not to be read. */
+  boolean isErratic() {
+    return share > ERRATIC;
+  }
+
   private boolean isFast() {
     return !overshot && share > FAST;
   }
@@ -133,7 +140,8 @@ record Pace(
    * change.
    */
   boolean allowsLeap(boolean ranksMayChange) {
-    return promise <= moot || (!overshot && (isFast() || drift > STALE || ranksMayChange));
+    return promise <= moot
+        || (!overshot && !isErratic() && (isFast() || drift > STALE || ranksMayChange));
   }
 
   boolean endsWithinTolerance() {
