@@ -40,7 +40,6 @@
            SomethingF64, and its single-precision twin is that text with F64 replaced by F32. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.2.0</version>
         <executions>
           <execution>
             <phase>generate-sources</phase>
