@@ -21,6 +21,9 @@ final class SliceVariances {
   /** How far below the median's a slice's logarithm may fall while the model is still learning. */
   private static final double QUIET = 0.5;
 
+  /** Of the mean of 1 - h in a slice. */
+  private static final double INTERPOLATED = 0.15;
+
   private SliceVariances() {}
 
   /**
@@ -61,6 +64,8 @@ final class SliceVariances {
                   * Math.pow(leverage.free(misfit) / free, 2)
               : 1;
       ratio = lost > 1 ? Math.max(ratio, 1) * Math.min(lost * lost, LARGEST_RISE) : ratio;
+      // A slice that the model all but interpolates shows no noise, and must not gain more weight.
+      ratio = free < INTERPOLATED ? Math.max(ratio, 1) : ratio;
       // A slice's weight moves its leverage, and so this estimate: a full step would swing.
       logs[index] = Math.log(old.get(mode, index)) + free * Math.log(ratio);
       chances[index] = CHANCE / Math.max(lost > 1 ? expected : count * free, 1e-9);
