@@ -38,8 +38,6 @@
     <!-- Whose natives to take: -Dplatform=... chooses another. -->
     <platform>${host.platform}</platform>
     <test.jvm.options/>
-    <!-- A module with a module-info turns this off. -->
-    <javadoc.legacy>true</javadoc.legacy>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
   </properties>
 
@@ -270,10 +268,15 @@
             <configuration>
               <doclint>none</doclint>
               <quiet>true</quiet>
-              <legacyMode>${javadoc.legacy}</legacyMode>
+              <!-- In module mode the plugin reads module-info with Maven's own, older JDK. -->
+              <legacyMode>true</legacyMode>
+              <sourceFileExcludes>
+                <exclude>module-info.java</exclude>
+              </sourceFileExcludes>
               <detectOfflineLinks>false</detectOfflineLinks>
               <excludePackageNames>picocli</excludePackageNames>
-              <additionalOptions>--no-fonts</additionalOptions>
+              <!-- Javadoc would find module-info.java on the usual source path. -->
+              <additionalOptions>--no-fonts --source-path none</additionalOptions>
             </configuration>
             <executions>
               <execution>

@@ -14,7 +14,6 @@
 
   <properties>
     <module.name>dev.thresh.core</module.name>
-    <javadoc.legacy>false</javadoc.legacy>
     <surefire.useModulePath>false</surefire.useModulePath>
   </properties>
 

@@ -14,7 +14,6 @@
 
   <properties>
     <module.name>dev.thresh.io</module.name>
-    <javadoc.legacy>false</javadoc.legacy>
     <surefire.useModulePath>false</surefire.useModulePath>
   </properties>
 

@@ -14,7 +14,6 @@
 
   <properties>
     <module.name>dev.thresh.video</module.name>
-    <javadoc.legacy>false</javadoc.legacy>
     <surefire.useModulePath>false</surefire.useModulePath>
     <javacpp.version>1.5.14</javacpp.version>
     <ffmpeg.version>8.1.2-${javacpp.version}</ffmpeg.version>
