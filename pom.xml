@@ -38,6 +38,7 @@
     <!-- Whose natives to take: -Dplatform=... chooses another. -->
     <platform>${host.platform}</platform>
     <test.jvm.options/>
+    <javadoc.options/>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
   </properties>
 
@@ -223,6 +224,10 @@
           <exists>src/main/java/module-info.java</exists>
         </file>
       </activation>
+      <properties>
+        <!-- Javadoc would find module-info.java on the usual source path. -->
+        <javadoc.options>--source-path none</javadoc.options>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -275,8 +280,7 @@
               </sourceFileExcludes>
               <detectOfflineLinks>false</detectOfflineLinks>
               <excludePackageNames>picocli</excludePackageNames>
-              <!-- Javadoc would find module-info.java on the usual source path. -->
-              <additionalOptions>--no-fonts --source-path none</additionalOptions>
+              <additionalOptions>--no-fonts ${javadoc.options}</additionalOptions>
             </configuration>
             <executions>
               <execution>
