@@ -17,6 +17,8 @@ module dev.thresh.core {
       dev.thresh.apps;
   exports dev.thresh.fit to
       dev.thresh.apps;
+  exports dev.thresh.linalg.blas to
+      dev.thresh.apps;
   exports dev.thresh.linalg.kernel to
       dev.thresh.io,
       dev.thresh.apps;
@@ -24,10 +26,19 @@ module dev.thresh.core {
       dev.thresh.io,
       dev.thresh.video,
       dev.thresh.apps;
+  exports dev.thresh.model.split to
+      dev.thresh.io,
+      dev.thresh.apps;
   exports dev.thresh.noise to
       dev.thresh.io,
       dev.thresh.apps;
+  exports dev.thresh.sweep.pass to
+      dev.thresh.io,
+      dev.thresh.apps;
   exports dev.thresh.sweep.summary to
+      dev.thresh.io,
+      dev.thresh.apps;
+  exports dev.thresh.tensor.modes to
       dev.thresh.io,
       dev.thresh.apps;
 }

@@ -30,6 +30,8 @@ module dev.thresh.io {
       dev.thresh.video;
   exports dev.thresh.io.table to
       dev.thresh.apps;
+  exports dev.thresh.io.time to
+      dev.thresh.apps;
 
   uses dev.thresh.io.spi.VideoCodec;
 }

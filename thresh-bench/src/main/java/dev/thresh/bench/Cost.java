@@ -1,6 +1,6 @@
 package dev.thresh.bench;
 
-import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.blas.Blas;
 import java.util.function.IntSupplier;
 
 /**

@@ -1,7 +1,7 @@
 package dev.thresh.bench;
 
-import dev.thresh.sweep.Pass;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;

@@ -10,7 +10,7 @@ import dev.thresh.model.Decomposition;
 import dev.thresh.model.Diagnostics;
 import dev.thresh.model.Tucker;
 import dev.thresh.solve.tucker.RobustTucker;
-import dev.thresh.sweep.Blocks;
+import dev.thresh.sweep.pass.Blocks;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;

@@ -1,6 +1,6 @@
 package dev.thresh.cli;
 
-import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.blas.Blas;
 import dev.thresh.linalg.kernel.NoiseKernels;
 import java.io.PrintStream;
 import java.io.PrintWriter;

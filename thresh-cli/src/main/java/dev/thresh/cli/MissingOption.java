@@ -2,7 +2,7 @@ package dev.thresh.cli;
 
 import dev.thresh.Workers;
 import dev.thresh.io.format.Labels;
-import dev.thresh.tensor.Statistics;
+import dev.thresh.sweep.summary.Statistics;
 import dev.thresh.tensor.Tensor;
 import java.util.OptionalDouble;
 import picocli.CommandLine.Option;

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.thresh.cli.Child.Ended;
 import dev.thresh.io.Tensors;
-import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.blas.Blas;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Shape;
 import java.io.IOException;

@@ -33,7 +33,7 @@ class LayeringTest {
           "dev.thresh.apps..",
           "dev.thresh.cli..");
 
-  private static final JavaClasses CLASSES =
+  static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .importPackages("dev.thresh");
@@ -55,10 +55,10 @@ class LayeringTest {
   }
 
   @Test
-  void onlyLinalgCallsNativeCode() {
+  void onlyBlasCallsNativeCode() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.thresh.linalg..")
+        .resideOutsideOfPackage("dev.thresh.linalg.blas")
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(Linker.class)

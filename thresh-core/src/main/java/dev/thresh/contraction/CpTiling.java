@@ -1,6 +1,6 @@
 package dev.thresh.contraction;
 
-import dev.thresh.sweep.Blocks;
+import dev.thresh.sweep.pass.Blocks;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 

@@ -1,9 +1,9 @@
 package dev.thresh.contraction;
 
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Blas;
 import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;

@@ -1,10 +1,10 @@
 package dev.thresh.contraction;
 
 import dev.thresh.Workers;
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
-import dev.thresh.sweep.Blocks;
+import dev.thresh.linalg.blas.Blas;
+import dev.thresh.sweep.pass.Blocks;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.thresh.model.Model;
 import dev.thresh.model.StopReason;
 import dev.thresh.noise.Misfit;
 import dev.thresh.noise.NoiseEstimate;
-import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.modes.Separable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleFunction;

@@ -3,7 +3,7 @@ package dev.thresh.fit;
 import dev.thresh.model.Model;
 import dev.thresh.noise.Observations;
 import dev.thresh.noise.Weighting;
-import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.modes.Separable;
 
 /** What all the attempts of one solve share. */
 record Job(

@@ -3,7 +3,7 @@ package dev.thresh.fit;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.noise.Leverage;
 import dev.thresh.noise.Misfit;
-import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.modes.Separable;
 
 /**
  * The variance of the noise along a direction of the whitened data, from a sweep's own residuals.

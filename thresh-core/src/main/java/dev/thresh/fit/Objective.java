@@ -7,7 +7,7 @@ import dev.thresh.noise.Weighting;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Algebra;
-import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 
 /**

@@ -5,7 +5,7 @@ import dev.thresh.model.StopReason;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Weighting;
-import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 import java.util.Optional;
 

@@ -5,7 +5,7 @@ import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Model;
-import dev.thresh.model.Split;
+import dev.thresh.model.split.Split;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Observations;

@@ -7,7 +7,7 @@ import dev.thresh.noise.Noise;
 import dev.thresh.noise.Observations;
 import dev.thresh.sweep.summary.Magnitudes;
 import dev.thresh.sweep.summary.Survey;
-import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 import java.util.Optional;
 

@@ -1,6 +1,7 @@
 package dev.thresh.linalg;
 
 import dev.thresh.BadInputException;
+import dev.thresh.linalg.blas.Blas;
 import java.io.Serializable;
 import java.lang.foreign.MemorySegment;
 

@@ -1,5 +1,6 @@
 package dev.thresh.linalg;
 
+import dev.thresh.linalg.blas.Blas;
 import java.io.Serializable;
 import java.util.Objects;
 import java.util.random.RandomGenerator;
@@ -229,7 +230,8 @@ public final class Matrix implements Serializable {
     return rows + " x " + columns + " matrix";
   }
 
-  int index(int row, int column) {
+  /** Where an entry lies in the {@link #buffer}. */
+  public int index(int row, int column) {
     return offset + (transposed ? column * stride + row : row * stride + column);
   }
 
@@ -237,11 +239,13 @@ public final class Matrix implements Serializable {
     return transposed ? 1 : stride;
   }
 
-  int stride() {
+  /** BLAS's leading dimension: the distance between rows, or between columns if transposed. */
+  public int stride() {
     return stride;
   }
 
-  boolean isTransposed() {
+  /** Whether the buffer holds it column by column. */
+  public boolean isTransposed() {
     return transposed;
   }
 

@@ -2,9 +2,11 @@ package dev.thresh.model;
 
 import dev.thresh.linalg.Buffer;
 import dev.thresh.memory.Memory;
+import dev.thresh.model.split.Calibration;
+import dev.thresh.model.split.Split;
 import dev.thresh.noise.Noise;
-import dev.thresh.sweep.Pass;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSink;

@@ -2,12 +2,12 @@ package dev.thresh.model;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Blas;
 import dev.thresh.linalg.kernel.Fourier;
-import dev.thresh.sweep.Blocks;
+import dev.thresh.sweep.pass.Blocks;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

@@ -1,7 +1,7 @@
 package dev.thresh.noise;
 
-import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 
 /**

@@ -4,8 +4,8 @@ import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.kernel.NoiseKernels;
 import dev.thresh.linalg.kernel.NoiseKernels.Curve;
 import dev.thresh.tensor.Box;
-import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.modes.Separable;
 import java.io.Serializable;
 
 /**

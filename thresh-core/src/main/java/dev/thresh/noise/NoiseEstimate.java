@@ -3,7 +3,7 @@ package dev.thresh.noise;
 import dev.thresh.linalg.kernel.NoiseKernels.Curve;
 import dev.thresh.linalg.kernel.NoiseKernels.Cutoff;
 import dev.thresh.sweep.summary.Magnitudes;
-import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 import java.util.Optional;
 

@@ -2,8 +2,8 @@ package dev.thresh.noise;
 
 import dev.thresh.linalg.kernel.NoiseKernels.Curve;
 import dev.thresh.linalg.kernel.NoiseKernels.Cutoff;
-import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 
 /**

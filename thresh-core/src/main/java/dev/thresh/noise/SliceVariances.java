@@ -1,7 +1,7 @@
 package dev.thresh.noise;
 
 import dev.thresh.sweep.summary.Survey;
-import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 
 /** Estimates the variance factor of every slice from a sweep's sums. */

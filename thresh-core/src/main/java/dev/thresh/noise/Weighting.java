@@ -1,8 +1,8 @@
 package dev.thresh.noise;
 
 import dev.thresh.linalg.kernel.NoiseKernels;
-import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.modes.Separable;
 import java.io.Serializable;
 
 /**

@@ -4,6 +4,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.sweep.journal.CheckpointFile;
 import dev.thresh.sweep.journal.Journal;
 import dev.thresh.sweep.journal.Serial;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;

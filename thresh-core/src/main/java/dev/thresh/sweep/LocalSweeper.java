@@ -1,6 +1,7 @@
 package dev.thresh.sweep;
 
 import dev.thresh.Workers;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;

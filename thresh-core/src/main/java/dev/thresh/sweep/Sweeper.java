@@ -1,6 +1,8 @@
 package dev.thresh.sweep;
 
 import dev.thresh.Workers;
+import dev.thresh.sweep.pass.Blocks;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;

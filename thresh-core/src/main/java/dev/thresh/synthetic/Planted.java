@@ -1,7 +1,7 @@
 package dev.thresh.synthetic;
 
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.model.Tucker;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

@@ -1,9 +1,9 @@
 package dev.thresh.synthetic;
 
 import dev.thresh.BadInputException;
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.model.Cp;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

@@ -2,12 +2,13 @@ package dev.thresh.tensor;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Blas;
+import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.memory.Memory;
+import dev.thresh.tensor.modes.Unfolding;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

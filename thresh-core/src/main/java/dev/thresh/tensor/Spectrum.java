@@ -1,7 +1,7 @@
 package dev.thresh.tensor;
 
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.blas.Lapack;
 
 /**
  * The singular values of a matrix, in descending order, and its left singular vectors as columns.

@@ -15,9 +15,9 @@ import dev.thresh.sweep.summary.Survey;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Box;
-import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.modes.Separable;
 import java.util.SplittableRandom;
 
 /** Checks a tangent's slope against finite differences of a loss that is summed entry by entry. */

@@ -10,6 +10,7 @@ import dev.thresh.solve.SweepSolver;
 import dev.thresh.solve.cp.RobustCp;
 import dev.thresh.solve.tucker.Hooi;
 import dev.thresh.solve.tucker.RobustTucker;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.ElementType;

@@ -8,6 +8,7 @@ import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.sweep.pass.Blocks;
 import dev.thresh.sweep.summary.Magnitudes;
 import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.sweep.summary.SliceAdder;

@@ -1,7 +1,7 @@
 package dev.thresh.spark;
 
 import dev.thresh.BadInputException;
-import dev.thresh.sweep.Pass;
+import dev.thresh.sweep.pass.Pass;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;

@@ -1,6 +1,6 @@
 package dev.thresh.spark;
 
-import dev.thresh.sweep.Pass;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.TensorSource;
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package dev.thresh.apps.events;
 
 import dev.thresh.BadInputException;
-import dev.thresh.io.calendar.Clock;
 import dev.thresh.io.calendar.Cycle;
 import dev.thresh.io.format.Draft;
 import dev.thresh.io.format.Reading;
 import dev.thresh.io.numpy.NpzReader;
 import dev.thresh.io.numpy.NpzWriter;
+import dev.thresh.io.time.Clock;
 import dev.thresh.linalg.kernel.NoiseKernels.Curve;
 import dev.thresh.tensor.Tensor;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.thresh.apps.events;
 
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
-import dev.thresh.io.calendar.Clock;
 import dev.thresh.io.calendar.Cycle;
 import dev.thresh.io.calendar.TimeTable;
+import dev.thresh.io.time.Clock;
 import dev.thresh.memory.Memory;
 import java.time.ZoneId;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package dev.thresh.apps.events;
 
 import dev.thresh.BadInputException;
-import dev.thresh.io.calendar.Clock;
 import dev.thresh.io.calendar.TimeTable;
-import dev.thresh.io.calendar.WallTimes;
+import dev.thresh.io.time.Clock;
+import dev.thresh.io.time.WallTimes;
 import dev.thresh.memory.Memory;
 import java.time.LocalDateTime;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.thresh.apps.events;
 
 import dev.thresh.BadInputException;
-import dev.thresh.io.calendar.Clock;
 import dev.thresh.io.calendar.Cycle;
+import dev.thresh.io.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

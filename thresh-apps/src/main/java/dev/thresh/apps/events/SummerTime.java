@@ -1,7 +1,7 @@
 package dev.thresh.apps.events;
 
-import dev.thresh.io.calendar.Clock;
 import dev.thresh.io.calendar.Cycle;
+import dev.thresh.io.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;

@@ -1,9 +1,9 @@
 package dev.thresh.apps.events;
 
 import dev.thresh.BadInputException;
-import dev.thresh.io.calendar.Clock;
 import dev.thresh.io.calendar.Cycle;
-import dev.thresh.io.calendar.WallTimes;
+import dev.thresh.io.time.Clock;
+import dev.thresh.io.time.WallTimes;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;

@@ -1,10 +1,10 @@
 package dev.thresh.apps.faces;
 
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Blas;
+import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.tensor.Spectrum;
 import java.util.List;
 

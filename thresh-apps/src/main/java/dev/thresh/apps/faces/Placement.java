@@ -1,8 +1,8 @@
 package dev.thresh.apps.faces;
 
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Blas;
 import dev.thresh.tensor.Shape;
 import java.util.ArrayList;
 import java.util.List;

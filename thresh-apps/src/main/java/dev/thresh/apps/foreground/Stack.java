@@ -1,9 +1,9 @@
 package dev.thresh.apps.foreground;
 
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Blas;
 
 /**
  * Pictures as the rows of one matrix for each channel, so that BLAS forms their weighted sums.

@@ -1,8 +1,8 @@
 package dev.thresh.apps.repair;
 
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Lapack;
 import java.util.Arrays;
 
 /**

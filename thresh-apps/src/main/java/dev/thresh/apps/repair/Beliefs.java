@@ -1,7 +1,7 @@
 package dev.thresh.apps.repair;
 
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.blas.Lapack;
 import java.util.List;
 
 /** What a round assumes, from the census of the one before: the maximisation step of EM. */

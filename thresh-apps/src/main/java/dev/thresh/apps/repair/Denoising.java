@@ -1,10 +1,10 @@
 package dev.thresh.apps.repair;
 
 import dev.thresh.Workers;
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Blas;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Allocator;
 import dev.thresh.tensor.Shape;

@@ -1,9 +1,9 @@
 package dev.thresh.apps.repair;
 
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Blas;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 import java.util.function.IntFunction;

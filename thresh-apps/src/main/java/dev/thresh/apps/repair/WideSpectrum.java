@@ -1,9 +1,9 @@
 package dev.thresh.apps.repair;
 
 import dev.thresh.Workers;
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

@@ -2,9 +2,9 @@ package dev.thresh.apps.repair;
 
 import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.Box;
-import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.thresh.BadInputException;
 import dev.thresh.io.calendar.TimeTable;
-import dev.thresh.io.calendar.WallTimes;
+import dev.thresh.io.time.WallTimes;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;

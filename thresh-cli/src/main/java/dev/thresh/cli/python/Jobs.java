@@ -10,7 +10,7 @@ import dev.thresh.cli.Embedded;
 import dev.thresh.io.Frame;
 import dev.thresh.io.ModelFile;
 import dev.thresh.io.calendar.Folding;
-import dev.thresh.linalg.Blas;
+import dev.thresh.linalg.blas.Blas;
 import dev.thresh.solve.Solver;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;

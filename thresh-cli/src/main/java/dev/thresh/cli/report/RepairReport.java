@@ -7,7 +7,7 @@ import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.kernel.Residuals;
 import dev.thresh.model.Outlier;
 import dev.thresh.model.Scores;
-import dev.thresh.model.Split;
+import dev.thresh.model.split.Split;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;

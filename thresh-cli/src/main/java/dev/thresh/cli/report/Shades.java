@@ -1,7 +1,7 @@
 package dev.thresh.cli.report;
 
 import dev.thresh.linalg.Buffer;
-import dev.thresh.model.Split;
+import dev.thresh.model.split.Split;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;

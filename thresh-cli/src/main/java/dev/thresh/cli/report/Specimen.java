@@ -2,9 +2,9 @@ package dev.thresh.cli.report;
 
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
-import dev.thresh.model.Split;
-import dev.thresh.sweep.Pass;
+import dev.thresh.model.split.Split;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;

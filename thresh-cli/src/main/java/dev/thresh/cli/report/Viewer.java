@@ -2,7 +2,7 @@ package dev.thresh.cli.report;
 
 import dev.thresh.Workers;
 import dev.thresh.io.Layout;
-import dev.thresh.model.Split;
+import dev.thresh.model.split.Split;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.ElementType;
 import java.util.ArrayList;

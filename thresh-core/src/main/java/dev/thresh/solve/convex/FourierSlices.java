@@ -1,15 +1,15 @@
 package dev.thresh.solve.convex;
 
 import dev.thresh.Workers;
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.blas.Blas;
 import dev.thresh.linalg.kernel.Fourier;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
-import dev.thresh.tensor.Unfolding;
+import dev.thresh.tensor.modes.Unfolding;
 
 /**
  * One tensor's frontal slices after the orthogonal {@link Fourier} transform of its tubes. A slice

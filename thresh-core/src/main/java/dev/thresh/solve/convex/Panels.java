@@ -8,7 +8,7 @@ import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSink;
 import dev.thresh.tensor.TensorSource;
-import dev.thresh.tensor.Unfolding;
+import dev.thresh.tensor.modes.Unfolding;
 
 /**
  * A tensor as a matrix cut into panels of whole columns. The methods are as in {@link Unfolding}.

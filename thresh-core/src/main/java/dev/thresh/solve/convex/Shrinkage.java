@@ -1,9 +1,9 @@
 package dev.thresh.solve.convex;
 
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Blas;
 import dev.thresh.tensor.Spectrum;
 import org.jspecify.annotations.Nullable;
 

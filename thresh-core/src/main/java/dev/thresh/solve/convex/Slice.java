@@ -1,11 +1,11 @@
 package dev.thresh.solve.convex;
 
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.ComplexLapack;
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Blas;
+import dev.thresh.linalg.blas.ComplexLapack;
+import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.tensor.Spectrum;
 import java.util.Arrays;
 

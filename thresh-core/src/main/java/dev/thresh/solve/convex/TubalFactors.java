@@ -1,9 +1,9 @@
 package dev.thresh.solve.convex;
 
-import dev.thresh.linalg.ComplexLapack;
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.ComplexLapack;
+import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.linalg.kernel.Fourier;
 import dev.thresh.model.Tubal;
 import dev.thresh.tensor.Shape;

@@ -2,10 +2,10 @@ package dev.thresh.solve.cp;
 
 import dev.thresh.fit.Objective;
 import dev.thresh.fit.Trial;
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.model.Cp;
-import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.modes.Separable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

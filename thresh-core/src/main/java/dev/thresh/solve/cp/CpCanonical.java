@@ -1,9 +1,9 @@
 package dev.thresh.solve.cp;
 
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.model.Cp;
 import dev.thresh.model.Tucker;
 import dev.thresh.tensor.Shape;

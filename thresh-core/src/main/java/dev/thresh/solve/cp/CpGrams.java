@@ -1,7 +1,7 @@
 package dev.thresh.solve.cp;
 
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.blas.Lapack;
 import java.util.List;
 
 /**

@@ -7,7 +7,7 @@ import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.kernel.Workspaces;
 import dev.thresh.noise.Weigher;
 import dev.thresh.noise.Weighting;
-import dev.thresh.sweep.Pass;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.TensorSource;

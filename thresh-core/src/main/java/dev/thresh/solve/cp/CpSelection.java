@@ -5,7 +5,7 @@ import dev.thresh.fit.Trial;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.model.Cp;
 import dev.thresh.model.Doubt;
-import dev.thresh.tensor.Separable;
+import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;

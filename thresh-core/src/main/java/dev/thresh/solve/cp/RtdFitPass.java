@@ -3,7 +3,7 @@ package dev.thresh.solve.cp;
 import dev.thresh.contraction.KhatriRao;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.kernel.Reweighting;
-import dev.thresh.sweep.Pass;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.sweep.summary.Magnitudes;
 import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.sweep.summary.Sample;

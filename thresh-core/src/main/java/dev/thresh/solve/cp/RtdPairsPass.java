@@ -2,7 +2,7 @@ package dev.thresh.solve.cp;
 
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
-import dev.thresh.sweep.Pass;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;

@@ -2,7 +2,7 @@ package dev.thresh.solve.cp;
 
 import dev.thresh.contraction.KhatriRao;
 import dev.thresh.linalg.kernel.Reweighting;
-import dev.thresh.sweep.Pass;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.TensorSource;

@@ -1,8 +1,8 @@
 package dev.thresh.solve.cp;
 
 import dev.thresh.fit.Run;
-import dev.thresh.sweep.Pass;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Shape;

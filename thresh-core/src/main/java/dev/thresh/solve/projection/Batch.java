@@ -1,10 +1,10 @@
 package dev.thresh.solve.projection;
 
 import dev.thresh.Workers;
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Blas;
 import java.util.ArrayList;
 import java.util.List;
 

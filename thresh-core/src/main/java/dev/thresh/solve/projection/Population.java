@@ -1,10 +1,10 @@
 package dev.thresh.solve.projection;
 
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Blas;
+import dev.thresh.linalg.blas.Lapack;
 import java.util.Arrays;
 
 /** The box that a model's own samples fill, along their principal axes. Immutable. */

@@ -2,9 +2,9 @@ package dev.thresh.solve.projection;
 
 import dev.thresh.BadInputException;
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.linalg.kernel.Residuals;
 import dev.thresh.memory.Memory;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,8 @@ package dev.thresh.solve.tucker;
 
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
-import dev.thresh.sweep.Pass;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.sweep.summary.Magnitudes;
 import dev.thresh.sweep.summary.Sample;
 import dev.thresh.sweep.summary.Survey;

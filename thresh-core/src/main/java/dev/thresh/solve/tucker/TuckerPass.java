@@ -1,14 +1,14 @@
 package dev.thresh.solve.tucker;
 
 import dev.thresh.contraction.TuckerChain;
-import dev.thresh.linalg.Blas;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Blas;
 import dev.thresh.linalg.kernel.Workspaces;
 import dev.thresh.noise.Weigher;
 import dev.thresh.noise.Weighting;
-import dev.thresh.sweep.Pass;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;

@@ -4,8 +4,8 @@ import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
 import dev.thresh.sweep.summary.SliceAdder;
 import dev.thresh.tensor.Box;
-import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 
 /**

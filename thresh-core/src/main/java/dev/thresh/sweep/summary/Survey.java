@@ -5,13 +5,13 @@ import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.kernel.Residuals;
-import dev.thresh.sweep.Blocks;
-import dev.thresh.sweep.Pass;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.sweep.pass.Blocks;
+import dev.thresh.sweep.pass.Pass;
 import dev.thresh.tensor.Box;
-import dev.thresh.tensor.Separable;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;
+import dev.thresh.tensor.modes.Separable;
 import java.io.Serializable;
 import java.util.Arrays;
 

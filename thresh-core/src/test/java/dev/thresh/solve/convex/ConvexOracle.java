@@ -1,7 +1,7 @@
 package dev.thresh.solve.convex;
 
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.model.Decomposition;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Tensor;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.thresh.BadInputException;
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.model.Cp;
 import dev.thresh.model.Decomposition;
 import dev.thresh.synthetic.Planted;

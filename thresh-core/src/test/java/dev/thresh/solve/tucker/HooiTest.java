@@ -3,8 +3,8 @@ package dev.thresh.solve.tucker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.thresh.linalg.Lapack;
 import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Tucker;
 import dev.thresh.synthetic.Planted;

@@ -1,5 +1,7 @@
 package dev.thresh.io.calendar;
 
+import dev.thresh.io.time.Clock;
+import dev.thresh.io.time.WallTimes;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

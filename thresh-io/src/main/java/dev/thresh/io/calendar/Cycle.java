@@ -1,5 +1,6 @@
 package dev.thresh.io.calendar;
 
+import dev.thresh.io.time.Clock;
 import java.util.Locale;
 
 /** A period of the calendar, from the shortest to the longest. */

@@ -4,6 +4,8 @@ import dev.thresh.BadInputException;
 import dev.thresh.io.Axis;
 import dev.thresh.io.Metadata;
 import dev.thresh.io.TableOptions.DateOrder;
+import dev.thresh.io.time.Clock;
+import dev.thresh.io.time.WallTimes;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;

@@ -8,6 +8,8 @@ import dev.thresh.io.format.Extension;
 import dev.thresh.io.format.Reading;
 import dev.thresh.io.table.TableFormat;
 import dev.thresh.io.table.TimedRows;
+import dev.thresh.io.time.Clock;
+import dev.thresh.io.time.WallTimes;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.TensorSource;
 import java.io.IOException;

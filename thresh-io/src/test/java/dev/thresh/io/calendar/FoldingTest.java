@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.thresh.BadInputException;
 import dev.thresh.io.Axis;
 import dev.thresh.io.Metadata;
+import dev.thresh.io.time.Clock;
+import dev.thresh.io.time.WallTimes;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.time.LocalDate;

@@ -1,4 +1,4 @@
-package dev.thresh.io.calendar;
+package dev.thresh.io.time;
 
 import dev.thresh.io.TableOptions.DateOrder;
 import dev.thresh.io.table.Dates;

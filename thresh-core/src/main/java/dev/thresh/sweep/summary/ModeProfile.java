@@ -1,7 +1,11 @@
-package dev.thresh.tensor;
+package dev.thresh.sweep.summary;
 
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.tensor.Algebra;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.TensorSource;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package dev.thresh.io.calendar;
+package dev.thresh.io.time;
 
 import dev.thresh.BadInputException;
 import java.time.LocalDateTime;
@@ -62,7 +62,7 @@ public record Clock(long step, long offset) {
   }
 
   /** The intervals from each of some times to the next that differs. */
-  static long[] gaps(long[] times) {
+  public static long[] gaps(long[] times) {
     long[] sorted = times.clone();
     Arrays.sort(sorted);
     return IntStream.range(1, sorted.length)
@@ -76,7 +76,7 @@ public record Clock(long step, long offset) {
    *
    * @param gaps a sample of the intervals from one reading of a series to its next
    */
-  static Clock of(long[] times, long[] gaps) {
+  public static Clock of(long[] times, long[] gaps) {
     long step = step(gaps);
     if (step % MONTH == 0) {
       return new Clock(step, Math.floorMod(month(times[0]) * MONTH, step));

@@ -1,4 +1,4 @@
-package dev.thresh.linalg;
+package dev.thresh.linalg.blas;
 
 import java.io.File;
 import java.io.IOException;

@@ -1,5 +1,8 @@
-package dev.thresh.linalg;
+package dev.thresh.linalg.blas;
 
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -63,7 +66,8 @@ public final class Blas {
     calls(y).gemv(a, x, y);
   }
 
-  static double dot(Buffer x, Buffer y, int count) {
+  /** The inner product of the first {@code count} numbers of two buffers. */
+  public static double dot(Buffer x, Buffer y, int count) {
     Objects.checkFromIndexSize(0, count, Math.min(x.length(), y.length()));
     return calls(x).dot(x, y, count);
   }

@@ -1,6 +1,9 @@
-package dev.thresh.linalg;
+package dev.thresh.linalg.blas;
 
-import dev.thresh.linalg.NativeCall.Work;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.blas.NativeCall.Work;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,12 @@
-package dev.thresh.tensor;
+package dev.thresh.tensor.modes;
 
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.TensorSink;
+import dev.thresh.tensor.TensorSource;
 import java.io.Serializable;
 import java.util.Objects;
 

@@ -1,8 +1,9 @@
-package dev.thresh.tensor;
+package dev.thresh.sweep.summary;
 
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
+import dev.thresh.tensor.TensorSource;
 
 /**
  * The range and mean of a tensor's finite entries, which are NaN if it has none, and how many of

@@ -1,8 +1,10 @@
-package dev.thresh.linalg;
+package dev.thresh.linalg.blas;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.kernel.F64;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

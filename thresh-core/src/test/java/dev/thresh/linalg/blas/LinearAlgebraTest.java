@@ -1,9 +1,12 @@
-package dev.thresh.linalg;
+package dev.thresh.linalg.blas;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;

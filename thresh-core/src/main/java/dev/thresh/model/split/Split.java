@@ -1,12 +1,13 @@
-package dev.thresh.model;
+package dev.thresh.model.split;
 
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.kernel.LaneBuffers;
 import dev.thresh.linalg.kernel.NoiseKernels;
+import dev.thresh.model.Model;
 import dev.thresh.noise.Noise;
-import dev.thresh.sweep.Blocks;
+import dev.thresh.sweep.pass.Blocks;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.TensorSource;

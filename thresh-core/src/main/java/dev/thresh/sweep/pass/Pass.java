@@ -1,4 +1,4 @@
-package dev.thresh.sweep;
+package dev.thresh.sweep.pass;
 
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.TensorSource;

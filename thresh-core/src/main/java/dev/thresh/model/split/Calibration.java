@@ -1,4 +1,4 @@
-package dev.thresh.model;
+package dev.thresh.model.split;
 
 import dev.thresh.noise.Noise;
 import java.io.Serializable;

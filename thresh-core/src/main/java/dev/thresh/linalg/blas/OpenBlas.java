@@ -1,4 +1,4 @@
-package dev.thresh.linalg;
+package dev.thresh.linalg.blas;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,9 +1,12 @@
-package dev.thresh.tensor;
+package dev.thresh.sweep.summary;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.thresh.Workers;
+import dev.thresh.tensor.ElementType;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 

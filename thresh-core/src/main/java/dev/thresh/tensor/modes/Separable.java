@@ -1,8 +1,10 @@
-package dev.thresh.tensor;
+package dev.thresh.tensor.modes;
 
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.kernel.NoiseKernels;
+import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Shape;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.function.IntFunction;

@@ -1,4 +1,7 @@
-package dev.thresh.linalg;
+package dev.thresh.linalg.blas;
+
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
 
 /** The CBLAS calls of one precision, on arguments whose shapes {@link Blas} has checked. */
 interface Cblas {

@@ -1,4 +1,4 @@
-package dev.thresh.linalg;
+package dev.thresh.linalg.blas;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
