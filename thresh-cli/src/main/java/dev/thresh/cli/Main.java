@@ -39,7 +39,7 @@ public final class Main {
   /** Runs a command and exits with its status. */
   public static void main(String[] args) {
     if (args.length > 2 && !args[0].equals("convert")) {
-      Thread.ofPlatform().daemon().start(Main::loadBlas);
+      Thread.ofPlatform().daemon().start(() -> loadBlas(args[0]));
     }
     System.exit(run(writer(System.out), writer(System.err), args));
   }
@@ -49,10 +49,12 @@ public final class Main {
   }
 
   /** Links OpenBLAS while the options are parsed and the input is read. */
-  private static void loadBlas() {
+  private static void loadBlas(String command) {
     try {
       Blas.load();
-      NoiseKernels.warmUp();
+      if (!command.equals("foreground")) {
+        NoiseKernels.warmUp();
+      }
     } catch (RuntimeException | LinkageError e) {
       // A command that needs OpenBLAS meets the same failure, and reports it.
     }

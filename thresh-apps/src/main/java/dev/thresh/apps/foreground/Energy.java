@@ -29,6 +29,9 @@ final class Energy {
   private static final float PENUMBRA = 0.03f;
   private static final float TINT = 0.0375f;
 
+  /** The variance that light gives q, by its sign bit. */
+  private static final float[] LIGHT = {BRIGHTENING * BRIGHTENING, DIMMING * DIMMING};
+
   // The weights of a colour and of a step, which are far from independent.
   private static final float COLOUR = 0.25f;
   private static final float TEXTURE = 0.4f;
@@ -47,13 +50,20 @@ final class Energy {
 
   private static final int REACH = 2;
 
+  /** Most of a frame is background, so they are sought only near screened pixels with this share. */
+  private static final float SCREEN_SHARE = 0.4f;
+
   /** More change the mean F-measure by about 0.001. */
   private static final int SWEEPS = 2;
 
   private final PixelGrid grid;
   private final Picture frame;
   private final Picture background;
+  private final float[] seen;
+  private final float[] expected;
   private final Ising ising;
+  private final int[] screen;
+
   private final float[] change;
   private final float[] variance;
 
@@ -67,7 +77,10 @@ final class Energy {
     this.frame = frame;
     this.background = background;
     grid = frame.grid;
+    seen = frame.brightness();
+    expected = background.brightness();
     ising = new Ising(grid);
+    screen = grid.knightsMoves();
     change = new float[grid.pixels];
     variance = new float[grid.pixels];
     chiSquare = new float[grid.pixels];
@@ -81,11 +94,13 @@ final class Energy {
    * @param level the brightness of the scene as a whole, above 0
    */
   PixelSet objects(Picture noise, float noiseScale, float level) {
-    weighLight(noise.brightness(), noiseScale, DARK * level);
-    for (int c = 1; c < grid.channels; c++) {
-      weighColour(frame.planes[c], background.planes[c], noise.planes[c], noiseScale, TINT * level);
-    }
-    PixelSet open = PixelSet.above(grid, chiSquare, CANDIDATE_SHARE * THRESHOLD).grown(REACH);
+    weigh(screen, noise, noiseScale, level);
+    PixelSet near =
+        PixelSet.above(grid, screen, chiSquare, SCREEN_SHARE * THRESHOLD).grown(REACH + 1);
+    int[] weighed = near.grown(1).pixels();
+    weigh(weighed, noise, noiseScale, level);
+    PixelSet candidates = PixelSet.above(grid, weighed, chiSquare, CANDIDATE_SHARE * THRESHOLD);
+    PixelSet open = candidates.grown(REACH).within(near);
     int[] sites = open.pixels();
     linkAll(open, sites);
     addEvidence(sites);
@@ -95,27 +110,40 @@ final class Energy {
     return ising.solve(sites, SWEEPS);
   }
 
-  private void weighLight(float[] noise, float noiseScale, float dark) {
-    float[] seen = frame.brightness();
-    float[] expected = background.brightness();
-    for (int i = 0; i < seen.length; i++) {
+  private void weigh(int[] pixels, Picture noise, float noiseScale, float level) {
+    weighLight(pixels, noise.brightness(), noiseScale, DARK * level);
+    if (grid.channels > 1) {
+      weighColour(pixels, noise, noiseScale * noiseScale, TINT * level * TINT * level);
+    }
+  }
+
+  private void weighLight(int[] pixels, float[] noise, float noiseScale, float dark) {
+    for (int i : pixels) {
       float unit = 1 / (Math.abs(expected[i]) + dark);
       float q = (seen[i] - expected[i]) * unit;
       float spread = noiseScale * noise[i] * unit;
       // The sign of noise cannot be predicted, so this takes no branch on it.
-      float light = (DIMMING + BRIGHTENING) / 2 - Math.copySign((DIMMING - BRIGHTENING) / 2, q);
+      float light = LIGHT[Float.floatToRawIntBits(q) >>> (Float.SIZE - 1)];
       change[i] = q;
       variance[i] = spread * spread;
-      chiSquare[i] = q * q / (spread * spread + light * light);
+      chiSquare[i] = q * q / (spread * spread + light);
     }
   }
 
-  private void weighColour(
-      float[] seen, float[] expected, float[] noise, float noiseScale, float tint) {
-    for (int i = 0; i < seen.length; i++) {
-      float error = seen[i] - (1 + change[i]) * expected[i];
-      float spread = noiseScale * noise[i];
-      chiSquare[i] += COLOUR * error * error / (spread * spread + tint * tint);
+  private void weighColour(int[] pixels, Picture noise, float varianceScale, float tint) {
+    float[] blue = frame.planes[1];
+    float[] red = frame.planes[2];
+    float[] usualBlue = background.planes[1];
+    float[] usualRed = background.planes[2];
+    float[] blueNoise = noise.planes[1];
+    float[] redNoise = noise.planes[2];
+    for (int i : pixels) {
+      float gain = 1 + change[i];
+      float bluer = blue[i] - gain * usualBlue[i];
+      float redder = red[i] - gain * usualRed[i];
+      chiSquare[i] +=
+          COLOUR * bluer * bluer / (varianceScale * blueNoise[i] * blueNoise[i] + tint)
+              + COLOUR * redder * redder / (varianceScale * redNoise[i] * redNoise[i] + tint);
     }
   }
 
@@ -140,32 +168,27 @@ final class Energy {
 
   /** A neighbour that is not open is background, so the outline's cost counts against the site. */
   private void link(int neighbour, int site, boolean open) {
-    float difference = change[site] - change[neighbour];
+    float here = change[site];
+    float there = change[neighbour];
     float step =
-        difference * difference / (variance[site] + variance[neighbour] + PENUMBRA * PENUMBRA);
+        (here - there)
+            * (here - there)
+            / (variance[site] + variance[neighbour] + PENUMBRA * PENUMBRA);
     // The step belongs to the side that changed more; given to both, it would widen every object.
-    chiSquare[Math.abs(change[site]) > Math.abs(change[neighbour]) ? site : neighbour] +=
-        TEXTURE * step;
+    int isHere = Float.floatToRawIntBits(there * there - here * here) >>> (Float.SIZE - 1);
+    chiSquare[neighbour + isHere * (site - neighbour)] += TEXTURE * step;
     float cost = LEAST_COST + COST / (1 + SHARPNESS * step);
-    if (open) {
-      ising.link(neighbour, site, cost);
-      float same = sameDetail(neighbour, site);
-      kept[site] += same;
-      kept[neighbour] += same;
-    } else {
+    if (!open) {
       ising.addGain(site, -cost);
+      return;
     }
-  }
-
-  /**
-   * Whether the background's edge, in this light, predicts the frame's better than no edge does.
-   */
-  private float sameDetail(int one, int other) {
-    float[] seen = frame.brightness();
-    float[] expected = background.brightness();
-    float edge = seen[one] - seen[other];
-    float error = edge - (1 + change[one]) * (expected[one] - expected[other]);
-    return (edge * edge - error * error) / (edge * edge + error * error + 1);
+    ising.link(neighbour, site, cost);
+    // Whether the background's edge, in this light, predicts the frame's better than no edge does.
+    float edge = seen[neighbour] - seen[site];
+    float error = edge - (1 + there) * (expected[neighbour] - expected[site]);
+    float same = (edge * edge - error * error) / (edge * edge + error * error + 1);
+    kept[site] += same;
+    kept[neighbour] += same;
   }
 
   private void addEvidence(int[] sites) {

@@ -25,7 +25,9 @@ final class FrameSample {
     int count = Math.min(length, wanted);
     for (int i = 0; i < count; i++) {
       // A random frame from each stretch, since even spacing could miss half of a flicker.
-      byte[] chosen = latest.get(random.nextInt(i * length / count, (i + 1) * length / count));
+      int drawn = random.nextInt(i * length / count, (i + 1) * length / count);
+      // What lingers may be away only at the very start or end.
+      byte[] chosen = latest.get(i == count - 1 ? length - 1 : i == 0 ? 0 : drawn);
       byte[] copy = frames.size() == SIZE ? frames.removeFirst() : new byte[chosen.length];
       System.arraycopy(chosen, 0, copy, 0, chosen.length);
       frames.add(copy);

@@ -1,5 +1,7 @@
 package dev.thresh.apps.foreground;
 
+import java.util.Arrays;
+
 /** The pixels at which a video is analysed, numbered row by row. Immutable. */
 final class PixelGrid {
   final int width;
@@ -81,6 +83,18 @@ final class PixelGrid {
       points[i] = (top + i / across * step) * width + left + i % across * step;
     }
     return points;
+  }
+
+  /** A fifth of the pixels, a knight's move apart: they cross every line, and border the rest. */
+  int[] knightsMoves() {
+    int[] points = new int[Math.ceilDiv(width, 5) * height];
+    int count = 0;
+    for (int y = 0; y < height; y++) {
+      for (int x = 2 * y % 5; x < width; x += 5) {
+        points[count++] = y * width + x;
+      }
+    }
+    return Arrays.copyOf(points, count);
   }
 
   private long[] columns(int from, int to) {

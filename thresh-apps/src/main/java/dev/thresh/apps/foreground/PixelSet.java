@@ -30,6 +30,32 @@ final class PixelSet {
     return region;
   }
 
+  /** The same among some pixels. */
+  static PixelSet above(PixelGrid grid, int[] pixels, float[] values, float bound) {
+    long[] words = new long[grid.all.length];
+    for (int i : pixels) {
+      words[i >> 6] |=
+          (long) (Float.floatToRawIntBits(bound - values[i]) >>> (Float.SIZE - 1)) << i;
+    }
+    return new PixelSet(grid, words);
+  }
+
+  /** The pixels at which two planes differ by more than a multiple of a third. */
+  static PixelSet apart(PixelGrid grid, float[] one, float[] other, float factor, float[] unit) {
+    var region = new PixelSet(grid);
+    for (int from = 0; from < grid.pixels; from += Long.SIZE) {
+      long bits = 0;
+      for (int i = Math.min(from + Long.SIZE, grid.pixels) - 1; i >= from; i--) {
+        float error = one[i] - other[i];
+        float bound = factor * unit[i];
+        bits +=
+            bits + (Float.floatToRawIntBits(bound * bound - error * error) >>> (Float.SIZE - 1));
+      }
+      region.words[from / Long.SIZE] = bits;
+    }
+    return region;
+  }
+
   private static long bitsAbove(float[] values, int from, int to, float bound) {
     long bits = 0;
     for (int i = to - 1; i >= from; i--) {
@@ -92,9 +118,9 @@ final class PixelSet {
   int[] pixels() {
     int[] pixels = new int[area()];
     int count = 0;
-    for (int i = 0; i < words.length; i++) {
-      for (long bits = words[i]; bits != 0; bits &= bits - 1) {
-        pixels[count++] = i * Long.SIZE + Long.numberOfTrailingZeros(bits);
+    for (int at = find(0, grid.pixels, true); at < grid.pixels; at = find(at, grid.pixels, true)) {
+      for (int end = find(at, grid.pixels, false); at < end; at++) {
+        pixels[count++] = at;
       }
     }
     return pixels;
@@ -110,6 +136,10 @@ final class PixelSet {
 
   PixelSet with(PixelSet other) {
     return complement().without(other).complement();
+  }
+
+  PixelSet within(PixelSet other) {
+    return without(other.complement());
   }
 
   PixelSet without(PixelSet other) {

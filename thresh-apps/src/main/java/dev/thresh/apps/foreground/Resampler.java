@@ -2,6 +2,9 @@ package dev.thresh.apps.foreground;
 
 import dev.thresh.BadInputException;
 import dev.thresh.io.Frame;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -14,6 +17,11 @@ final class Resampler {
 
   /** Admits 480 x 270, on which a person a twentieth of the frame high is still 13 pixels. */
   private static final int LARGEST_GRID = 140_000;
+
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private static final long LOW_BYTES = 0x00ff_00ff_00ffL;
 
   final int width;
   final int height;
@@ -49,7 +57,11 @@ final class Resampler {
   /** Averages squares of the frame's pixels. Rows and columns that are left over are not used. */
   void pack(Frame frame, byte[] packed) {
     for (int y = 0; y < grid.height; y++) {
-      packRow(frame.pixels(), frame.channels(), y, packed);
+      if (factor == 2 && frame.channels() == 3 && grid.channels == 3) {
+        halveRow(frame.pixels(), y, packed);
+      } else {
+        packRow(frame.pixels(), frame.channels(), y, packed);
+      }
     }
   }
 
@@ -108,24 +120,15 @@ final class Resampler {
       int green = 0;
       int blue = 0;
       int i = corner;
-      if (factor == 2) {
-        // Loops of two turns cost more to set up than to run.
-        red = pair(pixels, i, channels) + pair(pixels, i + stride, channels);
-        i += next;
-        green = pair(pixels, i, channels) + pair(pixels, i + stride, channels);
-        i += next;
-        blue = pair(pixels, i, channels) + pair(pixels, i + stride, channels);
-      } else {
-        // One loop for the whole square, for the same reason.
-        for (int left = factor * factor, end = i + factor * channels; left > 0; left--) {
-          red += pixels[i] & 0xff;
-          green += pixels[i + next] & 0xff;
-          blue += pixels[i + 2 * next] & 0xff;
-          i += channels;
-          if (i == end) {
-            end += stride;
-            i = end - factor * channels;
-          }
+      // One loop for the whole square, as short loops cost more to set up than to run.
+      for (int left = factor * factor, end = i + factor * channels; left > 0; left--) {
+        red += pixels[i] & 0xff;
+        green += pixels[i + next] & 0xff;
+        blue += pixels[i + 2 * next] & 0xff;
+        i += channels;
+        if (i == end) {
+          end += stride;
+          i = end - factor * channels;
         }
       }
       float brightness = Colours.brightness((float) red, (float) green, (float) blue);
@@ -137,8 +140,26 @@ final class Resampler {
     }
   }
 
-  private static int pair(byte[] pixels, int at, int step) {
-    return (pixels[at] & 0xff) + (pixels[at + step] & 0xff);
+  /** The same for the usual case, squares of 2 x 2 in colour, with six samples in one number. */
+  private void halveRow(byte[] pixels, int y, byte[] packed) {
+    float scale = 0.99999f / 4;
+    int plane = grid.pixels;
+    int stride = 3 * width;
+    int corner = 2 * y * stride;
+    for (int at = y * grid.width, end = at + grid.width; at < end; at++, corner += 6) {
+      // The lower row is read from two bytes back, so as not to pass the end of the frame.
+      long upper = (long) LONGS.get(pixels, corner);
+      long lower = (long) LONGS.get(pixels, corner + stride - 2) >>> 16;
+      long even = (upper & LOW_BYTES) + (lower & LOW_BYTES);
+      long odd = (upper >>> 8 & LOW_BYTES) + (lower >>> 8 & LOW_BYTES);
+      float red = (char) (even + (odd >>> 16));
+      float green = (char) (odd + (even >>> 32));
+      float blue = (char) ((even >>> 16) + (odd >>> 32));
+      float brightness = Colours.brightness(red, green, blue);
+      packed[at] = round(brightness * scale + Byte.MIN_VALUE);
+      packed[at + plane] = round(Colours.blueness(blue, brightness) * scale);
+      packed[at + 2 * plane] = round(Colours.redness(red, brightness) * scale);
+    }
   }
 
   /** Adding 1.5 x 2^23 leaves the nearest integer in the low bits, far sooner than a cast does. */

@@ -88,13 +88,12 @@ final class Residual {
 
   /** The pixels whose brightness has changed, for whatever reason. */
   PixelSet changed() {
-    float[] seen = frame.brightness();
-    float[] expected = background.brightness();
-    float[] spread = noise.brightness();
-    for (int i = 0; i < excess.length; i++) {
-      excess[i] = Math.abs(seen[i] - expected[i]) - CHANGED * noiseScale * spread[i];
-    }
-    return PixelSet.above(grid, excess, 0);
+    return PixelSet.apart(
+        grid,
+        frame.brightness(),
+        background.brightness(),
+        CHANGED * noiseScale,
+        noise.brightness());
   }
 
   /** The areas that are as much darker as a hard shadow is. */

@@ -1,7 +1,5 @@
 package dev.thresh.apps.foreground;
 
-import java.util.Arrays;
-
 /**
  * Registers a frame to a reference, by a translation and a gain. A low-rank model can only follow
  * shakes of about a pixel and light that it has seen, so jolts and flashes are taken out first.
@@ -22,6 +20,9 @@ final class Stabiliser {
 
   /** Three stops either way: darker frames hold too few grey levels to compare. */
   private static final float MAX_GAIN = 8;
+
+  /** A gain is a multiple of one over this, which is half a grey level of white. */
+  private static final float GAIN_STEPS = 512;
 
   /** Added to both sides of a ratio of grey levels, which is otherwise noise near black. */
   private static final float BLACK = 4;
@@ -59,7 +60,10 @@ final class Stabiliser {
       for (int neighbour = 0; neighbour < 9; neighbour++) {
         int x = fromX + (neighbour % 3 - 1) * step;
         int y = fromY + (neighbour / 3 - 1) * step;
-        int mismatch = mismatch(packed, y * reference.grid.width + x, expected);
+        int mismatch =
+            x == fromX && y == fromY
+                ? least
+                : mismatch(packed, y * reference.grid.width + x, expected);
         if (mismatch < least) {
           least = mismatch;
           right = x;
@@ -74,20 +78,27 @@ final class Stabiliser {
 
   private float gain(byte[] packed, int offset) {
     float[] scene = reference.brightness();
-    float[] ratios = new float[points.length];
-    for (int i = 0; i < points.length; i++) {
-      float seen = (float) (packed[points[i] + offset] - Resampler.zero(0));
-      ratios[i] = (seen + BLACK) / (scene[points[i]] + BLACK);
+    int[] counts = new int[(int) (MAX_GAIN * GAIN_STEPS) + 1];
+    for (int point : points) {
+      float seen = (float) (packed[point + offset] - Resampler.zero(0));
+      int ratio = (int) (GAIN_STEPS * (seen + BLACK) / (scene[point] + BLACK) + 0.5f);
+      counts[Math.max(0, Math.min(ratio, counts.length - 1))]++;
     }
-    return Math.clamp(mode(ratios), 1 / MAX_GAIN, MAX_GAIN);
+    // A counting sort, as this runs twice for each frame.
+    int[] ratios = new int[points.length];
+    for (int ratio = 0, sorted = 0; sorted < ratios.length; ratio++) {
+      for (int left = counts[ratio]; left > 0; left--) {
+        ratios[sorted++] = ratio;
+      }
+    }
+    return Math.max((float) mode(ratios) / GAIN_STEPS, 1 / MAX_GAIN);
   }
 
   /**
-   * The mode of the ratios, as the middle of their shortest quarter: objects may cover more than
+   * The mode of sorted ratios, as the middle of their shortest quarter: objects may cover more than
    * half of a frame.
    */
-  private static float mode(float[] ratios) {
-    Arrays.sort(ratios);
+  private static int mode(int[] ratios) {
     int span = ratios.length / 4;
     int best = 0;
     for (int i = 1; i + span < ratios.length; i++) {

@@ -64,7 +64,7 @@ final class StillScene {
   }
 
   private static byte[] evenly(List<byte[]> sample, int index, int count) {
-    return sample.get((2 * index + 1) * sample.size() / (2 * count));
+    return sample.get(index * (sample.size() - 1) / (count - 1));
   }
 
   /** Keeps an earlier model where it sees objects in much of the sample. */

@@ -83,7 +83,7 @@ final class SubspaceLearner implements Background.Learner {
           fit.accept(residual.background, t);
           residual.measure(noise);
           PixelSet found = residual.objects(Outlines.OWN);
-          PixelSet shadows = residual.dimmed().without(found.grown(shadowReach).complement());
+          PixelSet shadows = residual.dimmed().within(found.grown(shadowReach));
           objects[t] = found.with(shadows).withRim();
           residual.frame.copyFrom(residual.background, objects[t].pixels());
           frames.set(t, residual.frame);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.thresh.io.format.Reading;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;
 
@@ -72,22 +73,23 @@ public final class Png {
   private static byte[] filter(byte[] samples, int height) {
     int length = samples.length / height;
     byte[] filtered = new byte[samples.length + height];
-    byte[] above = new byte[length];
-    byte[] row = new byte[length];
-    for (int y = 0; y < height; y++) {
-      System.arraycopy(samples, y * length, row, 0, length);
-      subtractAndKeep(row, above);
-      filtered[y * (length + 1)] = UP;
-      System.arraycopy(row, 0, filtered, y * (length + 1) + 1, length);
+    filtered[0] = UP;
+    System.arraycopy(samples, 0, filtered, 1, length);
+    for (int y = 1; y < height; y++) {
+      int row = y * length;
+      filtered[row + y] = UP;
+      // Most of a mask's row is as the one above, and the JDK compares many bytes at a time.
+      int same = Arrays.mismatch(samples, row - length, row, samples, row, row + length);
+      if (same >= 0) {
+        subtract(samples, row + same, row + length, length, filtered, y + 1);
+      }
     }
     return filtered;
   }
 
-  private static void subtractAndKeep(byte[] row, byte[] above) {
-    for (int i = 0; i < row.length; i++) {
-      byte sample = row[i];
-      row[i] = (byte) (sample - above[i]);
-      above[i] = sample;
+  private static void subtract(byte[] samples, int from, int to, int back, byte[] into, int shift) {
+    for (int i = from; i < to; i++) {
+      into[i + shift] = (byte) (samples[i] - samples[i - back]);
     }
   }
 
