@@ -3,8 +3,6 @@ package dev.thresh.cli;
 import dev.thresh.cli.output.Outputs;
 import dev.thresh.model.Decomposition;
 import dev.thresh.solve.Solver;
-import dev.thresh.solve.SweepSolver;
-import dev.thresh.solve.convex.Snapshots;
 import dev.thresh.sweep.Checkpoint;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,8 +16,7 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Solves with a checkpoint: where that lies, and what ties it to the input and the options. */
 record Resumption(DecomposeFiles files, Site site, CommandSpec command, Console console) {
-  private static final String SWEEPS = ".thresh-checkpoint-";
-  private static final String STATE = ".thresh-snapshot-";
+  private static final String PREFIX = ".thresh-checkpoint-";
 
   /** Seconds before the first save, for those who know that their runs are killed early. */
   private static final String GRACE_PROPERTY = "thresh.checkpoint.after";
@@ -42,27 +39,19 @@ record Resumption(DecomposeFiles files, Site site, CommandSpec command, Console 
 
   Decomposition<?> solve(Solver<?, ?> solver, boolean resume) throws IOException {
     Integer grace = Integer.getInteger(GRACE_PROPERTY);
-    if (solver instanceof SweepSolver<?, ?> sweeping) {
-      try (var checkpoint = new Checkpoint(site.data(), file(SWEEPS), this::job, console::warn)) {
-        if (grace != null) {
-          checkpoint.savingAfter(Duration.ofSeconds(grace));
-        }
-        announce(file(SWEEPS), resume, resume && checkpoint.resume());
-        return sweeping.decompose(checkpoint);
+    Path file = file();
+    try (var checkpoint = new Checkpoint(site.data(), file, this::job, console::warn)) {
+      if (grace != null) {
+        checkpoint.savingAfter(Duration.ofSeconds(grace));
       }
+      announce(file, resume, resume && checkpoint.resume());
+      return solver.decompose(checkpoint);
     }
-    var snapshots = new Snapshots(site.tensor(), file(STATE), this::job, console::warn);
-    if (grace != null) {
-      snapshots.savingAfter(Duration.ofSeconds(grace));
-    }
-    announce(file(STATE), resume, resume && snapshots.resume());
-    return solver.decompose(snapshots);
   }
 
-  /** Deletes what any method saved for this output, once the results are safe. */
+  /** Deletes what was saved for this output, once the results are safe. */
   void forget() throws IOException {
-    Files.deleteIfExists(file(SWEEPS));
-    Snapshots.delete(file(STATE));
+    Checkpoint.delete(file());
   }
 
   private void announce(Path file, boolean asked, boolean found) {
@@ -79,10 +68,10 @@ record Resumption(DecomposeFiles files, Site site, CommandSpec command, Console 
    * The output folder must not appear before its results, so this lies in the nearest folder that
    * exists, or in the one that was nearest when an earlier run began.
    */
-  private Path file(String prefix) {
+  private Path file() {
     Path workplace = files.workplace().toAbsolutePath().normalize();
     String output = files.out.local() == null ? files.out.text() : workplace.toString();
-    String name = prefix.concat(Integer.toHexString(output.hashCode()));
+    String name = PREFIX.concat(Integer.toHexString(output.hashCode()));
     for (Path folder = workplace; folder != null; folder = folder.getParent()) {
       if (Files.exists(folder.resolve(name))) {
         return folder.resolve(name);

@@ -6,6 +6,7 @@ import dev.thresh.linalg.Precision;
 import dev.thresh.model.Decomposition;
 import dev.thresh.model.Model;
 import dev.thresh.model.Progress;
+import dev.thresh.sweep.Sweeper;
 import dev.thresh.tensor.Allocator;
 import dev.thresh.tensor.TensorSource;
 import java.util.concurrent.CancellationException;
@@ -34,6 +35,14 @@ public abstract class Solver<M extends Model, S extends Solver<M, S>> {
    * @throws CancellationException if the calling thread is interrupted
    */
   public abstract Decomposition<M> decompose(TensorSource data);
+
+  /**
+   * Splits a tensor that is behind a {@link dev.thresh.sweep.Checkpoint} or, for a {@link
+   * SweepSolver}, on a cluster. The caller must keep it unchanged while the result is used.
+   */
+  public Decomposition<M> decompose(Sweeper data) {
+    return decompose(data.entries());
+  }
 
   /** Replaces all the shared settings at once. */
   public abstract S with(Settings settings);

@@ -35,8 +35,6 @@ public abstract class SweepSolver<M extends Model, S extends SweepSolver<M, S>>
         result.model(), result.diagnostics(), Checksummed.of(data, workers), result.split());
   }
 
-  /**
-   * Splits a tensor wherever it lives. The caller must keep it unchanged while the result is used.
-   */
+  @Override
   public abstract Decomposition<M> decompose(Sweeper data);
 }

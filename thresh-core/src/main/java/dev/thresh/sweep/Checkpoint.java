@@ -1,9 +1,12 @@
 package dev.thresh.sweep;
 
 import dev.thresh.BadInputException;
+import dev.thresh.Workers;
 import dev.thresh.sweep.journal.CheckpointFile;
 import dev.thresh.sweep.journal.Journal;
 import dev.thresh.sweep.journal.Serial;
+import dev.thresh.sweep.journal.StateFile;
+import dev.thresh.sweep.journal.StateKeeping;
 import dev.thresh.sweep.pass.Pass;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
@@ -21,10 +24,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sweeper that saves its summaries, so that a solve that was killed can be repeated without
- * repeating its sweeps. A summary is filed under the whole of its pass and is used only for the
- * same pass, so a resumed solve is bit for bit the solve that was never stopped, and any summary
- * that is missing or damaged is simply computed again. Not thread-safe.
+ * Data whose solve can be resumed after a kill. Give it to any solver in place of the data: a
+ * resumed solve is bit for bit the solve that was never stopped. Not thread-safe.
+ *
+ * <p>A solver that only sweeps has its summaries saved. Each is filed under the whole of its pass
+ * and is used only for the same pass, and one that is missing or damaged is computed again. A
+ * convex solver saves all its state now and then, replacing the last copy.
  */
 public final class Checkpoint implements Sweeper, Closeable {
   /** A run shorter than this is repeated sooner than resumed, and is spared all the cost. */
@@ -41,6 +46,7 @@ public final class Checkpoint implements Sweeper, Closeable {
   private final long started = System.nanoTime();
   private final Sweeper data;
   private final CheckpointFile file;
+  private final StateFile state;
   private Duration grace = GRACE;
   private @Nullable Journal journal;
   private boolean resuming;
@@ -59,11 +65,19 @@ public final class Checkpoint implements Sweeper, Closeable {
   public Checkpoint(Sweeper data, Path file, Supplier<String> job, Consumer<String> warnings) {
     this.data = data;
     this.file = new CheckpointFile(file, job, warnings);
+    state = new StateFile(this.file, data.shape(), data.type());
+  }
+
+  /** The same for a tensor on this machine, swept by all its processors. */
+  public static Checkpoint of(
+      TensorSource data, Path file, Supplier<String> job, Consumer<String> warnings) {
+    return new Checkpoint(Sweeper.of(data, Workers.all()), file, job, warnings);
   }
 
   /** Sets how long a run goes before anything is saved; returns this. */
   public Checkpoint savingAfter(Duration grace) {
     this.grace = grace;
+    state.setInterval(grace);
     return this;
   }
 
@@ -75,6 +89,9 @@ public final class Checkpoint implements Sweeper, Closeable {
   public boolean resume() throws IOException {
     if (!Files.exists(file.path())) {
       return false;
+    }
+    if (state.resume()) {
+      return true;
     }
     Journal saved;
     try {
@@ -103,6 +120,11 @@ public final class Checkpoint implements Sweeper, Closeable {
   @Override
   public Optional<TensorSource> local() {
     return data.local();
+  }
+
+  @Override
+  public TensorSource entries() {
+    return ended ? data.entries() : new StateKeeping(data.entries(), state);
   }
 
   @Override
@@ -175,9 +197,14 @@ public final class Checkpoint implements Sweeper, Closeable {
     file.giveUp(cause);
   }
 
+  /** Deletes a checkpoint's file, and any half-written successor, once the results are safe. */
+  public static void delete(Path file) throws IOException {
+    StateFile.delete(file);
+  }
+
   /**
-   * Closes the file, which is the caller's to delete once the results are safe. Later sweeps are
-   * not saved.
+   * Closes the file, which is the caller's to {@link #delete} once the results are safe. Later
+   * solves are not saved.
    */
   @Override
   public void close() throws IOException {

@@ -1,5 +1,6 @@
 package dev.thresh.sweep;
 
+import dev.thresh.BadInputException;
 import dev.thresh.Workers;
 import dev.thresh.sweep.pass.Blocks;
 import dev.thresh.sweep.pass.Pass;
@@ -31,6 +32,16 @@ public interface Sweeper {
   /** The tensor itself, if it is on this machine and so can be read by whole fibres. */
   default Optional<TensorSource> local() {
     return Optional.empty();
+  }
+
+  /**
+   * The tensor as a solver that keeps state for every entry reads it.
+   *
+   * @throws BadInputException if it is on a cluster
+   */
+  default TensorSource entries() {
+    return local()
+        .orElseThrow(() -> new BadInputException("rstd, snn and tsvd run on one machine only"));
   }
 
   /** Sweeps on this machine, with results that do not depend on the number of threads. */

@@ -67,7 +67,7 @@ record AdmmSolve(ConvexProblem problem, ConvexChoices choices, Run run) {
 
   private StopReason iterate(Admm admm) {
     boolean mayEndSlowly = problem.settings().tolerance() == null;
-    Snapshots.Iterations iterations = Snapshots.of(problem.data(), run, admm::exchange);
+    var iterations = new Iterations(problem.data(), run, admm::exchange);
     do {
       admm.iterate();
       double residual = admm.residual();

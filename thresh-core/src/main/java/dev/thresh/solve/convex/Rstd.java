@@ -149,8 +149,8 @@ public final class Rstd extends Solver<Tucker, Rstd> {
     var descent = new RstdDescent(problem, norms, eta, base);
     var schedule =
         new RstdSchedule(problem, descent.entryThreshold(), penalties.isOpen(), run.tolerance());
-    Snapshots.Iterations iterations =
-        Snapshots.of(
+    var iterations =
+        new Iterations(
             problem.data(),
             run,
             state -> {

@@ -7,6 +7,7 @@ import dev.thresh.model.Decomposition;
 import dev.thresh.model.Progress;
 import dev.thresh.solve.Solver;
 import dev.thresh.solve.tucker.RobustTucker;
+import dev.thresh.sweep.Checkpoint;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class SnapshotsTest {
+class ConvexCheckpointTest {
   private static final Tensor CUBE = planted(Shape.of(11, 12, 13), 2, 2, 2);
 
   @TempDir Path folder;
@@ -61,14 +63,14 @@ class SnapshotsTest {
     Decomposition<?> unbroken = solver.decompose(data);
     int iterations = unbroken.diagnostics().iterations();
     for (int death = 2; death <= iterations; death++) {
-      Snapshots snapshots = open(data, "job");
-      assertThat(snapshots.resume()).isEqualTo(death > 2);
-      killAt(death, solver, snapshots);
+      Checkpoint checkpoint = open(data, "job");
+      assertThat(checkpoint.resume()).isEqualTo(death > 2);
+      killAt(death, solver, mortal -> mortal.decompose(checkpoint));
     }
-    Snapshots last = open(data, "job");
+    Checkpoint last = open(data, "job");
     assertThat(last.resume()).isTrue();
     Decomposition<?> resumed = solver.decompose(last);
-    Snapshots.delete(folder.resolve("state"));
+    Checkpoint.delete(folder.resolve("state"));
 
     assertThat(resumed.diagnostics().history()).isEqualTo(unbroken.diagnostics().history());
     assertThat(Arrays.mismatch(resumed.lowRank().toArray(), unbroken.lowRank().toArray()))
@@ -79,22 +81,23 @@ class SnapshotsTest {
   @Test
   void refusesAnotherJobAndATruncatedFile() throws IOException {
     Snn solver = Snn.defaults().withEta(0.1);
-    killAt(3, solver, open(CUBE, "job"));
+    killAt(3, solver, mortal -> mortal.decompose(open(CUBE, "job")));
     assertThatThrownBy(open(CUBE, "jo")::resume).hasMessageContaining("other options");
 
     Path file = folder.resolve("state");
     Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 5000));
-    Snapshots cut = open(CUBE, "job");
+    Checkpoint cut = open(CUBE, "job");
     cut.resume();
     assertThatThrownBy(() -> solver.decompose(cut)).hasMessageContaining("truncated");
   }
 
   @Test
-  void aViewIsSavedAndResumedLikeTheDataItself() throws IOException {
+  @SuppressWarnings("deprecation")
+  void aViewOfSnapshotsIsSavedAndResumedLikeTheDataItself() throws IOException {
     Snn solver = Snn.defaults().withEta(0.1).withMaxIterations(6);
     Tensor mask = new Planted(2).hide(CUBE, 0.2);
-    killAt(4, solver, open(CUBE, "job").masked(mask).scaled(2));
-    Snapshots again = open(CUBE, "job");
+    killAt(4, solver, mortal -> mortal.decompose(snapshots().masked(mask).scaled(2)));
+    Snapshots again = snapshots();
     TensorSource view = again.masked(mask).scaled(2);
     assertThat(again.resume()).isTrue();
     assertThat(solver.decompose(view).lowRank().toArray())
@@ -102,24 +105,44 @@ class SnapshotsTest {
   }
 
   @Test
-  void aSolverThatWouldSaveNothingRefusesThem() {
-    assertThatThrownBy(() -> RobustTucker.defaults().decompose(open(CUBE, "job")))
+  void aSolverThatWouldSaveNothingRefusesSnapshots() {
+    assertThatThrownBy(() -> RobustTucker.defaults().decompose(snapshots()))
         .hasMessageContaining("Checkpoint");
   }
 
-  private static void killAt(int iteration, Solver<?, ?> solver, TensorSource data) {
+  @Test
+  void theFileOfAnotherKindOfSolverIsRefusedOrReplaced() throws IOException {
+    Snn convex = Snn.defaults().withEta(0.1);
+    killAt(3, convex, mortal -> mortal.decompose(open(CUBE, "snn")));
+    try (Checkpoint sweeps = open(CUBE, "tucker")) {
+      assertThatThrownBy(sweeps::resume).hasMessageContaining("other options");
+      killAt(3, RobustTucker.defaults(), mortal -> mortal.decompose(sweeps));
+    }
+    assertThatThrownBy(open(CUBE, "snn")::resume).hasMessageContaining("other options");
+    try (Checkpoint sweeps = open(CUBE, "tucker")) {
+      assertThat(sweeps.resume()).isTrue();
+    }
+  }
+
+  private static void killAt(int iteration, Solver<?, ?> solver, Consumer<Solver<?, ?>> solve) {
     Solver<?, ?> mortal =
         solver.withListener((Progress progress) -> {
           if (progress.iteration() == iteration) {
             throw new CancellationException();
           }
         });
-    assertThatThrownBy(() -> mortal.decompose(data)).isInstanceOf(CancellationException.class);
+    assertThatThrownBy(() -> solve.accept(mortal)).isInstanceOf(CancellationException.class);
   }
 
-  private Snapshots open(Tensor data, String job) {
-    return new Snapshots(
+  private Checkpoint open(Tensor data, String job) {
+    return Checkpoint.of(
             data, folder.resolve("state"), () -> job, text -> assertThat(text).isNull())
+        .savingAfter(Duration.ZERO);
+  }
+
+  @SuppressWarnings("deprecation")
+  private Snapshots snapshots() {
+    return new Snapshots(CUBE, folder.resolve("state"), () -> "", text -> assertThat(text).isNull())
         .savingAfter(Duration.ZERO);
   }
 
