@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -29,9 +28,7 @@ final class ConvertCommand implements Callable<Integer> {
       description = "Its extension chooses the format; with none, it is a new folder of PNG files.")
   Path out;
 
-  @Option(names = "--lossy", description = "Allow a format that alters the values.")
-  boolean lossy;
-
+  @Mixin LossyOption lossy;
   @Mixin InputOptions input;
   @Mixin FoldOption fold;
   @Mixin MemoryOptions memory;
@@ -40,13 +37,13 @@ final class ConvertCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     try (Outputs outputs = common.outputs(List.of(in))) {
-      Tensors.checkFormat(out, lossy);
+      Tensors.checkFormat(out, lossy.allowed);
       Path staged = outputs.file(out);
       Allocator room = memory.allocator(out);
       TensorFile flat =
           input.read(in, new ReadOptions("", room, common.workers()), common.console());
       TensorFile read = fold.apply(flat, input, common.console());
-      var options = new WriteOptions(read.metadata(), lossy, room, common.workers());
+      var options = new WriteOptions(read.metadata(), lossy.allowed, room, common.workers());
       Tensors.write(staged, read.tensor(), options);
       outputs.commit();
       common.console().say("wrote " + read.tensor().shape() + " entries to " + out);

@@ -39,12 +39,7 @@ final class EventsCommand implements Callable<Integer> {
       description = "A table with a time column: one series, wide or long.")
   Path in;
 
-  @Option(
-      names = {"-o", "--output"},
-      required = true,
-      paramLabel = "DIR",
-      description = "The folder for the results.")
-  Path out;
+  @Mixin FolderOption output;
 
   @Option(
       names = "--model",
@@ -52,19 +47,18 @@ final class EventsCommand implements Callable<Integer> {
       description = "Judge the rows by an earlier run's model.npz, without refitting.")
   @Nullable Path model;
 
-  @Option(names = "--no-report", description = "Skip report.html.")
-  boolean noReport;
-
+  @Mixin NoReportOption report;
   @Mixin InputOptions input;
   @Mixin CommonOptions common;
 
   @Override
   public Integer call() throws IOException {
+    Path out = output.path;
     List<Path> inputs = model == null ? List.of(in) : List.of(in, ModelFile.locate(model));
     try (Console console = common.console();
         Outputs outputs = common.outputs(inputs)) {
       var results = new EventResults(outputs, out, model == null);
-      Path page = noReport ? null : outputs.file(out.resolve("report.html"));
+      Path page = report.noReport ? null : outputs.file(out.resolve("report.html"));
       EventModel saved = model == null ? null : EventModel.read(model);
       ReadOptions reading = input.applyTo(ReadOptions.defaults().withWorkers(common.workers()));
       TimeTable table = TimeTable.read(in, saved == null ? reading : saved.reading(reading));
@@ -101,6 +95,6 @@ final class EventsCommand implements Callable<Integer> {
     }
     String count =
         events.isEmpty() ? "no events" : events.size() == 1 ? "1 event" : events.size() + " events";
-    console.say(count + "; results are in " + out);
+    console.say(count + "; results are in " + output.path);
   }
 }

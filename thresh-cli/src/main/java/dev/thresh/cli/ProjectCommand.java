@@ -41,12 +41,7 @@ final class ProjectCommand implements Callable<Integer> {
   @Parameters(index = "1", paramLabel = "IN", description = "One sample or many.")
   Path in;
 
-  @Option(
-      names = {"-o", "--output"},
-      required = true,
-      paramLabel = "DIR",
-      description = "The folder for the results.")
-  Path out;
+  @Mixin FolderOption output;
 
   @Option(
       names = "--sample-mode",
@@ -77,6 +72,7 @@ final class ProjectCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    Path out = output.path;
     List<Path> inputs = new ArrayList<>(List.of(ModelFile.locate(model), in));
     if (mask != null) {
       inputs.add(mask);

@@ -53,9 +53,7 @@ final class ReconstructCommand implements Callable<Integer> {
       description = "Default: single if that held the original data exactly.")
   @Nullable Precision precision;
 
-  @Option(names = "--lossy", description = "Allow a format that rounds or alters the values.")
-  boolean lossy;
-
+  @Mixin LossyOption lossy;
   @Mixin MemoryOptions memory;
   @Mixin CommonOptions common;
 
@@ -70,7 +68,7 @@ final class ReconstructCommand implements Callable<Integer> {
           Objects.requireNonNullElse(precision, saved.provenance().dataType().precision());
       ElementType type = ElementType.of(chosen);
       var options =
-          new WriteOptions(saved.metadataOf(box), lossy, memory.allocator(out), common.workers());
+          new WriteOptions(saved.metadataOf(box), lossy.allowed, memory.allocator(out), common.workers());
       Tensors.checkWritable(out, box.shape(), type, options);
       try (TensorWriter writer = Tensors.create(file, box.shape(), type, options)) {
         saved.model().writeTo(box, writer, chosen, common.workers());

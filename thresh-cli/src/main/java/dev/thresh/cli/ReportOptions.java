@@ -6,11 +6,7 @@ import java.io.IOException;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that illustrate a folder of results. */
-final class ReportOptions {
-
-  @Option(names = "--no-report", description = "Skip report.html.")
-  boolean noReport;
-
+final class ReportOptions extends NoReportOption {
   @Option(names = "--no-previews", description = "Skip the preview pictures and videos.")
   boolean noPreviews;
 

@@ -7,33 +7,11 @@ final class ReweightingF64 implements Reweighting {
   static final Reweighting INSTANCE = new ReweightingF64();
 
   @Override
-  public void subtract(Buffer data, double scale, Buffer model, int count) {
-    var a = F64.array(data);
-    var low = F64.array(model);
-    var factor = F64.real(scale);
-    for (int i = 0; i < count; i++) {
-      a[i] = a[i] * factor - low[i];
-    }
-    if (!(data.dot(data, count) < FAR * FAR)) {
-      bringNear(data, count);
-    }
-  }
-
-  private static void bringNear(Buffer residuals, int count) {
+  public int psi(Buffer residuals, double clip, double cut, Buffer psi, int count) {
+    flagBelow(residuals, cut, psi, count);
+    int kept = (int) psi.dot(psi, count);
     var r = F64.array(residuals);
-    var far = F64.real(FAR);
-    for (int i = 0; i < count; i++) {
-      var near = F64.below(r[i], far);
-      r[i] = F64.keep(r[i], near) + F64.keep(far, ~near);
-    }
-  }
-
-  @Override
-  public int pull(Buffer residuals, double clip, double cut, Buffer pulls, int count) {
-    flagBelow(residuals, cut, pulls, count);
-    int kept = (int) pulls.dot(pulls, count);
-    var r = F64.array(residuals);
-    var out = F64.array(pulls);
+    var out = F64.array(psi);
     var high = F64.real(clip);
     var low = -high;
     for (int i = 0; i < count; i++) {

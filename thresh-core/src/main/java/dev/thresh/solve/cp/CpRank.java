@@ -22,7 +22,7 @@ record CpRank(int most, boolean isGiven) {
   /** With fewer observed entries than this for each unknown, any data can be fitted. */
   static final int ENTRIES_PER_UNKNOWN = 3;
 
-  /** Copies of the factors alive at once: the secants, conjugate gradients and a few fits. */
+  /** Copies of the factors alive at once: those of conjugate gradients and of a few fits. */
   private static final int FACTOR_COPIES = 40;
 
   /** Refuses a rank that no tensor could use. */

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * blocks, which defeat the methods that work on unfoldings.
  *
  * <p>Stages add components by the tensor power method on the deflated tensor, and refine them by
- * gradient ascent in turn with thresholding. The rank and the thresholds come from the data. The
- * model has three equal factors, and the sigmas as its weights. Data that is not symmetric up to
- * rounding is refused; {@link RobustCp} takes any.
+ * gradient ascent in turn with thresholding. The rank and the thresholds come from the data. If
+ * that ends in doubt, {@link RobustCp} is tried. The model has three equal factors, and the sigmas
+ * as its weights. Data that is not symmetric up to rounding is refused.
  */
 public final class Rtd extends SweepSolver<Cp, Rtd> {
   private final @Nullable Integer rank;

@@ -1,24 +1,27 @@
 package dev.thresh.solve.cp;
 
+import dev.thresh.linalg.Matrix;
 import dev.thresh.sweep.summary.Magnitudes;
+import java.util.Arrays;
 
 /**
- * A CP model and what one sweep learnt about it, in the solver's units.
+ * A symmetric CP model, and what an {@link RtdPass} with these thresholds found at it.
  *
- * @param gradient the direction in which the loss falls fastest
- * @param support for each entry of each factor, the mean weight of the data that it rests on: 1 if
- *     all are inliers, 0 if all are missing or cut
+ * @param gradient {@code psi(T - L)(I, u, u)} for each unit vector u of the model
+ * @param support for each entry of u, the mean weight of the data that it rests on: 1 if all are
+ *     inliers, 0 if all are missing or cut
  * @param resolution residuals below this are taken for rounding
  */
 record RtdFit(
     CpFactors model,
-    RtdThreshold threshold,
-    CpFactors gradient,
-    CpFactors support,
-    RtdFitPass.Summary sums,
+    double clip,
+    double cut,
+    Matrix gradient,
+    Matrix support,
+    RtdPass.Sums sums,
     double resolution) {
   /** The lower quartile of the magnitudes of normal numbers. */
-  static final double NORMAL_QUARTILE = 0.3186;
+  private static final double NORMAL_QUARTILE = 0.3186;
 
   /** Normal noise passes this many deviations once in 16000 entries. */
   private static final double OUTLIER_DEVIATIONS = 4;
@@ -26,23 +29,16 @@ record RtdFit(
   /** The deviation of the inliers settles to a percent in fewer rounds than this. */
   private static final int TRIMMING_ROUNDS = 10;
 
-  /** Steps in the integral over the residuals' distribution. */
-  private static final int QUANTILES = 256;
-
   /** The errors of a model that is exact at the lower quartile reach this many resolutions. */
   private static final double ROUNDING_TAIL = 10;
 
+  /** Bounds the step of an entry that rests on almost no inliers. */
+  private static final double LEAST_SUPPORT = 1e-4;
+
+  private static final int QUANTILES = 256;
+
   int rank() {
     return model.rank();
-  }
-
-  double loss() {
-    return sums.loss;
-  }
-
-  /** The sum of the squares of the thresholded residuals. */
-  double energy() {
-    return sums.energy;
   }
 
   /**
@@ -50,22 +46,28 @@ record RtdFit(
    * comes from their lower quartile, so that it survives a majority of outliers.
    */
   double scale() {
-    return sample().quantile(0.25) / NORMAL_QUARTILE;
+    return sums.weighted.quantile(0.25) / NORMAL_QUARTILE;
   }
 
-  /** The deviation of the residuals everywhere, outliers included, from their median. */
-  double spread() {
-    return sums.plain.quantile(0.5) / Magnitudes.NORMAL_MEDIAN;
+  /** The root mean square of the thresholded residuals. */
+  double noise() {
+    return Math.sqrt(sums.energy / (double) Math.max(1, sums.inliers));
   }
 
-  /** The size from which a residual is no longer noise: the smallest that its own inliers give. */
+  /** The least {@code z} that is four deviations of the residuals below it. */
   double outlierLimit() {
     double limit = OUTLIER_DEVIATIONS * scale();
     for (int round = 0; round < TRIMMING_ROUNDS; round++) {
-      double median = sample().quantile(sample().shareBelow(limit) / 2);
+      double median = sums.weighted.quantile(sums.weighted.shareBelow(limit) / 2);
       limit = OUTLIER_DEVIATIONS * median / Magnitudes.NORMAL_MEDIAN;
     }
     return Math.max(limit, ROUNDING_TAIL * resolution);
+  }
+
+  /** The share of each component's energy that lies on inliers. */
+  double[] componentSupport() {
+    CpFactors units = model.directions();
+    return units.times(units).columnDots(0, RtdProblem.cubes(support));
   }
 
   /** Whether the residual is sparse: zero up to rounding, but for outliers. */
@@ -73,28 +75,38 @@ record RtdFit(
     return scale() <= resolution;
   }
 
-  /** The share of each component's energy that lies on inliers. */
-  double[] componentSupport() {
-    CpFactors directions = model.directions();
-    return directions.times(directions).columnDots(0, support);
-  }
-
   /**
-   * How far the mean logarithm of the residuals' magnitudes lies below another fit's. This compares
-   * fits whatever their thresholds, and rewards both less noise and fewer outliers.
+   * How far the mean of {@code log |T - L|} lies below another fit's. This compares fits whatever
+   * their thresholds, and rewards both less noise and fewer outliers.
    */
   double gainOver(RtdFit other) {
     double floor = ROUNDING_TAIL * Math.max(resolution, other.resolution);
     double gain = 0;
-    for (int step = 0; step < QUANTILES; step++) {
-      double share = (step + 0.5) / QUANTILES;
+    for (double share = 0.5 / QUANTILES; share < 1; share += 1.0 / QUANTILES) {
       double before = other.sums.plain.quantile(share) + floor;
       gain += Math.log(before / (sums.plain.quantile(share) + floor));
     }
     return gain / QUANTILES;
   }
 
-  private Magnitudes sample() {
-    return sums.weighted.count() > 0 ? sums.weighted : sums.plain;
+  /** The inliers' lower quartile, over that of normal noise of their deviation. */
+  double quartileOverNormal() {
+    return sums.plain.quantile(sums.plain.shareBelow(cut) / 4) / (NORMAL_QUARTILE * noise());
+  }
+
+  /**
+   * The poster's ascent {@code v += eta (T(I, v, v) - lambda |v|^2 v)}, whose bracket is the
+   * gradient, with Gauss-Newton's step for eta. For orthogonal components that is {@code 1 /
+   * lambda} over the support. The result is in the units of {@link CpGaussNewton}.
+   */
+  CpFactors step(double damping) {
+    CpFactors scaling = RtdProblem.cubes(support.copy());
+    double[] values = scaling.values(0);
+    Arrays.setAll(values, at -> 1 / Math.sqrt(Math.max(LEAST_SUPPORT, values[at])));
+    double[] dampings = new double[rank()];
+    Arrays.fill(dampings, damping);
+    CpFactors scaled = RtdProblem.cubes(gradient).times(scaling);
+    CpFactors solved = new CpGaussNewton(model.directions(), dampings).solve(scaled);
+    return RtdProblem.cubes(solved.times(scaling).mode(0));
   }
 }

@@ -1,120 +1,76 @@
 package dev.thresh.solve.cp;
 
 import dev.thresh.fit.Run;
+import dev.thresh.linalg.Matrix;
 import dev.thresh.sweep.Sweeper;
-import dev.thresh.sweep.pass.Pass;
 import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.sweep.summary.Survey;
-import dev.thresh.tensor.Shape;
-import java.io.Serializable;
-import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** The data of one CP solve, seen in units of its robust scale. Every sweep is an iteration. */
-final class RtdProblem {
+/**
+ * The data of one solve of {@code rtd}, in units of its robust scale. Every sweep is an iteration.
+ *
+ * @param mirrored whether the gaps are symmetric too, so that sweeps read a third of the cube
+ */
+record RtdProblem(Sweeper data, Survey survey, boolean mirrored, Run run) {
   /** Detail below this share of the peak is not sought: most data was once single precision. */
   private static final double FINEST = 1e-8;
 
-  /** In a tiny tensor the noise edge exceeds the whole norm; this share of that must then do. */
-  private static final double DOMINANT = 0.7;
-
-  private final Sweeper data;
-  private final Survey survey;
-
-  private final boolean mirrored;
-  private final Run run;
-  private double change = 1;
-
-  /** If {@code mirrored}, the data is symmetric, gaps and all, and sweeps read a third of it. */
-  RtdProblem(Sweeper data, Survey survey, boolean mirrored, Run run) {
-    this.mirrored = mirrored;
-    this.data = data;
-    this.survey = survey;
-
-    this.run = run;
+  static CpFactors cubes(Matrix vectors) {
+    return CpFactors.of(3, _ -> vectors);
   }
 
-  Shape shape() {
-    return data.shape();
-  }
-
-  Survey survey() {
-    return survey;
-  }
-
-  Run run() {
-    return run;
+  int side() {
+    return data.shape().length(0);
   }
 
   double size() {
-    return (double) shape().size();
-  }
-
-  /** The numbers in one component. */
-  double unknowns() {
-    return Arrays.stream(shape().lengths()).asDoubleStream().sum();
+    return (double) data.shape().size();
   }
 
   double observedShare() {
     return (double) survey.observed() / size();
   }
 
-  /** The root mean square of a model's entries. */
-  double level(CpFactors model) {
-    return model.norm() / Math.sqrt(size());
-  }
-
-  /** Noise of deviation 1 in every entry holds no component with a weight above this. */
+  /**
+   * The spectral norm of symmetric noise of deviation 1: {@code 3 sqrt(n)}, times {@code sqrt(2)}
+   * because mirrored entries share their noise.
+   */
   double noiseEdge() {
-    double edge = 0;
-    for (int length : shape().lengths()) {
-      edge += Math.sqrt(length);
-    }
-    // Mirrored entries share their noise, which adds up coherently.
-    edge *= Math.sqrt(2);
-    return Math.min(edge, DOMINANT * Math.sqrt(size()));
+    return 3 * Math.sqrt(2.0 * side());
   }
 
-  /** Sets the relative change that progress reports show. */
-  void changed(double relative) {
-    change = relative;
-  }
-
-  /** Judges a model under a threshold, and its loss under an earlier one too. */
-  RtdFit fit(CpFactors model, RtdThreshold threshold, RtdThreshold earlier) {
-    CpFactors directions = model.directions();
-    double level = level(model);
-    var pass =
-        new RtdFitPass(
-            tiles(model), directions.times(directions), level * level, threshold, earlier);
-    RtdFitPass.Summary sums = sweep(pass, model);
+  /** Sweeps at a model; {@code change} is for the listener. */
+  RtdFit fit(CpFactors model, double clip, double cut, double change) {
+    CpFactors units = model.directions();
+    RtdPass.Sums sums = sweep(model, units, units.times(units), clip, cut, change);
     double rounding = Math.max(FINEST, 2 * run.precision().epsilon()) * Math.max(1, model.peak());
-    double resolution = Math.max(rounding, run.tolerance() * level);
-    return new RtdFit(
-        model, threshold, total(sums.gradient), total(sums.support), sums, resolution);
+    double resolution = Math.max(rounding, run.tolerance() * model.norm() / Math.sqrt(size()));
+    return new RtdFit(model, clip, cut, mean(sums.images), mean(sums.support), sums, resolution);
   }
 
-  /** The contractions of a thresholded residual with probes, and its root mean square. */
-  record Images(CpFactors contractions, double level) {}
-
-  Images probe(CpFactors model, RtdThreshold threshold, CpFactors probes) {
-    RtdProbePass.Summary sums = sweep(new RtdProbePass(tiles(model), threshold, probes), model);
-    return new Images(total(sums.images), Math.sqrt(sums.energy / size()));
-  }
-
-  private <S extends Serializable> S sweep(Pass<S> pass, CpFactors model) {
-    S summary = data.run(pass);
+  RtdPass.Sums sweep(
+      CpFactors model,
+      CpFactors probes,
+      @Nullable CpFactors squares,
+      double clip,
+      double cut,
+      double change) {
+    RtdPass.Sums sums =
+        data.run(
+            new RtdPass(
+                model, probes, squares, clip, cut, 1 / survey.unit(), run.precision(), mirrored));
     if (run.hasIterationsLeft()) {
       run.iterated(change, new int[] {model.rank()});
     }
-    return summary;
+    return sums;
   }
 
-  private RtdTiles tiles(CpFactors model) {
-    return new RtdTiles(model, 1 / survey.unit(), run.precision(), mirrored);
-  }
-
-  private CpFactors total(ModeSums sums) {
-    CpFactors total = CpFactors.of(shape().order(), mode -> sums.total(mode, shape()));
-    return RtdForm.averaged(total);
+  /** The mean of the three modes' contractions. */
+  Matrix mean(ModeSums sums) {
+    Matrix total = sums.total(0, data.shape()).copy();
+    total.add(1, sums.total(1, data.shape())).add(1, sums.total(2, data.shape()));
+    total.buffer().scale(1.0 / 3, total.buffer().length());
+    return total;
   }
 }

@@ -4,6 +4,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.linalg.kernel.NoiseKernels;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.sweep.summary.Survey;
@@ -57,8 +58,11 @@ final class RtdSymmetry {
     Matrix pair = Matrix.gaussian(cube.length(0), 2, new SplittableRandom(0));
     Matrix swapped = pair.times(Matrix.of(Buffer.wrap(new double[] {0, 1, 1, 0}), 2, 2));
     var probes = new CpFactors(List.of(pair, swapped, pair));
-    var tiles = new RtdTiles(CpFactors.zeros(cube, 0), 1 / survey.unit(), Precision.DOUBLE, false);
-    ModeSums sums = data.run(new RtdProbePass(tiles, RtdThreshold.clipping(CLIP), probes)).images;
+    CpFactors zero = CpFactors.zeros(cube, 0);
+    double toUnit = 1 / survey.unit();
+    var pass =
+        new RtdPass(zero, probes, null, CLIP, NoiseKernels.FAR, toUnit, Precision.DOUBLE, false);
+    ModeSums sums = data.run(pass).images;
     for (int mode : new int[] {0, 2}) {
       Matrix images = sums.total(mode, cube);
       double gap = images.columns(0, 1).copy().add(-1, images.columns(1, 2)).norm();

@@ -31,6 +31,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CpSweepTest {
+  private static final double CLIP = 0.002;
+  private static final double CUT = 0.008;
   private static final int N = 53;
 
   private final PlantedCp planted = new PlantedCp(1);
@@ -96,10 +98,11 @@ class CpSweepTest {
     RtdFit whole = fit(false, model, 1);
     RtdFit third = fit(true, model, blocks);
     assertThat(third.sums().inliers).isEqualTo(whole.sums().inliers);
-    assertThat(third.loss()).isCloseTo(whole.loss(), within(1e-10));
-    assertThat(third.gradient().values(0))
-        .containsExactly(whole.gradient().values(0), within(1e-12));
-    assertThat(third.support().values(0)).containsExactly(whole.support().values(0), within(1e-12));
+    assertThat(third.sums().energy).isCloseTo(whole.sums().energy, within(1e-10));
+    assertThat(third.gradient().buffer().doubles())
+        .containsExactly(whole.gradient().buffer().doubles(), within(1e-12));
+    assertThat(third.support().buffer().doubles())
+        .containsExactly(whole.support().buffer().doubles(), within(1e-12));
   }
 
   @Test
@@ -110,10 +113,8 @@ class CpSweepTest {
     CpFactors model = CpFactors.of(3, _ -> factor).directions();
     CpFactors direction = CpFactors.of(3, _ -> change);
     double step = 1e-9;
-    double fall =
-        fit(false, model.plus(-step, direction), 4).loss()
-            - fit(false, model.plus(step, direction), 4).loss();
-    double slope = fit(false, model, 4).gradient().dot(direction);
+    double fall = loss(model.plus(-step, direction)) - loss(model.plus(step, direction));
+    double slope = RtdProblem.cubes(fit(false, model, 4).gradient()).dot(direction);
     assertThat(fall / (2 * step)).isCloseTo(slope, within(1e-4 * Math.abs(slope)));
   }
 
@@ -122,8 +123,19 @@ class CpSweepTest {
     var run = new Run("cp", Settings.defaults(), data.shape(), data.type()).stoppingAt(1e-8, 1);
     Survey seen = Survey.of(new Remote(data, 1));
     var survey = new Survey(seen.observed(), seen.finite(), 0, 1, 1, seen.sample(), seen.counts());
-    var threshold = new RtdThreshold(0.002, 0.008);
     return new RtdProblem(new Remote(data, blocks), survey, mirrored, run)
-        .fit(model, threshold, threshold);
+        .fit(model, CLIP, CUT, 1);
+  }
+
+  /** Huber's loss, constant from the cut on. */
+  private double loss(CpFactors model) {
+    double[] values = data.toArray();
+    double[] levels = new Cp(new double[] {1, 1}, model.modes()).toTensor().toArray();
+    double loss = 0;
+    for (int i = 0; i < values.length; i++) {
+      double size = Math.min(CUT, Math.abs(values[i] - levels[i]));
+      loss += size < CLIP ? size * size / 2 : CLIP * (size - CLIP / 2);
+    }
+    return loss;
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.thresh.BadInputException;
 import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Cp;
 import dev.thresh.model.Decomposition;
@@ -93,6 +94,30 @@ class RtdTest {
   void theMeanOfManyOneSignedErrorsIsNoComponent(int seed) {
     Tensor data = new PlantedCp(seed).scattered(truth, 0.45, 2 * ERROR_SIZE);
     assertThat(Planted.error(truth, Rtd.defaults().decompose(data).lowRank())).isLessThan(1e-7);
+  }
+
+  @Test
+  void aComponentThatIsZeroInMostPlacesIsNotLeftInTheSparsePart() {
+    Matrix factor = model.factor(0).copy();
+    for (int i = 0; i < N; i++) {
+      factor.set(i, 3, i % 3 == 0 ? 2 * factor.get(i, 3) : 0);
+    }
+    Tensor lowRank = new Cp(SIGMAS, List.of(factor, factor, factor)).toTensor();
+    Tensor data = planted.scattered(lowRank, 0.02, ERROR_SIZE);
+    assertThat(Planted.error(lowRank, Rtd.defaults().decompose(data).lowRank())).isLessThan(1e-7);
+  }
+
+  @Test
+  void nonnegativeComponentsAreFoundAndStaySymmetric() {
+    Matrix factor = planted.nonnegative(Shape.of(30, 30, 30), 3, 0.5).factor(0);
+    Tensor lowRank = new Cp(new double[] {1, 1, 1}, List.of(factor, factor, factor)).toTensor();
+
+    Decomposition<Cp> result = Rtd.defaults().decompose(planted.scattered(lowRank, 0.05, 0.5));
+
+    assertThat(Planted.error(lowRank, result.lowRank())).isLessThan(1e-6);
+    assertThat(result.model().factor(2).buffer().doubles())
+        .isEqualTo(result.model().factor(0).buffer().doubles());
+    assertThat(result.diagnostics().doubtful()).isFalse();
   }
 
   @Test

@@ -18,16 +18,18 @@ public final class Labels {
 
   /** The shortest text that reads back as the same value of its type. */
   public static String of(double value, ElementType type) {
-    if (value == Math.rint(value) && Math.abs(value) < 0x1p63) {
-      return Long.toString((long) value);
+    long whole = (long) value;
+    double exact = type.isFloating() ? 0x1p53 : 0x1p63;
+    if (Double.compare((double) whole, value) == 0 && Math.abs(value) < exact) {
+      return Long.toString(whole);
     }
     boolean single = type.precision() == Precision.SINGLE;
     return single ? Float.toString((float) value) : Double.toString(value);
   }
 
-  /** The same for every entry of a tensor. */
+  /** The same for every entry of a tensor, with no sign on zero. */
   public static List<String> of(Tensor values) {
-    return Arrays.stream(values.toArray()).mapToObj(value -> of(value, values.type())).toList();
+    return Arrays.stream(values.toArray()).mapToObj(value -> of(value + 0.0, values.type())).toList();
   }
 
   /** 0, 1, 2 and so on, for a mode that has only a name. */

@@ -102,7 +102,10 @@ final class Coordinates {
     };
   }
 
-  /** In milliseconds since 1970; NaN if it is no date. The civil calendar is Julian before 1582. */
+  /**
+   * In milliseconds since 1970; NaN if it is no date. Unlike a table's dates, these follow UDUNITS:
+   * year 1 is not 2001, fields may have one digit, and the civil calendar is Julian before 1582.
+   */
   private static double origin(String text, boolean proleptic) {
     Matcher date = ORIGIN.matcher(text);
     if (!date.matches()) {

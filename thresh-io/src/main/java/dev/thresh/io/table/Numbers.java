@@ -3,6 +3,8 @@ package dev.thresh.io.table;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import dev.thresh.BadInputException;
 import dev.thresh.io.TableOptions.DecimalMark;
+import dev.thresh.io.format.Labels;
+import dev.thresh.tensor.ElementType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -61,11 +63,9 @@ final class Numbers {
 
   /** The shortest text that reads back as the value. */
   static String text(double value) {
-    long whole = (long) value;
-    if (Double.compare((double) whole, value) == 0 && Math.abs(value) < 0x1p53) {
-      return Long.toString(whole);
-    }
-    return Double.isInfinite(value) ? (value < 0 ? "-inf" : "inf") : Double.toString(value);
+    return Double.isInfinite(value)
+        ? (value < 0 ? "-inf" : "inf")
+        : Labels.of(value, ElementType.FLOAT64);
   }
 
   /** The same with this table's mark. */
