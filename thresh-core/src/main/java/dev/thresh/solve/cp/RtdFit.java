@@ -1,8 +1,10 @@
 package dev.thresh.solve.cp;
 
 import dev.thresh.linalg.Matrix;
+import dev.thresh.linalg.Precision;
 import dev.thresh.sweep.summary.Magnitudes;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * A symmetric CP model, and what an {@link RtdPass} with these thresholds found at it.
@@ -92,6 +94,24 @@ record RtdFit(
   /** The inliers' lower quartile, over that of normal noise of their deviation. */
   double quartileOverNormal() {
     return sums.plain.quantile(sums.plain.shareBelow(cut) / 4) / (NORMAL_QUARTILE * noise());
+  }
+
+  /**
+   * This with {@code psi} centred in the gradient of the components that are far from constant.
+   * Otherwise the mean of one-signed errors draws a weak component towards the constant tensor.
+   */
+  RtdFit centred() {
+    Matrix ones = Matrix.zeros(Precision.DOUBLE, gradient.rows(), 1);
+    ones.buffer().fill(1, ones.rows());
+    Matrix shifts = ones.transpose().times(model.directions().mode(0));
+    List<ComponentPattern> patterns = ComponentPattern.of(model);
+    double mean = sums.total / Math.pow(ones.rows(), 3);
+    for (int j = 0; j < rank(); j++) {
+      boolean varied = patterns.get(j) == ComponentPattern.VARIED;
+      shifts.set(0, j, varied ? mean * Math.pow(shifts.get(0, j), 2) : 0);
+    }
+    Matrix centred = gradient.copy().add(-1, ones.times(shifts));
+    return new RtdFit(model, clip, cut, centred, support, sums, resolution);
   }
 
   /**

@@ -59,7 +59,9 @@ record RtdPass(
 
     final Magnitudes weighted = new Magnitudes();
 
-    /** The sum of {@code psi(r)^2}. */
+    /** The sums of {@code psi(r)} and of its square. */
+    double total;
+
     double energy;
 
     long inliers;
@@ -80,6 +82,8 @@ record RtdPass(
     long room = regions.stream().mapToLong(r -> CpTiling.of(r.box).tile().size()).max().orElse(0);
     Buffer residuals = Buffer.zeros(precision, room);
     Buffer work = Buffer.zeros(precision, room);
+    Buffer ones = Buffer.zeros(precision, room);
+    ones.fill(1, ones.length());
     double meanSquare = Math.pow(model.norm(), 2) / (double) data.shape().size();
     Reweighting kernels = Reweighting.in(precision);
     for (Region region : regions) {
@@ -98,6 +102,7 @@ record RtdPass(
         }
         NoiseKernels.in(precision).subtract(work, toUnit, residuals, count);
         sums.inliers += (long) region.copies * kernels.psi(residuals, clip, cut, work, count);
+        sums.total += region.copies * work.dot(ones, count);
         sums.energy += region.copies * work.dot(work, count);
         probed.moveTo(tile);
         probed.contract(region.copies, work, sums.images);
@@ -131,6 +136,7 @@ record RtdPass(
     total.support.plus(next.support);
     total.plain.plus(next.plain);
     total.weighted.plus(next.weighted);
+    total.total += next.total;
     total.energy += next.energy;
     total.inliers += next.inliers;
     return total;

@@ -53,9 +53,13 @@ record RtdSolve(RtdProblem problem, CpRank rank) {
   /** A factor's entry is not determined with less than this share of the mean support. */
   private static final double LEAST_SUPPORT = 0.05;
 
-  /** Cosines: noise tilts orthogonal vectors by less than the first, and chance by more than the next. */
+  /** Noise tilts orthogonal vectors by far less than this cosine; overlapping blocks, by more. */
   private static final double MOST_OVERLAP = 0.2;
 
+  /** Components this close can cancel each other, and so hide outliers even in an exact fit. */
+  private static final double PARALLEL = 0.95;
+
+  /** A wrong model is not also orthogonal to this cosine by chance. */
   private static final double ORTHOGONAL = 1e-6;
 
   static Decomposition<Cp> decompose(Sweeper data, @Nullable Integer givenRank, Settings settings) {
@@ -186,6 +190,10 @@ record RtdSolve(RtdProblem problem, CpRank rank) {
     if (structureLeft || !problem.run().hasIterationsLeft()) {
       doubts.add(new Doubt(Kind.STRUCTURE_LEFT, "the residual may hold more components"));
     }
+    if (overlap > (fit.isExact() ? PARALLEL : MOST_OVERLAP)) {
+      String finding = "the components are not orthogonal, and may describe errors";
+      doubts.add(new Doubt(Kind.WRONG_METHOD, finding));
+    }
     if (fit.isExact()) {
       return doubts;
     }
@@ -202,10 +210,6 @@ record RtdSolve(RtdProblem problem, CpRank rank) {
     if (fit.sums().inliers < 6L * CpRank.ENTRIES_PER_UNKNOWN * problem.side() * fit.rank()) {
       String finding = "there are so few inliers that a model of this rank could fit any data";
       doubts.add(new Doubt(Kind.TOO_FEW_ENTRIES, finding));
-    }
-    if (overlap > MOST_OVERLAP) {
-      String finding = "the components are not orthogonal, and may describe errors";
-      doubts.add(new Doubt(Kind.WRONG_METHOD, finding));
     }
     return doubts;
   }

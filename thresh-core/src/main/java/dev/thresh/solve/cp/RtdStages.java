@@ -44,6 +44,8 @@ final class RtdStages {
   /** With a clip below this share of a step's largest change, large entries would be left behind. */
   private static final double CLIP_OVER_CHANGE = 0.3;
 
+  private static final double WORTH_RAISING = 3;
+
   /** A step has stalled if it gains less than this share of the thresholded residual's energy. */
   private static final double STAGE_STALL = 1e-3;
 
@@ -208,7 +210,9 @@ final class RtdStages {
           last
               ? Math.max(fit.outlierLimit(), peak)
               : Math.max(fit.resolution(), Math.max(HUBER * fit.scale(), CLIP_OVER_CHANGE * peak));
-      double clip = last ? Math.min(wanted, fit.clip()) : wanted;
+      // A threshold that rose with a drifting model would let the outliers pull it further.
+      boolean tooLow = !last && HUBER * fit.scale() > WORTH_RAISING * fit.clip();
+      double clip = tooLow ? wanted : Math.min(wanted, fit.clip());
       boolean stalled =
           gain < (last ? FINAL_STALL : STAGE_STALL) * fit.sums().energy && clip > STEADY * fit.clip();
       // A step that turns back on the last one has overshot.
@@ -255,7 +259,7 @@ final class RtdStages {
   }
 
   private RtdFit clipped(CpFactors model, double clip, double change) {
-    return problem.fit(model, clip, CUT_OVER_CLIP * clip, change);
+    return problem.fit(model, clip, CUT_OVER_CLIP * clip, change).centred();
   }
 
   /**
