@@ -68,7 +68,8 @@ final class ReconstructCommand implements Callable<Integer> {
           Objects.requireNonNullElse(precision, saved.provenance().dataType().precision());
       ElementType type = ElementType.of(chosen);
       var options =
-          new WriteOptions(saved.metadataOf(box), lossy.allowed, memory.allocator(out), common.workers());
+          new WriteOptions(
+              saved.metadataOf(box), lossy.allowed, memory.allocator(out), common.workers());
       Tensors.checkWritable(out, box.shape(), type, options);
       try (TensorWriter writer = Tensors.create(file, box.shape(), type, options)) {
         saved.model().writeTo(box, writer, chosen, common.workers());

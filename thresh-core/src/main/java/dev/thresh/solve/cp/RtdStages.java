@@ -41,7 +41,9 @@ final class RtdStages {
   /** Far enough above the clip that the model's own error is never cut, and so never frozen. */
   private static final double CUT_OVER_CLIP = 100;
 
-  /** With a clip below this share of a step's largest change, large entries would be left behind. */
+  /**
+   * With a clip below this share of a step's largest change, large entries would be left behind.
+   */
   private static final double CLIP_OVER_CHANGE = 0.3;
 
   private static final double WORTH_RAISING = 3;
@@ -140,7 +142,8 @@ final class RtdStages {
     List<Integer> chosen = new ArrayList<>();
     double[] weights = found.weights();
     for (int j = 0; j < weights.length; j++) {
-      if (patterns.get(j) == wanted && weights[j] > PEER_SHARE * weights[patterns.indexOf(wanted)]) {
+      if (patterns.get(j) == wanted
+          && weights[j] > PEER_SHARE * weights[patterns.indexOf(wanted)]) {
         chosen.add(j);
       }
     }
@@ -166,7 +169,8 @@ final class RtdStages {
         double level = Math.sqrt(sums.energy / problem.size());
         double edge = problem.noiseEdge() * (fit.isExact() ? level + fit.outlierLimit() : level);
         // Gaps and clipping both shrink a component.
-        double kept = problem.observedShare() * Math.max(1.0 / 3, fit.sums().plain.shareBelow(clip));
+        double kept =
+            problem.observedShare() * Math.max(1.0 / 3, fit.sums().plain.shareBelow(clip));
         return probes
             .withWeights(Arrays.stream(weights).map(weight -> weight / kept).toArray())
             .select(distinct(probes.mode(0), weights, cosines, edge));
@@ -206,15 +210,11 @@ final class RtdStages {
       CpFactors move = bounded(step, model);
       double peak = model.peakChange(move);
       double change = peak / Math.max(model.peak(), fit.resolution());
-      double wanted =
-          last
-              ? Math.max(fit.outlierLimit(), peak)
-              : Math.max(fit.resolution(), Math.max(HUBER * fit.scale(), CLIP_OVER_CHANGE * peak));
-      // A threshold that rose with a drifting model would let the outliers pull it further.
-      boolean tooLow = !last && HUBER * fit.scale() > WORTH_RAISING * fit.clip();
-      double clip = tooLow ? wanted : Math.min(wanted, fit.clip());
+      double clip =
+          last ? Math.min(fit.clip(), Math.max(fit.outlierLimit(), peak)) : nextClip(fit, peak);
       boolean stalled =
-          gain < (last ? FINAL_STALL : STAGE_STALL) * fit.sums().energy && clip > STEADY * fit.clip();
+          gain < (last ? FINAL_STALL : STAGE_STALL) * fit.sums().energy
+              && clip > STEADY * fit.clip();
       // A step that turns back on the last one has overshot.
       CpFactors moved = model.plus(previous != null && move.dot(previous) < 0 ? 0.5 : 1, move);
       previous = move;
@@ -228,6 +228,13 @@ final class RtdStages {
       }
     }
     return fit;
+  }
+
+  /** A threshold that rose with a drifting model would let the outliers draw it further. */
+  private static double nextClip(RtdFit fit, double peakChange) {
+    double huber = HUBER * fit.scale();
+    double wanted = Math.max(fit.resolution(), Math.max(huber, CLIP_OVER_CHANGE * peakChange));
+    return huber > WORTH_RAISING * fit.clip() ? wanted : Math.min(wanted, fit.clip());
   }
 
   /** The change of each v = lambda^(1/3) u, held to half its length. */
@@ -253,7 +260,9 @@ final class RtdStages {
     CpFactors kept =
         fit.model()
             .keeping(j ->
-                weights[j] > edge && support[j] > least && patterns.get(j) != ComponentPattern.BLOCK);
+                weights[j] > edge
+                    && support[j] > least
+                    && patterns.get(j) != ComponentPattern.BLOCK);
     double lost = kept.distance(fit.model()) / Math.sqrt(problem.size());
     return kept.rank() == fit.rank() ? fit : refitted(kept, Math.max(fit.clip(), lost));
   }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import java.util.SplittableRandom;

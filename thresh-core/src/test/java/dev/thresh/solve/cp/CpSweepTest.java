@@ -123,8 +123,7 @@ class CpSweepTest {
     var run = new Run("cp", Settings.defaults(), data.shape(), data.type()).stoppingAt(1e-8, 1);
     Survey seen = Survey.of(new Remote(data, 1));
     var survey = new Survey(seen.observed(), seen.finite(), 0, 1, 1, seen.sample(), seen.counts());
-    return new RtdProblem(new Remote(data, blocks), survey, mirrored, run)
-        .fit(model, CLIP, CUT, 1);
+    return new RtdProblem(new Remote(data, blocks), survey, mirrored, run).fit(model, CLIP, CUT, 1);
   }
 
   /** Huber's loss, constant from the cut on. */

@@ -29,7 +29,9 @@ public final class Labels {
 
   /** The same for every entry of a tensor, with no sign on zero. */
   public static List<String> of(Tensor values) {
-    return Arrays.stream(values.toArray()).mapToObj(value -> of(value + 0.0, values.type())).toList();
+    return Arrays.stream(values.toArray())
+        .mapToObj(value -> of(value + 0.0, values.type()))
+        .toList();
   }
 
   /** 0, 1, 2 and so on, for a mode that has only a name. */
