@@ -73,9 +73,7 @@ final class RepairCommand implements Callable<Integer> {
   @Option(names = "--report", paramLabel = "FILE", description = "Also write an HTML report.")
   @Nullable Path report;
 
-  @Option(names = "--lossy", description = "Allow an OUT that alters values, such as JPEG.")
-  boolean lossy;
-
+  @Mixin LossyOption lossy;
   @Mixin InputOptions input;
   @Mixin FoldOption fold;
   @Mixin MemoryOptions memory;
@@ -87,7 +85,7 @@ final class RepairCommand implements Callable<Integer> {
     List<Path> inputs = damage == null ? List.of(source) : List.of(source, damage);
     try (Outputs outputs = common.outputs(inputs);
         Console console = common.console()) {
-      Tensors.checkFormat(target, lossy);
+      Tensors.checkFormat(target, lossy.allowed);
       Path repairedFile = outputs.file(target);
       Path changesFile = claim(outliers, outputs);
       Path spreadFile = claim(uncertainty, outputs);
@@ -99,7 +97,8 @@ final class RepairCommand implements Callable<Integer> {
       var exact = new WriteOptions(read.metadata(), false, room, common.workers());
       boolean table = Tensors.canRevise(source, target);
       if (!table) {
-        Tensors.checkWritable(target, data.shape(), read.storedType(), exact.withLossy(lossy));
+        Tensors.checkWritable(
+            target, data.shape(), read.storedType(), exact.withLossy(lossy.allowed));
       }
       if (uncertainty != null) {
         Tensors.checkWritable(uncertainty, data.shape(), ElementType.FLOAT32, exact);
@@ -109,7 +108,8 @@ final class RepairCommand implements Callable<Integer> {
       if (table) {
         Tensors.revise(source, input.applyTo(reading), repaired.tensor(), repairedFile);
       } else {
-        Tensors.write(repairedFile, stored(repaired.tensor(), read, room), exact.withLossy(lossy));
+        Tensors.write(
+            repairedFile, stored(repaired.tensor(), read, room), exact.withLossy(lossy.allowed));
       }
       if (changesFile != null) {
         Tensors.write(changesFile, asMask ? repaired.changed() : repaired.outliers(), exact);

@@ -22,7 +22,7 @@ final class Beliefs {
 
   private static final double KNEE_DEVIATIONS = 8;
 
-  private final float step;
+  private final ValueRange range;
   private final float minVariance;
   private final float knee;
   private final double deviation;
@@ -34,7 +34,7 @@ final class Beliefs {
   Beliefs(
       Grid grid, ValueRange range, Census census, Stage stage, Clusters clusters, double floor) {
     minVariance = (float) (range.step() * range.step() / 12 + floor * floor);
-    step = range.step();
+    this.range = range;
     deviation = census.meanDeviation();
     knee = (float) Math.max(KNEE_UNITS / range.span(), KNEE_DEVIATIONS * deviation);
     damage = new Damage(census, range, stage, clusters);
@@ -49,7 +49,7 @@ final class Beliefs {
     for (int channel = 0; channel < grid.channels; channel++) {
       channelVariances[channel] = (float) covariance.get(channel, channel);
     }
-    hypotheses = Hypothesis.all(covariance);
+    hypotheses = Hypothesis.all(covariance, damage.cellShare());
   }
 
   /** A scatter matrix, given by its lower triangle, made definite and of determinant 1. */
@@ -68,8 +68,8 @@ final class Beliefs {
     return eigen.vectors().scaleColumns(scales).gram();
   }
 
-  float step() {
-    return step;
+  ValueRange range() {
+    return range;
   }
 
   /** The distance from the centre beyond which errors grow in proportion to it. */

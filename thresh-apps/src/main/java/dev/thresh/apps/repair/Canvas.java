@@ -5,6 +5,8 @@ import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.memory.Pool;
 import dev.thresh.tensor.Tensor;
+import java.util.Arrays;
+import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 
@@ -18,6 +20,8 @@ final class Canvas {
 
   /** Standard values are cut off here, so that their differences stay finite. */
   private static final double HUGE = 1e30;
+
+  private static final int CHANGES = 1 << 11;
 
   final Grid grid;
   final Workers workers;
@@ -146,6 +150,18 @@ final class Canvas {
     return false;
   }
 
+  /** The mean difference of entries so far apart, without the greatest tenth. */
+  double usualChange(int stride) {
+    double[] changes =
+        new SplittableRandom(0)
+            .ints(CHANGES, stride, observed.length)
+            .mapToDouble(entry -> Math.abs(observed[entry] - observed[entry - stride]))
+            .filter(Double::isFinite)
+            .sorted()
+            .toArray();
+    return Arrays.stream(changes, 0, changes.length * 9 / 10).average().orElse(0);
+  }
+
   Tensor view(float[] array) {
     return Tensor.wrap(Buffer.wrap(array), grid.layout);
   }
@@ -164,6 +180,15 @@ final class Canvas {
   void forget(int entry) {
     observed[entry] = Float.NaN;
     kinds[entry] = Kind.UNKNOWN;
+  }
+
+  /** Makes some of the fibres along an axis unknown. */
+  void forgetFibres(int axis, boolean[] chosen) {
+    for (int fibre = 0; fibre < chosen.length; fibre++) {
+      for (int i = 0; chosen[fibre] && i < grid.length(axis); i++) {
+        forget(grid.fibreStart(axis, fibre) + i * grid.stride(axis));
+      }
+    }
   }
 
   /** Makes the next estimate and energy, which a round has stored aside, the current ones. */

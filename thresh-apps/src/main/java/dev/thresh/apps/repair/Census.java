@@ -18,6 +18,16 @@ final class Census {
   long cells;
   long known;
 
+  /** The gross residuals whose values lie near an end of the range. */
+  long extreme;
+
+  /**
+   * The cells whose channels all have isolated gross residuals, and the sum of the cells' doubts.
+   */
+  long isolatedCells;
+
+  double doubtedCells;
+
   /** Sums over the cells of the deviation. */
   private double deviation;
 
@@ -69,22 +79,27 @@ final class Census {
     for (int i = strip.first / Strip.CELLS % thinning; i < strip.count; i += thinning) {
       cells++;
       deviation += Math.sqrt(strip.variance[i]);
+      doubtedCells += strip.cellDoubt[i];
+      boolean allIsolated = true;
+      boolean anyOrdinary = false;
       for (int channel = 0; channel < channels; channel++) {
-        count(strip, channel, i, beliefs);
+        allIsolated &= count(strip, channel, i, beliefs);
+        anyOrdinary |= canvas.kinds[channel * canvas.grid.cells + strip.first + i] == Kind.ORDINARY;
         float weighted = strip.soundness[i] * strip.residual[channel][i];
         for (int other = 0; other <= channel; other++) {
           products[channel * channels + other] += weighted * strip.residual[other][i];
         }
       }
+      isolatedCells += allIsolated && anyOrdinary ? 1 : 0;
     }
   }
 
-  private void count(Strip strip, int channel, int i, Beliefs beliefs) {
+  /** Returns whether the entry has an isolated gross residual. */
+  private boolean count(Strip strip, int channel, int i, Beliefs beliefs) {
     int entry = channel * canvas.grid.cells + strip.first + i;
     byte kind = canvas.kinds[entry];
     if (kind == Kind.UNKNOWN) {
-
-      return;
+      return false;
     }
     known++;
     spikes.countPairs(entry, this);
@@ -96,11 +111,16 @@ final class Census {
     double deviations = size / Math.sqrt(strip.variance[i] * beliefs.channelVariance(channel));
     tail.add(deviations);
     if (deviations > (size > LARGE ? LARGE_DEVIATIONS : GROSS_DEVIATIONS)
-        && size > GROSS_STEPS * beliefs.step()) {
+        && size > GROSS_STEPS * beliefs.range().step()) {
       gross[kind]++;
-      isolated[kind] += spikes.isIsolated(entry, size, beliefs.damage().isPrint()) ? 1 : 0;
+      extreme += beliefs.range().isExtreme(strip.observed[channel][i]) && kind != Kind.WILD ? 1 : 0;
       twinned[Math.min(spikes.countTwins(entry, size), twinned.length - 1)]++;
+      if (spikes.isIsolated(entry, size, beliefs.damage().isPrint())) {
+        isolated[kind]++;
+        return true;
+      }
     }
+    return false;
   }
 
   /**
@@ -132,6 +152,9 @@ final class Census {
   Census merge(Census other) {
     cells += other.cells;
     known += other.known;
+    extreme += other.extreme;
+    isolatedCells += other.isolatedCells;
+    doubtedCells += other.doubtedCells;
 
     deviation += other.deviation;
 

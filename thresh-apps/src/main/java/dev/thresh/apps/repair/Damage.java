@@ -1,5 +1,7 @@
 package dev.thresh.apps.repair;
 
+import java.util.Arrays;
+
 /**
  * How much damage of which kind a census points to. Immutable.
  *
@@ -35,8 +37,8 @@ final class Damage {
 
   private static final double MAX_COMPANY_SHARE = 0.97;
 
-  /** Twins are taken for details when there are this many times more than chance would make. */
-  private static final double TWINS_OVER_CHANCE = 3;
+  /** Coincidences mean something when there are this many times more than chance would make. */
+  private static final double OVER_CHANCE = 3;
 
   /**
    * Beside edges, outliers have sound twins: up to this many have several for each that has one.
@@ -46,8 +48,13 @@ final class Damage {
   /** Outliers of random values have fewer twins than this on average, even in solid blocks. */
   private static final double MAX_CHANCE_TWINS = 0.7;
 
-  /** Print has dots and ends: up to this many isolated entries for each that has a likeness. */
-  private static final double STRAYS = 0.05;
+  /**
+   * Outliers fill the range, and more than this share are near its ends. A tail thins out first.
+   */
+  private static final double MIN_EXTREME = 0.12;
+
+  /** Glints and dots look like faults of a cell, and make up to this share of gross residuals. */
+  private static final double GLINTS = 0.15;
 
   private final Census census;
   private final Clusters clusters;
@@ -77,7 +84,9 @@ final class Damage {
   private double estimateDensities(ValueRange range, double[] densities) {
     // A tail that thins out is the data's own, as with incomes or the edges in a picture.
     boolean ownTail =
-        stage == Stage.LEARNED && Double.isInfinite(census.tail.cutoff(Tail.EVIDENCE));
+        stage == Stage.LEARNED
+            && census.extreme < MIN_EXTREME * Arrays.stream(census.gross).sum()
+            && Double.isInfinite(census.tail.cutoff(Tail.EVIDENCE));
     double scattered = MIN_SHARE + (ownTail ? 0 : shareOf(Kind.ORDINARY, OUTLIERS_PER_WITNESS));
     double total = scattered;
     densities[Kind.ORDINARY] = scattered;
@@ -102,9 +111,7 @@ final class Damage {
 
     double least = census.gross[kind] * (stage == Stage.PREVIEW ? 1 : SURELY_OUTLYING);
     double suspected = Math.max(census.doubted[kind], least);
-    boolean ink = kind != Kind.ORDINARY && hasDetails();
-    double strays = ink ? STRAYS * (census.gross[kind] - census.isolated[kind]) : 0;
-    return census.share(Math.clamp(perWitness * (census.isolated[kind] - strays), 0, suspected));
+    return census.share(Math.min(perWitness * census.isolated[kind], suspected));
   }
 
   private double shareInCompany(int company) {
@@ -133,7 +140,7 @@ final class Damage {
       mean = Math.max(mean, NEIGHBOURS * census.share(census.members[kind]));
     }
     double severalPerOne = (Math.expm1(mean) - mean) / mean;
-    return twinned[2] > twinned[1] * (MIN_DETAILS + TWINS_OVER_CHANCE * severalPerOne);
+    return twinned[2] > twinned[1] * (MIN_DETAILS + OVER_CHANCE * severalPerOne);
   }
 
   /** The share of the known entries that is corrupted, wild ones aside. */
@@ -141,9 +148,25 @@ final class Damage {
     return share;
   }
 
+  /**
+   * The share of the cells in which one fault struck all the channels, beyond what chance makes.
+   */
+  double cellShare() {
+    int channels = census.canvas.grid.channels;
+    double each = census.share(Arrays.stream(census.isolated).sum());
+    double gross = census.share(Arrays.stream(census.gross).sum());
+    double cells = (double) Math.max(1, census.cells);
+    double witnesses =
+        census.isolatedCells - cells * (OVER_CHANCE * Math.pow(each, channels) + GLINTS * gross);
+    double suspected = Math.max(census.doubtedCells, witnesses);
+    return channels == 1 || witnesses <= 0 || !isPlain() || isPrint()
+        ? 0
+        : Math.min(OUTLIERS_PER_WITNESS * witnesses, suspected) / cells;
+  }
+
   /** Whether rough patches are taken for blocks of outliers, and not for texture or print. */
   boolean mayCluster() {
-    return isPlain() && !isPrint();
+    return isPlain() && !isPrint() && (stage != Stage.LEARNED || clusters == Clusters.NOISE);
   }
 
   private boolean isPlain() {

@@ -77,11 +77,7 @@ final class DeadLines {
       dead[fibre] =
           deadValues.contains(stuckAt[fibre]) && standsOutAnywhere(fibre) && isThin(fibre);
     }
-    for (int fibre = 0; fibre < dead.length; fibre++) {
-      for (int i = 0; dead[fibre] && i < grid.length(axis); i++) {
-        canvas.forget(grid.fibreStart(axis, fibre) + i * grid.stride(axis));
-      }
-    }
+    canvas.forgetFibres(axis, dead);
   }
 
   /** The value that a fibre holds throughout, but for short interruptions, or else NaN. */
@@ -187,6 +183,8 @@ final class DeadLines {
       float beyond = Math.abs(stuckAt[fibre] - (one + other) / 2) - Math.abs(one - other) / 2;
       outside += beyond > Math.max(margin, MIN_CONTRAST) ? 1 : 0;
     }
-    return outside >= MIN_STANDING_OUT * grid.length(axis);
+    // A table has no background, and a column that is often at 0 with its neighbours is sparse.
+    return outside
+        >= (grid.isOrdered(axis) ? MIN_STANDING_OUT : 1 - MIN_STANDING_OUT) * grid.length(axis);
   }
 }

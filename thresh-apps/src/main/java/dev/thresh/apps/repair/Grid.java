@@ -90,8 +90,25 @@ final class Grid {
     return ordered[axis];
   }
 
+  /** The same for a mode of the layout, whose first counts the channels. */
+  boolean isOrderedMode(int mode) {
+    return mode > 0 && ordered[mode - 1];
+  }
+
+  /** Covers the layout with windows that overlap along the ordered axes. */
+  List<Piece> cover(int[] lengths) {
+    int[] margins = new int[lengths.length];
+    Arrays.setAll(margins, mode -> isOrderedMode(mode) ? lengths[mode] / 12 : 0);
+    return Piece.cover(layout, lengths, margins);
+  }
+
   int orderedAxes() {
     return orderedStrides(axes()).length;
+  }
+
+  /** Whether the data is pictures one after another: frames, bands, or the slices of a volume. */
+  boolean isStack() {
+    return axes() > 2 && orderedAxes() > 1;
   }
 
   /** Whether some axis is unordered, as in a table. Otherwise the data is a field. */
@@ -174,6 +191,13 @@ final class Grid {
     return Arrays.copyOfRange(found, Math.max(0, count - most), count);
   }
 
+  /** The strides of the last two ordered axes other than one, or of fewer if there are not two. */
+  int[] planeAcross(int axis) {
+    int[] others =
+        Arrays.stream(orderedStrides(axes())).filter(other -> other != strides[axis]).toArray();
+    return Arrays.copyOfRange(others, Math.max(0, others.length - 2), others.length);
+  }
+
   /** The offsets of all the cells within a radius along each of some strides, 0 among them. */
   static int[] box(int[] strides, int radius) {
     int[] offsets = {0};
@@ -181,6 +205,11 @@ final class Grid {
       offsets = repeat(offsets, stride, -radius, 2 * radius + 1);
     }
     return offsets;
+  }
+
+  /** The offsets of the cells next to one along some strides, and across the corners. */
+  static int[] ring(int... strides) {
+    return Arrays.stream(box(strides, 1)).filter(offset -> offset != 0).toArray();
   }
 
   /** Each offset moved by {@code count} successive multiples of a stride. */

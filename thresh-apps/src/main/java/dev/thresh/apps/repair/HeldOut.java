@@ -18,6 +18,13 @@ final class HeldOut {
   private static final double MAX_SHARE = 0.04;
   private static final int MAX_BOXES = 2048;
 
+  /**
+   * Hiding entries harms the fills beside them, so beyond enough they are this share of the gaps.
+   */
+  private static final double MAX_OF_GAPS = 0.1;
+
+  private static final int ENOUGH = 256;
+
   /** A box lies within this distance of the gap that it imitates, beyond its own length. */
   private static final int REACH = 24;
 
@@ -43,7 +50,11 @@ final class HeldOut {
     grid = canvas.grid;
     var random = new SplittableRandom(0);
     var taken = new BitSet();
-    double room = MAX_SHARE * holes.knownShare() * grid.entries();
+    double missing = 1 - holes.knownShare();
+    double room =
+        Math.min(
+            MAX_SHARE * holes.knownShare() * grid.entries(),
+            Math.max(ENOUGH, MAX_OF_GAPS * missing * grid.entries()));
     for (int box = 0;
         box < MAX_BOXES && holes.exist() && room >= 1 && entries.size() < room;
         box++) {

@@ -21,12 +21,15 @@ final class Holes {
   /** Nothing bridges one that is this wide, or spans the data, along every axis. */
   private static final int WIDE = 64;
 
+  /** Scattered gaps are taken not to make a pattern that is less likely than this. */
+  private static final double BY_CHANCE = 1e-3;
+
   private final Grid grid;
   private final BitSet unknown;
   private final int[] sample;
   private final double knownShare;
 
-  /** For each mode of the layout that has no order, its slices with no known entry. */
+  /** For each mode of the layout, its slices with no known entry. */
   private final BitSet[] empty;
 
   Holes(Canvas canvas) {
@@ -51,12 +54,7 @@ final class Holes {
       sample[taken] = entry;
     }
     empty = new BitSet[grid.layout.order()];
-    Arrays.setAll(
-        empty,
-        mode ->
-            count == 0 || (mode > 0 && grid.isOrdered(mode - 1))
-                ? new BitSet()
-                : emptySlices(mode));
+    Arrays.setAll(empty, mode -> count == 0 ? new BitSet() : emptySlices(mode));
   }
 
   boolean exist() {
@@ -112,9 +110,11 @@ final class Holes {
     return to - from;
   }
 
-  /** Whether some gaps span a whole axis. */
+  /** Whether some gaps span a whole axis, and lie in slices that are partly known. */
   boolean spanFibres() {
-    return share(gap -> !allAxes(axis -> extent(gap)[axis + 1] < grid.length(axis))) > 0;
+    return share(gap ->
+        !isInEmptySlice(gap, true) && !allAxes(axis -> extent(gap)[axis + 1] < grid.length(axis)))
+        > 0;
   }
 
   /** Whether some gaps extend along two modes or more. */
@@ -124,19 +124,16 @@ final class Holes {
         > 0;
   }
 
-  boolean isInEmptySlice(int entry) {
+  /** Whether an entry lies in a slice with nothing known: of an ordered mode, or of another. */
+  boolean isInEmptySlice(int entry, boolean ordered) {
     for (int mode = 0; mode < empty.length; mode++) {
-      if (!empty[mode].isEmpty()
+      if (grid.isOrderedMode(mode) == ordered
+          && !empty[mode].isEmpty()
           && empty[mode].get((int) (entry / grid.layout.stride(mode) % grid.layout.length(mode)))) {
         return true;
       }
     }
     return false;
-  }
-
-  /** Whether some cells lack only some of their channels. */
-  boolean splitCells() {
-    return share(gap -> run(gap, 0) < grid.channels || knownShare < 0.5) > 0 && grid.channels > 1;
   }
 
   /** Whether a quarter of the gaps are too deep for local windows. */
@@ -148,7 +145,7 @@ final class Holes {
   /** Why some gaps follow from no known entry, if the pattern alone shows that. */
   Optional<String> unsupported() {
     for (int mode = 0; mode < empty.length; mode++) {
-      if (!empty[mode].isEmpty()) {
+      if (!empty[mode].isEmpty() && !grid.isOrderedMode(mode)) {
         return Optional.of(
             "mode %d has %d slice%s with no known entry, the first at index %d"
                 .formatted(
@@ -161,6 +158,22 @@ final class Holes {
     return share(this::isWide) > 0
         ? Optional.of("a gap is too wide for the entries around it to say much of its middle")
         : Optional.empty();
+  }
+
+  /** Says so if a gap takes up a whole end of an ordered axis, as scattered ones would not. */
+  Optional<String> extrapolated() {
+    for (int axis = 0; axis < grid.axes(); axis++) {
+      BitSet slices = empty[axis + 1];
+      int last = grid.length(axis) - 1;
+      int depth = Math.max(slices.nextClearBit(0), last - slices.previousClearBit(last));
+      double chance = Math.pow(1 - knownShare, (double) depth * grid.fibres(axis));
+      if (grid.isOrdered(axis) && chance < BY_CHANCE) {
+        return Optional.of(
+            "an end of mode %d has no known entry for %d step%s, and is extrapolated"
+                .formatted(grid.mode(axis), depth, depth == 1 ? "" : "s"));
+      }
+    }
+    return Optional.empty();
   }
 
   private boolean isWide(int gap) {

@@ -1,7 +1,6 @@
 package dev.thresh.apps.repair;
 
 import dev.thresh.Workers;
-import dev.thresh.linalg.Buffer;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
@@ -15,12 +14,17 @@ final class Imputation {
   /** Conjugate gradient steps in each solve, which starts from the round before. */
   private static final int STEPS = 3;
 
+  /** A gap is a large part of so small a window, which takes more steps. */
+  private static final int SMALL = 1 << 12;
+
   /** The variance of the noise is this quantile of the coefficients' variances. */
   private static final double NOISE_QUANTILE = 0.35;
 
   /** No coefficient of the signal has less than this share of that variance. */
   private static final float LEAST_SIGNAL = 0.02f;
 
+  private static final int ROUNDS = 14;
+  private static final int BURN_IN = 4;
   private static final int PROBES = 1024;
 
   private final WideSpectrum spectrum;
@@ -30,14 +34,7 @@ final class Imputation {
   /** 1 at each known entry, and 0 elsewhere. */
   private final float[] known;
 
-  /** For each coefficient, the noise's variance over the signal's. */
-  private final float[] penalties;
-
-  private final float[] residual;
-  private final float[] direction;
-  private final float[] image;
-  private final float[] move;
-  private float share;
+  private final WideSolver solver;
   private float noise;
 
   /** The mean and the variance of each entry; at held-out ones, from before they joined. */
@@ -49,11 +46,7 @@ final class Imputation {
     this.spectrum = spectrum;
     this.known = known;
     size = known.length;
-    penalties = new float[size];
-    residual = new float[size];
-    direction = new float[size];
-    image = new float[size];
-    move = new float[size];
+    solver = new WideSolver(spectrum, known);
     means = new float[size];
     variances = new float[size];
   }
@@ -62,26 +55,27 @@ final class Imputation {
    * Runs from a fit, which it overwrites. The first rounds only learn, and held-out entries join
    * halfway. Values must be finite even in gaps.
    */
-  void run(float[] values, float[] fit, int[] heldOut, int rounds) {
-    int burnIn = rounds * 2 / 7;
+  void run(float[] values, float[] fit, int[] heldOut) {
     float[] draw = fit.clone();
     float[] target = new float[size];
     float[] early = new float[2 * heldOut.length];
-    share = Fibres.mean(known);
-    for (int round = 0; round < rounds; round++) {
+    float gain = (float) (1 / Math.sqrt(Fibres.mean(known)));
+    int steps = size < SMALL ? 4 * STEPS : STEPS;
+    for (int round = 0; round < ROUNDS; round++) {
       Workers.checkCancelled();
-      learn(values, draw, target);
-      if (round < burnIn) {
-        solve(values, draw, true);
+      learn(values, draw, gain, target);
+      float deviation = (float) Math.sqrt(noise);
+      if (round < BURN_IN) {
+        solver.solve(values, draw, deviation, steps);
         System.arraycopy(draw, 0, fit, 0, size);
         continue;
       }
-      solve(values, fit, false);
+      solver.solve(values, fit, 0, steps);
       Arrays.fill(target, 0);
       Arrays.fill(draw, 0);
-      solve(target, draw, true);
-      accumulate(fit, draw, 1f / (round - burnIn + 1));
-      for (int i = 0; round == rounds / 2 - 1 && i < heldOut.length; i++) {
+      solver.solve(target, draw, deviation, steps);
+      accumulate(fit, draw, 1f / (round - BURN_IN + 1));
+      for (int i = 0; round == ROUNDS / 2 - 1 && i < heldOut.length; i++) {
         early[2 * i] = means[heldOut[i]];
         early[2 * i + 1] = variances[heldOut[i]];
         known[heldOut[i]] = 1;
@@ -94,8 +88,8 @@ final class Imputation {
   }
 
   /** Known residuals, scaled up to the energy of all, stand for the noise of the whole window. */
-  private void learn(float[] values, float[] draw, float[] sample) {
-    float gain = (float) (1 / Math.sqrt(share));
+  private void learn(float[] values, float[] draw, float gain, float[] sample) {
+    float[] penalties = solver.penalties;
     for (int i = 0; i < size; i++) {
       sample[i] = draw[i] + gain * known[i] * (values[i] - draw[i]);
     }
@@ -104,10 +98,10 @@ final class Imputation {
     Arrays.setAll(probes, _ -> penalties[random.nextInt(size)]);
     float quantile = (float) Ranks.quantile(probes, NOISE_QUANTILE);
     noise = Math.max(quantile, Math.max(1e-20f, 1e-12f * (float) probes[PROBES - 1]));
-    toPenalties(noise);
+    toPenalties(penalties, noise);
   }
 
-  private void toPenalties(float variance) {
+  private void toPenalties(float[] penalties, float variance) {
     for (int i = 0; i < size; i++) {
       penalties[i] = variance / Math.max(penalties[i] - variance, LEAST_SIGNAL * variance);
     }
@@ -120,74 +114,5 @@ final class Imputation {
       variances[i] += weight * (noise + deviation[i] * deviation[i] - variances[i]);
       deviation[i] += fit[i];
     }
-  }
-
-  /**
-   * Lowers |known (values - signal)|² + Σ penalty c² over the signal's coefficients c. With both
-   * terms perturbed by their own noise, the minimum is a draw. If the gaps are scattered, the
-   * matrix is nearly the diagonal share + penalty, which therefore preconditions it.
-   */
-  private void solve(float[] values, float[] signal, boolean drawing) {
-    spectrum.analyse(signal, direction);
-    for (int i = 0; i < size; i++) {
-      direction[i] /= 1 + penalties[i];
-    }
-    spectrum.synthesise(direction, signal);
-    perturbation(move, drawing);
-    for (int i = 0; i < size; i++) {
-      image[i] = known[i] * (values[i] + move[i] - signal[i]);
-    }
-    spectrum.analyse(image, residual);
-    perturbation(move, drawing);
-    for (int i = 0; i < size; i++) {
-      residual[i] += (float) Math.sqrt(penalties[i]) * move[i] - penalties[i] * direction[i];
-    }
-    double before = Double.POSITIVE_INFINITY;
-    for (int step = 0; step < STEPS; step++) {
-      before = descend(signal, before);
-    }
-  }
-
-  private double descend(float[] signal, double before) {
-    precondition(share);
-    double energy = dot(image, residual) + Double.MIN_NORMAL;
-    Buffer.wrap(direction).scale(energy / before, size);
-    add(direction, 1, image);
-    spectrum.synthesise(direction, move);
-    for (int i = 0; i < size; i++) {
-      image[i] = known[i] * move[i];
-    }
-    spectrum.analyse(image, image);
-    for (int i = 0; i < size; i++) {
-      image[i] += penalties[i] * direction[i];
-    }
-    double length = energy / Math.max(dot(direction, image), Float.MIN_NORMAL);
-    add(signal, length, move);
-    add(residual, -length, image);
-    return energy;
-  }
-
-  private void precondition(float knownShare) {
-    for (int i = 0; i < size; i++) {
-      image[i] = residual[i] / (knownShare + penalties[i]);
-    }
-  }
-
-  /** Random signs will do for normal noise, since every product sums many of them. */
-  private void perturbation(float[] into, boolean drawing) {
-    float deviation = drawing ? (float) Math.sqrt(noise) : 0;
-    long bits = 0;
-    for (int i = 0; i < size; i++, bits >>>= 1) {
-      bits = i % Long.SIZE == 0 ? random.nextLong() : bits;
-      into[i] = deviation * (2 * (bits & 1) - 1);
-    }
-  }
-
-  private double dot(float[] one, float[] other) {
-    return Buffer.wrap(one).dot(Buffer.wrap(other), size);
-  }
-
-  private void add(float[] sums, double factor, float[] terms) {
-    Buffer.wrap(sums).add(factor, Buffer.wrap(terms), size);
   }
 }

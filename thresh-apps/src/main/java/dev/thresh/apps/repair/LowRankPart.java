@@ -28,8 +28,15 @@ final class LowRankPart {
   /** Damage ends abruptly: in one step it loses half its height, or all but this share. */
   private static final float ABRUPT = 0.2f;
 
-  /** In a picture, what is thicker than this along every axis is an object. */
-  private static final int THIN = 2;
+  /**
+   * With this share of the suspects abrupt on both sides, a gentle side is other damage beside it.
+   */
+  private static final double NEARLY_ALL = 0.9;
+
+  /** A sound tail is taken to thin as this power of the residual, down to this many deviations. */
+  private static final double TAIL_POWER = 4;
+
+  private static final float LEAST_CUTOFF = 4;
 
   /** Residuals of neighbours whose signs correlate this much are worth predicting locally. */
   private static final double CORRELATED = 0.35;
@@ -45,6 +52,9 @@ final class LowRankPart {
   private final float[] residuals;
 
   private final BitSet zeros = new BitSet();
+
+  /** In standard values. */
+  private double meanDeviation;
 
   /** Fits the entries of the data that are neither unknown nor held out. */
   LowRankPart(Tensor data, Canvas canvas, HeldOut heldOut) {
@@ -77,7 +87,7 @@ final class LowRankPart {
     }
     compare(data, values, noise);
     heldOut.deflate(residuals);
-    if (grid.hasList()) {
+    if (grid.orderedAxes() < 2) {
       convict();
     }
     heldOut.hide();
@@ -121,6 +131,7 @@ final class LowRankPart {
     double least = Math.max(LEAST_DEVIATION * levels.unit(), levels.step() / 2);
     double deviation = Math.max(modelled, least);
     canvas.estimate[entry] = canvas.standard(level, levels);
+    meanDeviation += deviation / levels.unit() / canvas.span / grid.entries();
     if (canvas.spread.length > 0) {
       canvas.spread[entry] = (float) (modelled / levels.unit() / canvas.span);
     }
@@ -143,16 +154,14 @@ final class LowRankPart {
     }
     boolean knows = !doubts(Doubt.Kind.NO_STRUCTURE);
     float cutoff = (float) tail.cutoff(knows ? Tail.EVIDENCE : EVIDENCE_WITHOUT_MODEL);
-    var convicted = new BitSet();
-    int suspects = 0;
-    for (int entry = 0; entry < residuals.length; entry++) {
-      if (Math.abs(residuals[entry]) > cutoff) {
-        suspects++;
-        convicted.set(entry, isAbrupt(entry));
-      }
-    }
+    BitSet suspects = beyond(cutoff);
+    BitSet convicted = abrupt(suspects, 2);
     // If most suspects are details that the model lacks, the others are the fringes of those.
-    if (2 * convicted.cardinality() > suspects) {
+    if (2 * convicted.cardinality() > suspects.cardinality()) {
+      convicted =
+          convicted.cardinality() > NEARLY_ALL * suspects.cardinality()
+              ? abrupt(suspects, 1)
+              : convicted;
       for (int axis = 0; axis < grid.axes() && grid.entries() > grid.length(axis); axis++) {
         if (!grid.isOrdered(axis)) {
           spareOddSlices(convicted, axis);
@@ -172,41 +181,49 @@ final class LowRankPart {
   }
 
   /**
-   * Whether a residual breaks off on both sides along some ordered axis, as no peak does. One that
-   * recurs in the next slice of a list must do so along all, as a hot pixel does and no ridge.
+   * The entries past a cutoff. Damage of one size is fewer deviations where the noise is larger,
+   * and meets the sound tail sooner there.
    */
-  private boolean isAbrupt(int entry) {
-    int reach = grid.orderedAxes() > 1 ? THIN : Canvas.RUN;
-    int abrupt = 0;
-    boolean recurs = false;
-    for (int axis = 0; axis < grid.axes(); axis++) {
-      int next =
-          Math.max(grid.neighbour(entry, 2 * axis, 1), grid.neighbour(entry, 2 * axis + 1, 1));
-      if (!grid.isOrdered(axis)) {
-        recurs |= next >= 0 && residuals[next] / residuals[entry] > ABRUPT;
-      } else if (breaksOff(entry, 2 * axis, reach) && breaksOff(entry, 2 * axis + 1, reach)) {
-        abrupt++;
+  private BitSet beyond(float cutoff) {
+    var suspects = new BitSet();
+    for (int entry = 0; entry < residuals.length; entry++) {
+      float size = Math.abs(residuals[entry]);
+      if (size > LEAST_CUTOFF) {
+        double noise =
+            Math.abs(canvas.observed[entry] - canvas.estimate[entry]) / size / meanDeviation;
+        suspects.set(entry, size * Math.pow(Math.max(1, noise), 1 / TAIL_POWER) > cutoff);
       }
     }
-    return abrupt == grid.orderedAxes() || (abrupt > 0 && !recurs);
+    return suspects;
   }
 
-  private boolean breaksOff(int entry, int side, int reach) {
+  /** Those that break off on so many sides along the ordered axis, if any. A peak does on none. */
+  private BitSet abrupt(BitSet suspects, int sides) {
+    var abrupt = (BitSet) suspects.clone();
+    for (int axis = 0; axis < grid.axes(); axis++) {
+      for (int entry : grid.isOrdered(axis) ? suspects.stream().toArray() : new int[0]) {
+        abrupt.set(entry, breaks(entry, 2 * axis) + breaks(entry, 2 * axis + 1) >= sides);
+      }
+    }
+    return abrupt;
+  }
+
+  private int breaks(int entry, int side) {
     float last = 1;
     float height = 1;
-    for (int distance = 1; distance <= reach && last > ABRUPT * height; distance++) {
+    for (int distance = 1; distance <= Canvas.RUN && last > ABRUPT * height; distance++) {
       int other = grid.neighbour(entry, side, distance);
       if (other < 0) {
-        return distance <= THIN;
+        return distance <= 2 ? 1 : 0;
       }
       float share = residuals[other] / residuals[entry];
       if (share < Math.max(last - height / 2, ABRUPT * last)) {
-        return true;
+        return 1;
       }
       last = share;
       height = Math.max(height, share);
     }
-    return false;
+    return 0;
   }
 
   /** The model, plus the {@link Details} that it lacks along each mode. */

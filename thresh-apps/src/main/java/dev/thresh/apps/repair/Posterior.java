@@ -32,6 +32,7 @@ final class Posterior {
   void weigh(List<Hypothesis> hypotheses) {
     int channels = strip.residual.length;
     strip.fill(total, 0);
+    strip.fill(strip.cellDoubt, 0);
     strip.fill(strip.energy, 0);
     for (int channel = 0; channel < channels; channel++) {
       standardise(strip.trust[channel], strip.tolerance, strip.count);
@@ -45,22 +46,29 @@ final class Posterior {
       strip.divide(strip.doubt[channel], total);
       strip.divide(strip.correction[channel], total);
     }
+    strip.divide(strip.cellDoubt, total);
     conclude(strip.energy, strip.soundness, strip.tolerance, strip.count);
   }
 
   private void add(Hypothesis hypothesis, int channels) {
-    int sound = hypothesis.soundCount();
+    int sound = hypothesis.whitening().rows();
     strip.fill(distance, 0);
     for (int row = 0; row < sound; row++) {
       combine(hypothesis.whitening(), row);
       strip.addProducts(distance, combination, combination);
     }
-    double density = hypothesis.density() * Math.pow(BALANCE, channels - sound);
-    student((float) density, strip.tolerance, strip.count);
+    int priors = hypothesis.ofCell() ? 0 : channels - sound;
+    student(
+        (float) (hypothesis.density() * Math.pow(BALANCE, priors)), strip.tolerance, strip.count);
     for (int channel = 0; channel < channels; channel++) {
-      if (hypothesis.isSound(channel)) {
+      if (hypothesis.ofCell()) {
+        strike(strip.trust[channel], channel < sound, strip.tolerance, strip.count);
+      } else if (hypothesis.isSound(channel)) {
         trust(strip.trust[channel], strip.count);
       }
+    }
+    if (hypothesis.ofCell()) {
+      strip.add(strip.cellDoubt, 1, weight);
     }
     for (int channel = 0; channel < channels; channel++) {
       if (!hypothesis.isSound(channel)) {
@@ -102,6 +110,13 @@ final class Posterior {
   private void trust(float[] factor, int count) {
     for (int i = 0; i < count; i++) {
       weight[i] *= factor[i] * root[i];
+    }
+  }
+
+  /** The same for one direction of a cell's fault: if it is not sound, its density is uniform. */
+  private void strike(float[] factor, boolean sound, float[] variance, int count) {
+    for (int i = 0; i < count; i++) {
+      weight[i] *= factor[i] * (sound ? root[i] : (float) Math.sqrt(variance[i]));
     }
   }
 

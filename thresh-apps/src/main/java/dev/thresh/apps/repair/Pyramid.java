@@ -1,8 +1,6 @@
 package dev.thresh.apps.repair;
 
 import dev.thresh.tensor.Shape;
-import java.util.Arrays;
-import java.util.function.IntToDoubleFunction;
 
 /**
  * A smooth fit to the usable entries, however sparse: their sums and counts are halved along the
@@ -14,19 +12,12 @@ final class Pyramid {
 
   private static final float CLOSE = 0.02f;
 
-  /** Each channel's tint is this much smoother than a smooth fit. */
-  private static final float TINT = 4;
-
-  private static final int BACKFITS = 3;
-
-  private final Canvas canvas;
   private final Grid grid;
   private final float prior;
 
-  private Pyramid(Canvas canvas, float prior) {
-    this.canvas = canvas;
+  private Pyramid(Grid grid, float prior) {
     this.prior = prior;
-    grid = canvas.grid;
+    this.grid = grid;
   }
 
   /**
@@ -34,36 +25,14 @@ final class Pyramid {
    *
    * @param smooth whether the fit should leave out noise, or keep close to the nearest entries
    */
-  static void fitChannels(Canvas canvas, boolean smooth) {
-    new Pyramid(canvas, smooth ? SMOOTH : CLOSE).fit(_ -> 0, canvas.spare);
-  }
-
-  /** The same as a detailed part that the channels share, plus a smooth tint for each. */
-  static void fitColours(Canvas canvas, boolean smooth) {
-    float[] shared = new float[canvas.grid.cells];
-    float[] tints = canvas.spare;
-    for (int round = 0; round < BACKFITS; round++) {
-      new Pyramid(canvas, TINT * SMOOTH).fit(entry -> shared[entry % shared.length], tints);
-      new Pyramid(canvas, smooth ? SMOOTH : CLOSE).fit(entry -> tints[entry], shared);
+  static void fit(Canvas canvas, boolean smooth) {
+    float[] sums = canvas.spare;
+    float[] counts = new float[sums.length];
+    for (int i = 0; i < sums.length; i++) {
+      counts[i] = Kind.isUsable(canvas.kinds[i]) ? 1 : 0;
+      sums[i] = counts[i] > 0 ? canvas.observed[i] : 0;
     }
-    for (int entry = 0; entry < tints.length; entry++) {
-      tints[entry] += shared[entry % shared.length];
-    }
-  }
-
-  /** Fits the data less another part, with a value for each entry or for each cell. */
-  private void fit(IntToDoubleFunction other, float[] fit) {
-    float[] counts = new float[fit.length];
-    Arrays.fill(fit, 0);
-    for (int first = 0; first < grid.entries(); first += fit.length) {
-      for (int i = 0; i < fit.length; i++) {
-        if (Kind.isUsable(canvas.kinds[first + i])) {
-          fit[i] += canvas.observed[first + i] - (float) other.applyAsDouble(first + i);
-          counts[i]++;
-        }
-      }
-    }
-    toMeans(fit, counts, grid.layout.with(0, fit.length / grid.cells), 0);
+    new Pyramid(canvas.grid, smooth ? SMOOTH : CLOSE).toMeans(sums, counts, canvas.grid.layout, 0);
   }
 
   private void toMeans(float[] sums, float[] counts, Shape shape, int last) {

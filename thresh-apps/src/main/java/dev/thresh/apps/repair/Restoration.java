@@ -4,7 +4,6 @@ import dev.thresh.model.Doubt;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
@@ -35,6 +34,7 @@ final class Restoration {
   private final boolean global;
   private final ValueRange range;
   private final List<Doubt> doubts = new ArrayList<>();
+  private final boolean gapsGiven;
   private boolean local;
   private int rounds;
   private @Nullable String unsupported;
@@ -45,13 +45,18 @@ final class Restoration {
     this.canvas = canvas;
     grid = canvas.grid;
     boolean table = grid.hasList() && grid.orderedAxes() < 2;
-    boolean lowRank = grid.hasList() || (grid.axes() > 2 && new Holes(canvas).spanFibres());
+    var given = new Holes(canvas);
+    gapsGiven = given.exist();
+    unsupported = given.extrapolated().orElse(null);
+    boolean lowRank = grid.axes() > 2 && given.spanFibres();
     global = table || (lowRank && grid.entries() <= MAX_STACK);
     local = !table;
     float step = (float) canvas.units.step();
     DeadLines.erase(canvas, step);
     if (grid.orderedAxes() > 1) {
       StuckBlocks.erase(canvas, step);
+      HotPixels.erase(canvas, step);
+      Tracks.erase(canvas, step);
     }
     range = ValueRange.impose(canvas, step);
     if (grid.orderedAxes() > 0) {
@@ -111,7 +116,7 @@ final class Restoration {
   }
 
   private void fill(DoubleConsumer listener) {
-    boolean wide = holes.exist() && (global || grid.orderedAxes() == 1 || holes.areDeep());
+    boolean wide = holes.exist() && (global || grid.orderedAxes() == 1);
     guess(wide);
     // The local fill has seen the held-out entries by its end, so the wide one starts before it.
     float[] start = wide && local ? canvas.estimate.clone() : canvas.estimate;
@@ -120,7 +125,7 @@ final class Restoration {
     }
     if (wide) {
       heldOut.rejoin();
-      new WideWindows(canvas, start, heldOut.places(), global).fill(holes);
+      new WideWindows(canvas, start, heldOut.places()).fill(holes);
       heldOut.hide();
       blend(Math.min(1, (local ? 1 : LATE_GAIN) * shareOfSpare()));
     }
@@ -132,14 +137,24 @@ final class Restoration {
       Likes.fit(canvas);
       blend(shareOfSpare());
     }
-    boolean needed =
-        holes.exist() || (local && (canvas.has(Kind.WILD) || canvas.has(Kind.UNKNOWN)));
-    if (needed && grid.orderedAxes() > 0) {
-      Pyramid.fitChannels(canvas, smooth);
-      blend(global && !heldOut.isEmpty() ? shareOfSpare() : 1);
-      if (holes.splitCells()) {
-        Pyramid.fitColours(canvas, smooth);
-        blend(shareOfSpare());
+    if (grid.orderedAxes() > 0
+        && (holes.exist() || (local && (canvas.has(Kind.WILD) || canvas.has(Kind.UNKNOWN))))) {
+      interpolate(smooth);
+    }
+    if (grid.orderedAxes() > 1
+        && (holes.knownShare() < 0.5 || holes.areDeep() || unsupported != null)) {
+      Kriging.fit(canvas);
+      blend(shareOfSpare());
+    }
+  }
+
+  private void interpolate(boolean smooth) {
+    Pyramid.fit(canvas, smooth);
+    blend(global && !heldOut.isEmpty() ? shareOfSpare() : 1);
+    // No held-out entry shows that a low-rank model knows nothing of an empty slice.
+    for (int entry = 0; global && entry < grid.entries(); entry++) {
+      if (holes.contain(entry) && holes.isInEmptySlice(entry, true)) {
+        canvas.estimate[entry] = canvas.spare[entry];
       }
     }
   }
@@ -160,24 +175,14 @@ final class Restoration {
 
   /** Runs the rounds, and leaves in the estimate what they predicted for held-out entries. */
   private void predictLocally(DoubleConsumer listener) {
-    double[] predictions = heldOut.read(canvas.estimate);
     var local = new Rounds(canvas, range, listener, heldOut, 1 - holes.knownShare());
     settled = local.run();
-    double[] found = heldOut.read(canvas.estimate);
-    float share =
-        heldOut.isEmpty() ? 1 : (float) Math.min(1, LATE_GAIN * heldOut.share(predictions, found));
+    double[] predictions = heldOut.read(canvas.estimate);
     heldOut.rejoin();
     local.conclude(heldOut.isEmpty() ? 0 : Rounds.REJOINING);
     rounds = local.count();
-    Arrays.setAll(predictions, i -> predictions[i] + share * (found[i] - predictions[i]));
     heldOut.write(predictions, canvas.estimate);
     heldOut.hide();
-    // In a gap, the observed array holds the fill that the rounds started from.
-    for (int entry = 0; share < 1 && entry < grid.entries(); entry++) {
-      if (holes.contain(entry)) {
-        canvas.estimate[entry] += (1 - share) * (canvas.observed[entry] - canvas.estimate[entry]);
-      }
-    }
     if (!settled) {
       doubts.add(new Doubt(Doubt.Kind.UNFINISHED, "the new values had not settled"));
     }
@@ -185,7 +190,7 @@ final class Restoration {
 
   private void doubtFills(double[] predictions) {
     Optional<String> finding = holes.unsupported().or(() -> Optional.ofNullable(unsupported));
-    if (finding.isEmpty() && heldOut.refute(predictions)) {
+    if (finding.isEmpty() && gapsGiven && heldOut.refute(predictions)) {
       finding =
           Optional.of(
               "known entries, hidden like the gaps, were predicted no better than by their median");
@@ -196,7 +201,7 @@ final class Restoration {
   private void calibrate(float factor) {
     for (int entry = 0; entry < grid.entries(); entry++) {
       canvas.spread[entry] *= holes.contain(entry) ? factor : 1;
-      if (holes.isInEmptySlice(entry)) {
+      if (holes.isInEmptySlice(entry, false)) {
         canvas.spread[entry] =
             Math.max(canvas.spread[entry], (float) (UNKNOWN_SPREAD / canvas.span));
       }

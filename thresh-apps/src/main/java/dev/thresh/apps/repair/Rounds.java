@@ -30,11 +30,6 @@ final class Rounds {
   private static final double SECOND_DECAY = 0.55;
   private static final double SECOND_CAUTION = 0.6;
 
-  /** A trusting model would fit blocks and lines of outliers, so they slow that fall. */
-  private static final double CLUSTER_DECAY = 0.96;
-
-  private static final double CLUSTERED = 0.4;
-
   /** The first round's variance over its mean square: more, since the spikes are flattened. */
   private static final double FIRST_VARIANCE = 1.5;
 
@@ -44,7 +39,6 @@ final class Rounds {
   /** A stage ends when a round lowers the deviation by less than this share. */
   private static final double FIRST_FALL = 0.18;
 
-  private static final double CLUSTER_FALL = 0.05;
   private static final double SECOND_FALL = 0.07;
 
   /**
@@ -56,6 +50,9 @@ final class Rounds {
 
   /** The second also waits until three rounds lower the held-out error by less than this share. */
   private static final double HELD_OUT_FALL = 0.01;
+
+  /** After so many rounds that share grows with their number. */
+  private static final double PATIENCE = 12;
 
   /** The rounds that entries need after they were held out. */
   static final int REJOINING = 2;
@@ -86,7 +83,6 @@ final class Rounds {
   private double fall = 1;
   private double growth;
 
-  private boolean clustered;
   private Clusters clusters = Clusters.UNDECIDED;
 
   Rounds(
@@ -105,12 +101,12 @@ final class Rounds {
   /** Runs from the fills in the estimate, and returns whether it settled. */
   boolean run() {
     canvas.inParallel(this::start);
-    new Spikes(canvas).flatten();
+    Flattening.apply(canvas);
     while (round < MIN_STAGE || (round < MAX_FIRST_STAGE && isFindingOutliers())) {
       measureFills();
       play(Stage.COSINES, false);
-      double decay = clustered ? CLUSTER_DECAY : FIRST_DECAY;
-      caution = Math.max(FIRST_CAUTION, START_CAUTION * Math.pow(decay, round));
+
+      caution = Math.max(FIRST_CAUTION, START_CAUTION * Math.pow(FIRST_DECAY, round));
     }
     boolean settled = false;
     double[] errors = new double[MAX_ROUNDS];
@@ -121,7 +117,8 @@ final class Rounds {
       settled =
           played >= MIN_STAGE
               && fall < SECOND_FALL
-              && errors[played] >= (1 - HELD_OUT_FALL) * errors[played - 3];
+              && errors[played]
+                  >= (1 - HELD_OUT_FALL * Math.max(1, played / PATIENCE)) * errors[played - 3];
     }
     return settled;
   }
@@ -155,7 +152,7 @@ final class Rounds {
   }
 
   private boolean isFindingOutliers() {
-    return fall > (clustered ? CLUSTER_FALL : FIRST_FALL) || growth > FIRST_GROWTH;
+    return fall > FIRST_FALL || growth > FIRST_GROWTH;
   }
 
   private void play(Stage stage, boolean last) {
@@ -204,7 +201,6 @@ final class Rounds {
 
     // Averaged with the falls before it, since the cuts move and make single rounds erratic.
     fall = round == 0 ? fall : (fall + 1 - deviation / before) / 2;
-    clustered = census.clustering() > CLUSTERED;
     double share = beliefs.damage().share();
     clusters = clusters.after(round, census);
     beliefs = new Beliefs(grid, range, census, stage, clusters, floor);

@@ -1,8 +1,5 @@
 package dev.thresh.apps.repair;
 
-import java.util.Arrays;
-import java.util.SplittableRandom;
-
 /** Compares an entry with the eight around it, along the last two ordered axes. Thread-safe. */
 final class Spikes {
   /** A neighbour is alike if it is nearer than this share of the entry's distance from the rest. */
@@ -10,27 +7,30 @@ final class Spikes {
 
   private static final float TWIN = 1f / 8;
 
-  /** An obvious spike is this share of the range away from the entries before and after it. */
-  private static final float OBVIOUS = 1f / 12;
-
-  /** Fewer spikes than this share of a sample may be the texture of clean data. */
-  private static final double PLAIN_SHARE = 0.01;
-
   /** A correction of this share of the range is no mere smoothing. */
   private static final float CORRECTED = 1f / 8;
-
-  private static final int SAMPLE = 1 << 13;
 
   private final Canvas canvas;
   private final Grid grid;
   private final int[] offsets;
 
+  /** Those offsets, and in a stack the same in the two planes that cut across its frames. */
+  private final int[][] planes;
+
   Spikes(Canvas canvas) {
     this.canvas = canvas;
     grid = canvas.grid;
-    int[] box = Grid.box(grid.orderedStrides(2), 1);
-    box[box.length / 2] = box[box.length - 1];
-    offsets = Arrays.copyOf(box, box.length - 1);
+    int[] strides = grid.orderedStrides(2);
+    offsets = Grid.ring(strides);
+    int third = 0;
+    for (int axis = 0; axis < grid.axes() && strides.length > 1; axis++) {
+      int stride = grid.stride(axis);
+      third = stride == strides[0] || stride == strides[1] ? third : stride;
+    }
+    planes =
+        third == 0
+            ? new int[][] {offsets}
+            : new int[][] {offsets, Grid.ring(third, strides[0]), Grid.ring(third, strides[1])};
   }
 
   /**
@@ -57,14 +57,20 @@ final class Spikes {
     if (!isCorrected(entry)) {
       return;
     }
-    int pairs = 0;
+    int pairs = offsets.length + 1;
     int alike = 0;
-    for (int offset : offsets) {
-      int other = grid.wrapEntry(entry, offset);
-      if (isCorrected(other)) {
-        pairs++;
-        alike += Math.abs(canvas.observed[other] - canvas.observed[entry]) < CORRECTED / 2 ? 1 : 0;
+    for (int[] plane : planes) {
+      int corrected = 0;
+      int same = 0;
+      for (int offset : plane) {
+        int other = grid.wrapEntry(entry, offset);
+        if (isCorrected(other)) {
+          corrected++;
+          same += Math.abs(canvas.observed[other] - canvas.observed[entry]) < CORRECTED / 2 ? 1 : 0;
+        }
       }
+      alike = corrected < pairs ? same : alike;
+      pairs = Math.min(pairs, corrected);
     }
     if (pairs > 1) {
       census.pairs += pairs;
@@ -91,67 +97,17 @@ final class Spikes {
     return (float) count / (float) Math.max(1, offsets.length);
   }
 
+  /** In the plane that has the fewest: a track in one frame is a lone spike in a cut across it. */
   private int countWithin(int entry, float margin) {
-    int count = 0;
-    for (int offset : offsets) {
-      count += Math.abs(neighbour(entry, offset) - canvas.observed[entry]) < margin ? 1 : 0;
-    }
-    return count;
-  }
-
-  /**
-   * If obvious spikes are common, starts their estimate at the median of their neighbours, which
-   * saves a few rounds. They are judged later like all other entries.
-   */
-  void flatten() {
-    if (offsets.length > 2 && areCommon()) {
-      canvas.inParallel(this::flatten);
-    }
-  }
-
-  private boolean areCommon() {
-    var random = new SplittableRandom(0);
-    int count = 0;
-    for (int draw = 0; draw < SAMPLE; draw++) {
-      int entry = random.nextInt(grid.entries());
-      float jump = jump(entry);
-      count += jump > 2 * OBVIOUS && isIsolated(entry, jump, canvas.drawing) ? 1 : 0;
-    }
-    return count > PLAIN_SHARE * SAMPLE;
-  }
-
-  private void flatten(int from, int to) {
-    float[] around = new float[offsets.length];
-    for (int entry = from; entry < to; entry++) {
-      float jump = jump(entry);
-      if (jump > OBVIOUS && Kind.isUsable(canvas.kinds[entry]) && countTwins(entry, jump) < 2) {
-        for (int i = 0; i < around.length; i++) {
-          around[i] = neighbour(entry, offsets[i]);
-        }
-        canvas.estimate[entry] = median(around);
+    int fewest = offsets.length;
+    for (int plane = 0; plane < planes.length && fewest > 0; plane++) {
+      int count = 0;
+      for (int offset : planes[plane]) {
+        count += Math.abs(neighbour(entry, offset) - canvas.observed[entry]) < margin ? 1 : 0;
       }
+      fewest = Math.min(fewest, count);
     }
-  }
-
-  /** Sorts by exchanges that have no branch to mispredict. */
-  private static float median(float[] values) {
-    int half = values.length / 2;
-    for (int i = 0; i <= half; i++) {
-      for (int j = i + 1; j < values.length; j++) {
-        float least = Math.min(values[i], values[j]);
-        values[j] = Math.max(values[i], values[j]);
-        values[i] = least;
-      }
-    }
-    return (values[half - 1] + values[half]) / 2;
-  }
-
-  /** The distance to the nearer of the entries before and after. */
-  private float jump(int entry) {
-    float value = canvas.observed[entry];
-    int stride = -offsets[offsets.length / 2 - 1];
-    return Math.min(
-        Math.abs(value - neighbour(entry, -stride)), Math.abs(value - neighbour(entry, stride)));
+    return fewest;
   }
 
   private float neighbour(int entry, int offset) {

@@ -29,6 +29,9 @@ final class Strip {
   /** The posterior mean of the error in the observed value. */
   final float[][] correction;
 
+  /** The posterior chance that one fault struck all the channels. */
+  final float[] cellDoubt = new float[CELLS];
+
   /** The variance that the model expects of the residual, up to a local factor. */
   final float[] leverage = new float[CELLS];
 

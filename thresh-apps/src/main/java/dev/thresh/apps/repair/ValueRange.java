@@ -58,6 +58,11 @@ record ValueRange(double span, float low, float high, float step) {
     return new ValueRange(span, low / span, high / span, (float) Math.max(MIN_STEP, step / span));
   }
 
+  /** Whether a value is three quarters of the way from the centre to the further end. */
+  boolean isExtreme(float value) {
+    return Math.abs(value) > 0.75 * Math.max(-low, high);
+  }
+
   /** The least and the greatest of the centre, 0, and the usable values. */
   private static float[] ends(Canvas canvas, int from, int to) {
     float[] values = canvas.observed;

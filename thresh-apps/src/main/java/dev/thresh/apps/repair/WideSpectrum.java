@@ -53,6 +53,13 @@ final class WideSpectrum {
     colouring = new Matrix[roles.length];
   }
 
+  /** Cosines along every mode, with nothing to learn. */
+  static WideSpectrum cosines(int[] lengths) {
+    var spectrum = new WideSpectrum(lengths, new Role[lengths.length]);
+    Arrays.setAll(spectrum.bases, mode -> Basis.cosines(lengths[mode]));
+    return spectrum;
+  }
+
   /** Learns from a sample, and gives the variance of each coefficient. */
   void learn(float[] sample, float[] variances) {
     products.apply(sample, mode -> whitening[mode], variances);

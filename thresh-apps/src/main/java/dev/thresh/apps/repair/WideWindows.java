@@ -27,11 +27,6 @@ final class WideWindows {
   private static final int FIELD_LENGTH = 128;
   private static final int SERIES_LENGTH = 384;
 
-  /** Bases take long to learn. A field has mostly cosines, whose variances only drift. */
-  private static final int TABLE_ROUNDS = 14;
-
-  private static final int FIELD_ROUNDS = 4;
-
   /** A basis is learned from at least this many fibres for each of its vectors. */
   private static final int FIBRES_PER_VECTOR = 4;
 
@@ -49,19 +44,15 @@ final class WideWindows {
   private final BitSet heldOut;
   private final int[] lengths;
   private final int samples;
-  private final boolean table;
+
   private final double zero;
 
   /** Whether the values are raised to the power 2/3, which takes the skew out of counts. */
   private final boolean roots;
 
-  /**
-   * The held-out entries must be known again, and are hidden here.
-   *
-   * @param table whether the start is a low-rank fit, whose residuals show the noise of each slice
-   */
-  WideWindows(Canvas canvas, float[] start, BitSet heldOut, boolean table) {
-    this.table = table;
+  /** The held-out entries must be known again, and are hidden here. */
+  WideWindows(Canvas canvas, float[] start, BitSet heldOut) {
+
     this.start = start;
     this.canvas = canvas;
     this.heldOut = heldOut;
@@ -69,25 +60,21 @@ final class WideWindows {
     lengths = grid.layout.lengths();
     int longest = Piece.longest(lengths);
     boolean tall = grid.entries() / lengths[longest] / FIBRES_PER_VECTOR < lengths[longest];
-    samples = tall && !isOrdered(longest) ? longest : -1;
+    samples = tall && !grid.isOrderedMode(longest) ? longest : -1;
     int ordered = grid.orderedAxes() > 1 ? FIELD_LENGTH : SERIES_LENGTH;
     for (int mode = 0; mode < lengths.length; mode++) {
-      int most = mode == samples ? MAX_VOLUME : isOrdered(mode) ? ordered : LIST_LENGTH;
+      int most = mode == samples ? MAX_VOLUME : grid.isOrderedMode(mode) ? ordered : LIST_LENGTH;
       lengths[mode] = Math.min(lengths[mode], most);
     }
     Piece.halveUntil(lengths, MAX_VOLUME);
     for (int mode = 0; mode < lengths.length; mode++) {
       long fibres = Shape.of(lengths).size() / lengths[mode];
-      if (mode != samples && !isOrdered(mode)) {
+      if (mode != samples && !grid.isOrderedMode(mode)) {
         lengths[mode] = Math.clamp(fibres / FIBRES_PER_VECTOR, 1, lengths[mode]);
       }
     }
     zero = canvas.zero();
-    roots = table && !Double.isNaN(zero) && errorsGrowWithLevel();
-  }
-
-  private boolean isOrdered(int mode) {
-    return mode > 0 && grid.isOrdered(mode - 1);
+    roots = !Double.isNaN(zero) && errorsGrowWithLevel();
   }
 
   /** Whether errors in the upper half of the levels exceed the others as the fourth root does. */
@@ -113,9 +100,7 @@ final class WideWindows {
   /** Fills each window that has a hole. */
   void fill(Holes holes) {
     System.arraycopy(start, 0, canvas.spare, 0, grid.entries());
-    int[] margins = new int[lengths.length];
-    Arrays.setAll(margins, mode -> isOrdered(mode) ? lengths[mode] / 12 : 0);
-    List<Piece> pieces = Piece.cover(grid.layout, lengths, margins);
+    List<Piece> pieces = grid.cover(lengths);
     canvas.workers.forEach(
         pieces.size(),
         index -> {
@@ -168,7 +153,7 @@ final class WideWindows {
                 Arrays.copyOfRange(shape.lengths(), skipped, roles.length),
                 Arrays.copyOfRange(roles, skipped, roles.length)),
             known);
-    imputation.run(values, fit, hidden.build().toArray(), table ? TABLE_ROUNDS : FIELD_ROUNDS);
+    imputation.run(values, fit, hidden.build().toArray());
     for (int i = 0; i < values.length; i++) {
       float mean = imputation.means[i] * scales[i];
       float deviation = (float) Math.sqrt(imputation.variances[i]) * scales[i];
@@ -183,7 +168,7 @@ final class WideWindows {
   }
 
   private WideSpectrum.Role role(int mode, int length, double known) {
-    if (!isOrdered(mode)) {
+    if (!grid.isOrderedMode(mode)) {
       return mode == samples ? WideSpectrum.Role.SAMPLES : WideSpectrum.Role.LIST;
     }
     return known < (double) length * length ? WideSpectrum.Role.COSINES : WideSpectrum.Role.ORDERED;
@@ -197,7 +182,7 @@ final class WideWindows {
       sizes[i] = known[i] * (values[i] - fit[i]) * (values[i] - fit[i]);
     }
     Separable scales = Separable.ones(shape);
-    for (int mode = 0; mode < shape.order() && table; mode++) {
+    for (int mode = 0; mode < shape.order(); mode++) {
       if (roles[mode] == WideSpectrum.Role.COSINES || shape.length(mode) == 1) {
         continue;
       }

@@ -126,6 +126,40 @@ class CleanDataTest {
   }
 
   @Test
+  void aColumnOfZerosBetweenColumnsThatOftenHoldThem() {
+    double[] centres = random.doubles(400, 0, 60).toArray();
+    assertUnchanged(
+        tabulate(
+            Shape.of(400, 60),
+            i ->
+                i % 60 == 30
+                    ? 0
+                    : Math.rint(Math.max(0, 40 - 3 * Math.abs(i % 60 - centres[i / 60])))));
+  }
+
+  @Test
+  void speckleThatGrowsWithTheLevel() {
+    double[] scene = waves(SIDE, SIDE).toArray();
+    assertUnchanged(tabulate(SQUARE, i -> scene[i] * random.nextExponential()));
+  }
+
+  @Test
+  void aFixedGrainAFlashAndOnePixelsTimeCourse() {
+    double[] grain = random.doubles(1600).map(_ -> random.nextGaussian(200, 15)).toArray();
+    double[] scene = waves(40, 40).toArray();
+    assertUnchanged(
+        tabulate(
+            Shape.of(20, 40, 40),
+            i -> {
+              int frame = i / 1600;
+              double squaredRadius = Math.pow(i / 40 % 40 - 9, 2) + Math.pow(i % 40 - 20, 2);
+              double flash = frame == 7 ? 300 * Math.exp(-squaredRadius / 4) : 0;
+              double course = i % 1600 == 1230 ? 60 * Math.sin(frame / 2.0) : 0;
+              return scene[i % 1600] + random.nextGaussian(grain[i % 1600], 3) + flash + course;
+            }));
+  }
+
+  @Test
   void aHeavyTailIsAlmostLeftAlone() {
     Tensor incomes = tabulate(Shape.of(1000, 20), _ -> Math.exp(random.nextGaussian()));
     assertThat(Repair.defaults().repair(incomes).replaced()).isLessThan(10);

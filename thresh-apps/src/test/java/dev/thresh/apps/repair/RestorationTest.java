@@ -159,6 +159,53 @@ class RestorationTest {
   }
 
   @Test
+  void hotPixelsAreRemovedFromADriftingStack() {
+    Tensor stack = waves(12, 40, 40);
+    double[] clean = stack.toArray();
+    assertRestored(stack, overwrite(stack, i -> i % 1600 % 211 == 95, i -> clean[i] + 400), 3);
+  }
+
+  @Test
+  void specksThatChangeOnlyTheBrightnessOfAColourPictureAreRemoved() {
+    double[] scene = PICTURE.toArray();
+    Tensor picture = tabulate(Shape.of(SIDE, SIDE, 3), i -> scene[i / 3] + 10 * (i % 3));
+    double[] specks = random.doubles(scene.length, 0, 255).toArray();
+    double[] draws = random.doubles(scene.length).toArray();
+    assertRestored(
+        picture,
+        overwrite(picture, i -> draws[i / 3] < 0.03, i -> Math.rint(specks[i / 3]) + 10 * (i % 3)),
+        3);
+  }
+
+  @Test
+  void impulsesAreFoundInATextureAlmostAsRoughAsThey() {
+    double[] scene = PICTURE.toArray();
+    Tensor rough =
+        tabulate(PICTURE.shape(), i -> Math.rint(scene[i] / 3 + random.nextGaussian(90, 18)));
+    Tensor damaged = new Planted(1).impulses(rough, 0.1);
+    assertThat(errorPerDamagedEntry(rough, damaged, Repair.defaults().repair(damaged).tensor()))
+        .isLessThan(0.75 * errorPerDamagedEntry(rough, damaged, damaged));
+  }
+
+  @Test
+  void aLostFrameIsFilledFromThoseBesideIt() {
+    double[] scene = waves(30, 30).toArray();
+    Tensor clip = tabulate(Shape.of(24, 30, 30), i -> scene[i % 900] + 3.0 * Math.floorDiv(i, 900));
+    Tensor holed = overwrite(clip, i -> i / 900 == 11, _ -> Double.NaN);
+    assertThat(assertRestored(clip, holed, 2).doubts()).isEmpty();
+  }
+
+  @Test
+  void aLostEndOfAScanStaysEmptyAndIsDoubted() {
+    Tensor scan = overwrite(waves(24, 30, 30), i -> i / 900 < 3, _ -> 0);
+    Tensor holed = overwrite(scan, i -> i < 900, _ -> Double.NaN);
+    assertThat(assertRestored(scan, holed, 4).doubts())
+        .singleElement()
+        .asString()
+        .contains("mode 0", "extrapolated");
+  }
+
+  @Test
   void missingEntriesAmongImpulses() {
     Tensor clean = waves(30, 31, 32);
     var planted = new Planted(3);

@@ -1,0 +1,88 @@
+package dev.thresh.apps.repair;
+
+import java.util.SplittableRandom;
+
+/**
+ * Takes obvious spikes out of the first estimate, so that they cannot predict each other. They are
+ * judged later like all other entries.
+ */
+final class Flattening {
+  /** An obvious spike is this share of the range away from the entries before and after it. */
+  private static final float OBVIOUS = 1f / 12;
+
+  /** Fewer spikes than this share of a sample may be the texture of clean data. */
+  private static final double PLAIN_SHARE = 0.01;
+
+  private static final int SAMPLE = 1 << 13;
+
+  private final Canvas canvas;
+  private final Grid grid;
+  private final Spikes spikes;
+  private final int[] strides;
+
+  private Flattening(Canvas canvas) {
+    this.canvas = canvas;
+    grid = canvas.grid;
+    spikes = new Spikes(canvas);
+    strides = grid.orderedStrides(2);
+  }
+
+  static void apply(Canvas canvas) {
+    var flattening = new Flattening(canvas);
+    if (canvas.grid.orderedAxes() > 1 && flattening.areCommon()) {
+      canvas.inParallel(flattening::flattenSpikes);
+    }
+  }
+
+  private boolean areCommon() {
+    var random = new SplittableRandom(0);
+    int count = 0;
+    for (int draw = 0; draw < SAMPLE; draw++) {
+      int entry = random.nextInt(grid.entries());
+      float jump = jump(entry);
+      count += jump > 2 * OBVIOUS && spikes.isIsolated(entry, jump, canvas.drawing) ? 1 : 0;
+    }
+    return count > PLAIN_SHARE * SAMPLE;
+  }
+
+  private void flattenSpikes(int from, int to) {
+    int[] ring = Grid.ring(strides);
+    float[] around = new float[ring.length];
+    for (int entry = from; entry < to; entry++) {
+      float jump = jump(entry);
+      if (jump > OBVIOUS
+          && Kind.isUsable(canvas.kinds[entry])
+          && spikes.countTwins(entry, jump) < 2) {
+        for (int i = 0; i < around.length; i++) {
+          around[i] = neighbour(entry, ring[i]);
+        }
+        canvas.estimate[entry] = median(around);
+      }
+    }
+  }
+
+  /** Sorts by exchanges that have no branch to mispredict. */
+  private static float median(float[] values) {
+    int half = values.length / 2;
+    for (int i = 0; i <= half; i++) {
+      for (int j = i + 1; j < values.length; j++) {
+        float least = Math.min(values[i], values[j]);
+        values[j] = Math.max(values[i], values[j]);
+        values[i] = least;
+      }
+    }
+    return (values[half - 1] + values[half]) / 2;
+  }
+
+  /** The distance to the nearer of the entries before and after. */
+  private float jump(int entry) {
+    int stride = strides[1];
+    float value = canvas.observed[entry];
+    return Math.min(
+        Math.abs(value - neighbour(entry, -stride)), Math.abs(value - neighbour(entry, stride)));
+  }
+
+  private float neighbour(int entry, int offset) {
+    return canvas.observed[grid.wrapEntry(entry, offset)];
+  }
+}
