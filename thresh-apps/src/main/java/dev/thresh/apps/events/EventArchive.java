@@ -151,7 +151,7 @@ final class EventArchive {
     rows.add(trend.knots());
     rows.add(trend.errors());
     rows.add(
-        new double[] {trend.slope(), trend.reach(), habit.centre(), habit.gain(), habit.wander()});
+        new double[] {trend.slope(), trend.reach(), habit.centre(), habit.gain(), habit.wander(), trend.growth(), habit.coupling()});
     rows.add(new double[] {curve.constant(), curve.linear(), curve.quadratic()});
     rows.add(habit.factors());
     rows.add(
@@ -194,9 +194,10 @@ final class EventArchive {
     var skew = new Skew(shape[0], shape[1] == 1, shape[2] == 1, shape[3], shape[4], shape[5]);
     var habit =
         new Habit(
-            new Trend(rows.get(0), rows.get(1), growth[0], growth[1]),
+            new Trend(rows.get(0), rows.get(1), growth[0], growth[5], growth[1]),
             growth[2],
             growth[3],
+            growth[6],
             rows.subList(ARRAYS.size(), rows.size()).toArray(double[][]::new),
             growth[4],
             new Curve(0, curve[0], curve[1], curve[2]),

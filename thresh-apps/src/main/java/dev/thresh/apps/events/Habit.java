@@ -5,10 +5,12 @@ import dev.thresh.linalg.kernel.NoiseKernels.Curve;
 /**
  * What is usual for one series, in the form that carries on past the end of its history:
  *
- * <pre>expected = level + (1 + gain (level / centre - 1)) (sum of the cycles)
+ * <pre>expected = level + (1 + gain (level / centre - 1)) cycle
+ * cycle = year + (1 + coupling year / centre) (day and week)
  * variance = factor curve(expected) + floor</pre>
  *
  * @param gain 1 if the cycles grow with the level, and 0 if they add to it
+ * @param coupling 1 if the day and week grow with the season, and 0 if they add to it
  * @param cycles for each stage, its last value at each phase
  * @param wander how far the mean of the cycles, where they fade, moves from one time to another
  * @param factors the noise's, at each phase of the first stage; NaN at one that never had a value
@@ -18,6 +20,7 @@ record Habit(
     Trend trend,
     double centre,
     double gain,
+    double coupling,
     double[][] cycles,
     double wander,
     Curve curve,
@@ -30,6 +33,11 @@ record Habit(
     return Math.max(LEAST_SCALE, 1 + gain * (level / centre - 1));
   }
 
+  /** Two cycles as one: their sum at a coupling of 0, and at 1 their product about the centre. */
+  static double joined(double one, double other, double centre, double coupling) {
+    return one + other + coupling * one * other / centre;
+  }
+
   /**
    * Sets what is expected of new rows.
    *
@@ -40,7 +48,7 @@ record Habit(
     for (int t = 0; t < course.length(); t++) {
       double cycle = 0;
       for (int stage = 0; stage < phases.length; stage++) {
-        cycle += cycles[stage][phases[stage][t]];
+        cycle = joined(cycle, cycles[stage][phases[stage][t]], centre, coupling);
       }
       expect(course, t, (double) (start + t), block, cycle);
       course.setDrift(t, Math.hypot(course.drift(t), wander * Math.abs(1 + gain * cycle / centre)));

@@ -5,9 +5,11 @@ import dev.thresh.linalg.kernel.NoiseKernels.Curve;
 import dev.thresh.noise.LevelVariances;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,10 @@ final class HabitFit {
   private Trend trend;
   private double centre = 1;
   private double gain;
+  private double coupling;
+
+  /** The second stage of the last fit, if there are two. */
+  private double[] yearly = {};
 
   /** The cycles that the last fit found in the series. */
   final Set<Cycle> shown = EnumSet.noneOf(Cycle.class);
@@ -73,7 +79,10 @@ final class HabitFit {
             recurrence.median(rest, weights, stages[stage]);
           }
         }
-        subtract(stages[stage], rest);
+        if (stage + 1 < stages.length) {
+          coupling = skew.amounts() ? coupling(stages[0], rest, weights) : 0;
+          remove(stages[0], rest, weights);
+        }
       }
       double[] means = blocks(sum(stages), true)[0];
       shifts = new Shifts(means);
@@ -93,14 +102,18 @@ final class HabitFit {
     double[] weights = new double[seasons.length];
     detrend(rest, weights);
     double[] precisions = precisions();
-    double[] scaled = new double[seasons.length];
-    Arrays.setAll(scaled, t -> precisions[t] * weights[t] * weights[t]);
     shown.clear();
     for (int stage = 0; stage < stages.length; stage++) {
+      double[] own = stages.length == 1 ? rest : rest.clone();
+      double[] sizes = stages.length == 1 ? weights : weights.clone();
+      if (stages.length > 1) {
+        remove(stage == 0 ? yearly : stages[0], own, sizes);
+      }
+      double[] scaled = new double[seasons.length];
+      Arrays.setAll(scaled, t -> precisions[t] * sizes[t] * sizes[t]);
       List<Recurrence> recurrences = seasons.stages.get(stage);
-      var blend = new Blend(recurrences, stage == 0 ? shared : null, rest, weights, scaled);
+      var blend = new Blend(recurrences, stage == 0 ? shared : null, own, sizes, scaled);
       stages[stage] = blend.prediction();
-      subtract(stages[stage], rest);
       shown.addAll(blend.shown(recurrences));
     }
     double[] cycle = sum(stages);
@@ -109,6 +122,40 @@ final class HabitFit {
     shifts = new Shifts(blocks(cycle, true)[0]);
     trend = shifts.around(blocks[0], level -> Trend.fit(level, blocks[1]));
     return finish(stages, false);
+  }
+
+  /**
+   * The slope of each week's amplitude on its mean: the median ratio of the two, over the half of
+   * the weeks that are furthest from the centre.
+   */
+  private double coupling(double[] weekly, double[] cycles, double[] weights) {
+    int period = seasons.ticks.per(Cycle.WEEK);
+    List<double[]> weeks = new ArrayList<>();
+    for (int from = 0; from + period <= course.length(); from += period) {
+      int[] ticks = IntStream.range(from, from + period).filter(t -> weights[t] > 0).toArray();
+      double usual = Arrays.stream(ticks).mapToDouble(t -> weekly[t]).average().orElse(0);
+      double mean = Arrays.stream(ticks).mapToDouble(t -> cycles[t] - weekly[t]).average().orElse(0);
+      double product = 0;
+      double square = 0;
+      for (int t : ticks) {
+        product += (weekly[t] - usual) * (cycles[t] - weekly[t]);
+        square += (weekly[t] - usual) * (weekly[t] - usual);
+      }
+      weeks.add(new double[] {Math.abs(mean), product / square * (centre + usual) / mean});
+    }
+    weeks.sort(Comparator.comparingDouble(week -> -week[0]));
+    double ratio =
+        Trend.median(weeks.stream().limit(weeks.size() / 2).mapToDouble(week -> week[1]).toArray());
+    return Double.isNaN(ratio) ? 0 : Math.clamp(ratio, 0, 1);
+  }
+
+  /** Leaves what is {@link Habit#joined} with one stage, and scales its weights to match. */
+  private void remove(double[] stage, double[] cycles, double[] weights) {
+    for (int t = 0; t < cycles.length; t++) {
+      double scale = Habit.scale(centre + stage[t], centre, coupling);
+      cycles[t] = (cycles[t] - stage[t]) / scale;
+      weights[t] *= scale;
+    }
   }
 
   /** Writes the cycles as the values show them, and each one's weight; both 0 if there is none. */
@@ -176,11 +223,11 @@ final class HabitFit {
 
   /** Sets the course's expected values and noise. */
   private Habit finish(double[][] stages, boolean robust) {
-
+    yearly = stages.length > 1 ? stages[1] : yearly;
     List<Cycle> kept = Seasons.stageCycles(seasons.ticks);
     double[][] cycles = new double[stages.length][];
     Arrays.setAll(cycles, stage -> seasons.lastTurn(kept.get(stage), stages[stage]));
-    var means = new Habit(trend, centre, gain, cycles, 0, Curve.flat(1), new double[0], skew);
+    var means = new Habit(trend, centre, gain, coupling, cycles, 0, Curve.flat(1), new double[0], skew);
     double[] cycle = sum(stages);
     for (int t = 0; t < course.length(); t++) {
       means.expect(course, t, t, block, cycle[t]);
@@ -193,6 +240,7 @@ final class HabitFit {
             trend,
             centre,
             gain,
+            coupling,
             cycles,
             stages.length == 0 ? 0 : wander(stages[0], cycles[0].length),
             curve,
@@ -274,12 +322,8 @@ final class HabitFit {
   private double[] sum(double[][] stages) {
     double[] sum = new double[seasons.length];
     for (double[] stage : stages) {
-      Arrays.setAll(sum, t -> sum[t] + stage[t]);
+      Arrays.setAll(sum, t -> Habit.joined(sum[t], stage[t], centre, coupling));
     }
     return sum;
-  }
-
-  private static void subtract(double[] part, double[] from) {
-    Arrays.setAll(from, t -> from[t] - part[t]);
   }
 }

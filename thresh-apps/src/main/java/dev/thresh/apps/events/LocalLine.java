@@ -15,9 +15,17 @@ final class LocalLine {
   private final double[] weights;
   private final double memory;
   private final boolean sloped;
+  private final boolean logarithmic;
   private final Moments[] before;
   private final Moments[] both;
   private final double mean;
+
+  enum Form {
+    CONSTANT,
+    LINEAR,
+    /** A line through the logarithms, of values that must be positive. */
+    EXPONENTIAL
+  }
 
   /** The sums of w, w d, w d², w y and w d y, where d is a point's distance ahead. */
   private record Moments(double w, double d, double dd, double y, double dy) {
@@ -51,11 +59,12 @@ final class LocalLine {
     }
   }
 
-  LocalLine(double[] values, double[] weights, double memory, boolean sloped) {
+  LocalLine(double[] values, double[] weights, double memory, Form form) {
     this.values = values;
     this.weights = weights;
     this.memory = Math.min(memory, values.length);
-    this.sloped = sloped;
+    sloped = form != Form.CONSTANT;
+    logarithmic = form == Form.EXPONENTIAL;
     double decay = Math.exp(-1 / memory);
     before = side(1, decay);
     Moments[] after = side(-1, decay);
@@ -85,10 +94,17 @@ final class LocalLine {
     Arrays.setAll(
         errors, i -> Math.sqrt(excess * Math.min(2, both[i].leverage() / (usual + 1e-9))));
     Moments last = both[n - 1];
-    return new Trend(knots, errors, sloped && last.w > 1e-100 ? last.slope() : 0, memory);
+    double slope = sloped && last.w > 1e-100 ? last.slope() : 0;
+    return logarithmic
+        ? new Trend(knots, errors, slope * knots[n - 1], slope, memory)
+        : new Trend(knots, errors, slope, 0, memory);
   }
 
   private double at(Moments moments) {
+    return logarithmic ? Math.exp(line(moments)) : line(moments);
+  }
+
+  private double line(Moments moments) {
     if (!(moments.w > 1e-100)) {
       return mean;
     }
@@ -121,6 +137,7 @@ final class LocalLine {
   }
 
   private Moments point(int i) {
-    return weights[i] > 0 ? new Moments(weights[i], 0, 0, weights[i] * values[i], 0) : Moments.NONE;
+    double y = logarithmic ? Math.log(values[i]) : values[i];
+    return weights[i] > 0 ? new Moments(weights[i], 0, 0, weights[i] * y, 0) : Moments.NONE;
   }
 }

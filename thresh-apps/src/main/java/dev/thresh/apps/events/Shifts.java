@@ -70,7 +70,7 @@ final class Shifts {
     Arrays.setAll(level, b -> between.get(b) ? Double.NaN : means[b] - offsets[b]);
     Trend trend = smoother.apply(level);
     Arrays.setAll(level, b -> trend.knots()[b] + offsets[b]);
-    return new Trend(level, trend.errors(), trend.slope(), trend.reach());
+    return new Trend(level, trend.errors(), trend.slope(), trend.growth(), trend.reach());
   }
 
   /** The gap between robust lines through the two sides, or 0 unless it is clear and sudden. */

@@ -1,16 +1,18 @@
 package dev.thresh.apps.events;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * A series' slow level, with a knot at the middle of each block of ticks.
  *
  * @param errors the standard error of each knot beyond the usual one, as at the ends of a history
  * @param slope that beyond the last knot, for each block
+ * @param growth the rate at which that slope compounds; 0 for a straight line
  * @param reach for how many blocks that slope lasts
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Trend(double[] knots, double[] errors, double slope, double reach) {
+record Trend(double[] knots, double[] errors, double slope, double growth, double reach) {
   /**
    * The blocks over which a local line's weights fall by a factor e; the first is no bend at all.
    */
@@ -21,18 +23,25 @@ record Trend(double[] knots, double[] errors, double slope, double reach) {
 
   private static final int LEAST_BLOCKS = 5;
 
+  /** Growth is carried forward by this many factors of e at most, so that it stays finite. */
+  private static final double MOST_GROWTH = 10;
+
   /** The level at a tick, which may lie past either end. */
   double at(double tick, int block) {
     double place = (tick + 0.5) / block - 0.5;
-    return between(knots, place) + slope * Math.clamp(place - knots.length + 1, 0, reach);
+    return between(knots, place) + rise(Math.clamp(place - knots.length + 1, 0, reach));
   }
 
   /** Past the end it grows, and a local line's slope may be half wrong. */
   double errorAt(double tick, int block) {
     double place = (tick + 0.5) / block - 0.5;
     double beyond = Math.max(0, Math.max(-place, place - knots.length + 1));
-    double bend = reach < knots.length ? Math.abs(slope) * beyond / 2 : 0;
+    double bend = reach < knots.length ? Math.abs(rise(beyond)) / 2 : 0;
     return between(errors, place) * (1 + beyond / reach) + bend;
+  }
+
+  private double rise(double blocks) {
+    return slope * (growth == 0 ? blocks : Math.expm1(Math.min(growth * blocks, MOST_GROWTH)) / growth);
   }
 
   /**
@@ -54,22 +63,25 @@ record Trend(double[] knots, double[] errors, double slope, double reach) {
         knots[i] = Double.isNaN(level) ? overall : level + slope * (i - from);
       }
     }
-    return new Trend(knots, new double[n], 0, 1);
+    return new Trend(knots, new double[n], 0, 0, 1);
   }
 
   /**
-   * The constant, line or local line that best predicts each block from those beyond its
-   * neighbours, so that no knot depends on the ticks about it.
+   * The constant, line or local line, of the means or of their logarithms, that best predicts each
+   * block from those beyond its neighbours, so that no knot depends on the ticks about it.
    */
   static Trend fit(double[] means, double[] sizes) {
     double[] weights = new double[sizes.length];
     Arrays.setAll(weights, b -> Double.isNaN(means[b]) ? 0 : sizes[b]);
     long used = Arrays.stream(weights).filter(weight -> weight > 0).count();
-    var best = new LocalLine(means, weights, MEMORIES[0], false);
+    var best = new LocalLine(means, weights, MEMORIES[0], LocalLine.Form.CONSTANT);
+    boolean positive = IntStream.range(0, means.length).allMatch(b -> weights[b] == 0 || means[b] > 0);
     double keep = Math.max(0.5, 1 - PRICE / (double) used);
     for (double memory : MEMORIES) {
       if (used >= LEAST_BLOCKS && (memory == MEMORIES[0] || 2 * memory <= (double) used)) {
-        var line = new LocalLine(means, weights, memory, true);
+        var line = new LocalLine(means, weights, memory, LocalLine.Form.LINEAR);
+        best = line.loss() < keep * best.loss() ? line : best;
+        line = positive ? new LocalLine(means, weights, memory, LocalLine.Form.EXPONENTIAL) : line;
         best = line.loss() < keep * best.loss() ? line : best;
       }
     }

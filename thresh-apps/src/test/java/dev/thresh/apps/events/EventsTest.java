@@ -23,6 +23,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EventsTest {
   private static final LocalDateTime MONDAY = LocalDateTime.of(2024, 1, 8, 0, 0);
@@ -214,6 +216,43 @@ class EventsTest {
     assertThat(findings.events().getFirst().expected())
         .isCloseTo(riders(now, 4), withinPercentage(10));
     assertThat(findings.events()).isEqualTo(EVENTS.judge(table, model).events());
+  }
+
+  @Test
+  void aSavedModelCarriesCompoundGrowthForward(@TempDir Path folder) throws IOException {
+    double[][] rows = values(24 * 70, 1, (t, s) -> poisson(riders(t, s) * Math.exp(t / 600.0) / 4));
+    IntStream.range(24 * 64, 24 * 65).forEach(t -> rows[t][0] = Math.rint(0.6 * rows[t][0]));
+    hourly(Arrays.copyOf(rows, 24 * 56)).model().write(folder.resolve("model.npz"));
+
+    TimeTable later =
+        table(t -> MONDAY.plusHours(24 * 56 + t), Arrays.copyOfRange(rows, 24 * 56, rows.length));
+    Findings news = EVENTS.judge(later, EventModel.read(folder));
+
+    assertThat(clear(news)).singleElement().asString().matches("15[34].-15[56]. s0");
+    assertThat(at(news.expected(), 24 * 11 + 8, 0))
+        .isCloseTo(riders(8, 0) * Math.exp((24 * 67 + 8) / 600.0) / 4, withinPercentage(15));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSeasonMayAddToTheWeekOrMultiplyIt(boolean multiplies) {
+    Value mean =
+        (day, s) -> {
+          double season = 0.4 * Math.sin(2 * Math.PI * day / 365.25);
+          double week = day % 7 < 5 ? 1000 : 300;
+          return multiplies ? week * (1 + season) : week + 400 * (1 + 2 * season);
+        };
+    double[][] rows = values(4 * 365, 1, (day, s) -> mean.at(day, s) + 5 * random.nextGaussian());
+
+    Tensor expected =
+        Tensor.copyOf(EVENTS.find(table(MONDAY::plusDays, rows)).expected(), ElementType.FLOAT64);
+
+    assertThat(
+            IntStream.range(0, rows.length)
+                .mapToDouble(day -> Math.abs(expected.get(day, 0) - mean.at(day, 0)))
+                .average()
+                .orElseThrow())
+        .isLessThan(10);
   }
 
   @Test
