@@ -24,22 +24,22 @@ final class Blend {
   private final double[] shares;
 
   /**
-   * Blends 0, some recurrences and any other prediction.
+   * Blends 0, some seasonal means and any other prediction.
    *
    * @param weights those of the values in each mean
    * @param precisions those of the errors in the loss
    */
   Blend(
-      List<Recurrence> recurrences,
+      List<SeasonalMean> seasonalMeans,
       float @Nullable [] other,
       double[] values,
       double[] weights,
       double[] precisions) {
     float[] coarser = new float[values.length];
     predictions.add(coarser);
-    for (Recurrence recurrence : recurrences) {
-      predictions.add(recurrence.mean(values, weights, coarser));
-      coarser = recurrence.isPlain() ? predictions.getLast() : coarser;
+    for (SeasonalMean seasonalMean : seasonalMeans) {
+      predictions.add(seasonalMean.mean(values, weights, coarser));
+      coarser = seasonalMean.isPlain() ? predictions.getLast() : coarser;
     }
     if (other != null) {
       predictions.add(other);
@@ -59,16 +59,16 @@ final class Blend {
     return sum;
   }
 
-  /** The cycles of which a recurrence predicts clearly better than all those of shorter ones. */
-  Set<Cycle> shown(List<Recurrence> recurrences) {
+  /** The cycles of which a seasonal mean predicts clearly better than all those of shorter ones. */
+  Set<Cycle> shown(List<SeasonalMean> seasonalMeans) {
     Set<Cycle> shown = EnumSet.noneOf(Cycle.class);
     double shorter = errors[0][0];
     double least = shorter;
-    for (int i = 0; i < recurrences.size(); i++) {
-      Cycle cycle = recurrences.get(i).cycle();
-      shorter = i > 0 && cycle != recurrences.get(i - 1).cycle() ? least : shorter;
+    for (int i = 0; i < seasonalMeans.size(); i++) {
+      Cycle cycle = seasonalMeans.get(i).cycle();
+      shorter = i > 0 && cycle != seasonalMeans.get(i - 1).cycle() ? least : shorter;
       // One that fades also follows the level, with no cycle at all.
-      least = recurrences.get(i).decay() < 1 ? least : Math.min(least, errors[i + 1][i + 1]);
+      least = seasonalMeans.get(i).decay() < 1 ? least : Math.min(least, errors[i + 1][i + 1]);
       if (least < shorter * (0.99 - 4.0 / predictions.getFirst().length)) {
         shown.add(cycle);
       }

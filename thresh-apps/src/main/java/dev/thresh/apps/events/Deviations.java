@@ -13,18 +13,18 @@ final class Deviations {
   /** The scatter of the series is pooled over so many ticks on either side. */
   private static final int REACH = 2;
 
-  final List<Course> courses;
-  private final Norm[] norms;
+  final List<TimeSeries> allSeries;
+  private final SeriesModel[] seriesModels;
   private final int block;
   private final boolean learnt;
 
   private final double[] factors;
 
-  /** The norms were {@code learnt} from these courses, or else from earlier ones. */
+  /** The models were {@code learnt} from these series, or else from earlier ones. */
   Deviations(Detector detector, boolean learnt, Workers workers) {
-    courses = detector.courses;
+    allSeries = detector.allSeries;
 
-    norms = detector.norms;
+    seriesModels = detector.seriesModels;
     block = detector.limits.block();
     this.learnt = learnt;
     int ticks = detector.common.length();
@@ -50,62 +50,62 @@ final class Deviations {
 
   /** The deviate of a value, were it at this tick of this series. */
   double of(int series, int tick, double value) {
-    Course course = courses.get(series);
-    double noise = course.noise[tick];
+    TimeSeries timeSeries = allSeries.get(series);
+    double noise = timeSeries.noise[tick];
     double z =
-        norms[series]
+        seriesModels[series]
             .skew()
-            .symmetric((value - course.expected[tick]) / noise, noise, course.expected[tick]);
+            .symmetric((value - timeSeries.expected[tick]) / noise, noise, timeSeries.expected[tick]);
 
     return z / factors[tick];
   }
 
   /** The value that has a deviate, by bisection. */
   double valueAt(int series, int tick, double deviate) {
-    Course course = courses.get(series);
+    TimeSeries timeSeries = allSeries.get(series);
     double near = 0;
-    double far = 100 * deviate * course.noise[tick];
+    double far = 100 * deviate * timeSeries.noise[tick];
     for (int i = 0; i < 20; i++) {
       double middle = (near + far) / 2;
       boolean beyond =
-          Math.abs(of(series, tick, course.expected[tick] + middle) * factors[tick])
+          Math.abs(of(series, tick, timeSeries.expected[tick] + middle) * factors[tick])
               > Math.abs(deviate);
       near = beyond ? near : middle;
       far = beyond ? middle : far;
     }
-    double value = course.expected[tick] + far;
+    double value = timeSeries.expected[tick] + far;
     return areAmounts(series) ? Math.max(0, value) : value;
   }
 
-  /** Whether a series' trend takes up most of a surprise as it ends. */
-  boolean lasts(Surprise surprise) {
-    Trend trend = norms[surprise.series()].habit().trend();
-    Totals totals = Totals.of(List.of(surprise), courses);
-    double rise = trend.at(surprise.to() + 2.0 * block, block) - trend.at(surprise.from(), block);
+  /** Whether a series' trend takes up most of an anomaly as it ends. */
+  boolean lasts(Anomaly anomaly) {
+    Trend trend = seriesModels[anomaly.series()].baseline().trend();
+    Totals totals = Totals.of(List.of(anomaly), allSeries);
+    double rise = trend.at(anomaly.to() + 2.0 * block, block) - trend.at(anomaly.from(), block);
     return learnt
-        && surprise.length() >= block
-        && surprise.length() > 1
+        && anomaly.length() >= block
+        && anomaly.length() > 1
         && rise * totals.ticks() / (totals.observed() - totals.expected()) > 0.7;
   }
 
   boolean areCounts(int series) {
-    return norms[series].skew().counts();
+    return seriesModels[series].skew().counts();
   }
 
   boolean areAmounts(int series) {
-    return norms[series].skew().amounts();
+    return seriesModels[series].skew().amounts();
   }
 
   /**
    * The series' squared distances from their median at a tick, bounded so that a few cannot rule.
    */
   private void scatter(int tick, double[] squares, double[] counts) {
-    double[] all = new double[Math.min(courses.size(), 100)];
+    double[] all = new double[Math.min(allSeries.size(), 100)];
     Arrays.setAll(
         all,
         i -> {
-          int series = (int) ((long) i * courses.size() / all.length);
-          return of(series, tick, courses.get(series).values[tick]);
+          int series = (int) ((long) i * allSeries.size() / all.length);
+          return of(series, tick, allSeries.get(series).values[tick]);
         });
     double median = Trend.median(all);
     Arrays.setAll(all, s -> (all[s] - median) * (all[s] - median));

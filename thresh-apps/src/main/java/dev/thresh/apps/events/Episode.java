@@ -3,17 +3,17 @@ package dev.thresh.apps.events;
 import java.util.List;
 
 /**
- * Surprises that belong together.
+ * Anomalies that belong together.
  *
  * @param parts one for each series, strongest first
  * @param everywhere whether those stand for all the series
  */
-record Episode(List<Surprise> parts, boolean everywhere, double score) {
+record Episode(List<Anomaly> parts, boolean everywhere, double score) {
   int from() {
-    return parts.stream().mapToInt(Surprise::from).min().orElseThrow();
+    return parts.stream().mapToInt(Anomaly::from).min().orElseThrow();
   }
 
   int to() {
-    return parts.stream().mapToInt(Surprise::to).max().orElseThrow();
+    return parts.stream().mapToInt(Anomaly::to).max().orElseThrow();
   }
 }

@@ -63,7 +63,7 @@ final class EventArchive {
         npz.put("longest_window", limits.longest());
         npz.put("threshold", limits.reporting());
         npz.put("omits_zeros", history.omitsZeros() ? 1 : 0);
-        List<List<double[]>> rows = model.norms().stream().map(EventArchive::rows).toList();
+        List<List<double[]>> rows = model.seriesModels().stream().map(EventArchive::rows).toList();
         List<String> names = names(ticks);
         for (int i = 0; i < names.size(); i++) {
           int at = i;
@@ -120,12 +120,12 @@ final class EventArchive {
     for (String name : names(ticks)) {
       arrays.add(npz.tensor(name));
     }
-    List<Norm> norms =
+    List<SeriesModel> seriesModels =
         IntStream.range(0, series.size() + (series.size() < Detector.CROWD ? 0 : 1))
             .mapToObj(
-                s -> norm(arrays.stream().map(array -> array.slices(s, s + 1).toArray()).toList()))
+                s -> seriesModel(arrays.stream().map(array -> array.slices(s, s + 1).toArray()).toList()))
             .toList();
-    return new EventModel(history, series, norms);
+    return new EventModel(history, series, seriesModels);
   }
 
   private static List<String> names(Ticks ticks) {
@@ -134,12 +134,12 @@ final class EventArchive {
   }
 
   /** In the order of {@link #names}. */
-  private static List<double[]> rows(Norm norm) {
-    Habit habit = norm.habit();
-    Trend trend = habit.trend();
-    Curve curve = habit.curve();
-    Skew skew = norm.skew();
-    Norm.Context context = Objects.requireNonNull(norm.context());
+  private static List<double[]> rows(SeriesModel seriesModel) {
+    Baseline baseline = seriesModel.baseline();
+    Trend trend = baseline.trend();
+    Curve curve = baseline.curve();
+    Skew skew = seriesModel.skew();
+    SeriesModel.Context context = Objects.requireNonNull(seriesModel.context());
     Peers peers = context.peers();
     double[] members = new double[2 + Peers.MOST];
     Arrays.setAll(
@@ -151,9 +151,9 @@ final class EventArchive {
     rows.add(trend.knots());
     rows.add(trend.errors());
     rows.add(
-        new double[] {trend.slope(), trend.reach(), habit.centre(), habit.gain(), habit.wander(), trend.growth(), habit.coupling()});
+        new double[] {trend.slope(), trend.reach(), baseline.centre(), baseline.gain(), baseline.wander(), trend.growth(), baseline.coupling()});
     rows.add(new double[] {curve.constant(), curve.linear(), curve.quadratic()});
-    rows.add(habit.factors());
+    rows.add(baseline.factors());
     rows.add(
         new double[] {
           skew.grid(),
@@ -164,12 +164,12 @@ final class EventArchive {
           skew.signal()
         });
     rows.add(
-        Stream.of(norm.persistence(), context.persistence())
+        Stream.of(seriesModel.autocorrelation(), context.autocorrelation())
             .flatMapToDouble(p -> DoubleStream.of(p.state(), p.white(), p.memory()))
             .toArray());
     rows.add(members);
     rows.add(
-        Stream.of(norm.plain(), context.own(), context.contrast())
+        Stream.of(seriesModel.plain(), context.own(), context.contrast())
             .flatMapToDouble(g ->
                 DoubleStream.concat(
                     DoubleStream.of(
@@ -181,19 +181,19 @@ final class EventArchive {
                     Arrays.stream(g.variances())))
             .toArray());
 
-    rows.addAll(List.of(habit.cycles()));
+    rows.addAll(List.of(baseline.cycles()));
     return rows;
   }
 
-  private static Norm norm(List<double[]> rows) {
+  private static SeriesModel seriesModel(List<double[]> rows) {
     double[] growth = rows.get(2);
     double[] curve = rows.get(3);
     double[] shape = rows.get(5);
     double[] slow = rows.get(6);
     double[] peers = rows.get(7);
     var skew = new Skew(shape[0], shape[1] == 1, shape[2] == 1, shape[3], shape[4], shape[5]);
-    var habit =
-        new Habit(
+    var baseline =
+        new Baseline(
             new Trend(rows.get(0), rows.get(1), growth[0], growth[5], growth[1]),
             growth[2],
             growth[3],
@@ -206,19 +206,19 @@ final class EventArchive {
     int[] members =
         Arrays.stream(peers).skip(2).filter(Double::isFinite).mapToInt(m -> (int) m).toArray();
     var context =
-        new Norm.Context(
+        new SeriesModel.Context(
             new Peers(members, peers[0], peers[1]),
-            gauge(rows.get(8), 1),
-            new Persistence(slow[3], slow[4], slow[5]),
-            gauge(rows.get(8), 2));
-    return new Norm(
-        habit, skew, new Persistence(slow[0], slow[1], slow[2]), gauge(rows.get(8), 0), context);
+            nullDistribution(rows.get(8), 1),
+            new Autocorrelation(slow[3], slow[4], slow[5]),
+            nullDistribution(rows.get(8), 2));
+    return new SeriesModel(
+        baseline, skew, new Autocorrelation(slow[0], slow[1], slow[2]), nullDistribution(rows.get(8), 0), context);
   }
 
-  private static Gauge gauge(double[] three, int which) {
+  private static NullDistribution nullDistribution(double[] three, int which) {
     double[] own =
         Arrays.copyOfRange(three, which * three.length / 3, (which + 1) * three.length / 3);
-    return new Gauge(
+    return new NullDistribution(
         Arrays.copyOfRange(own, 5, own.length), own[0], own[1], new Tails(own[2], own[3], own[4]));
   }
 

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 public final class EventModel {
   private final History history;
   private final List<String> series;
-  private final List<Norm> norms;
+  private final List<SeriesModel> seriesModels;
 
   /**
    * What the model keeps of the table as a whole.
@@ -34,10 +34,10 @@ public final class EventModel {
       List<String> index,
       List<String> columns) {}
 
-  EventModel(History history, List<String> series, List<Norm> norms) {
+  EventModel(History history, List<String> series, List<SeriesModel> seriesModels) {
     this.history = history;
     this.series = series;
-    this.norms = norms;
+    this.seriesModels = seriesModels;
   }
 
   /**
@@ -72,8 +72,8 @@ public final class EventModel {
     return history;
   }
 
-  List<Norm> norms() {
-    return norms;
+  List<SeriesModel> seriesModels() {
+    return seriesModels;
   }
 
   /** Refuses rows that come at shorter steps, and warns of those that the model may not suit. */
@@ -108,18 +108,18 @@ public final class EventModel {
                 IntStream.range(0, ticks.count()).map(t -> ticks.phase(cycle, t)).toArray())
             .toArray(int[][]::new);
     long unknown = 0;
-    for (int s = 0; s < norms.size(); s++) {
-      Course course = detector.course(s);
+    for (int s = 0; s < seriesModels.size(); s++) {
+      TimeSeries timeSeries = detector.timeSeries(s);
       if (s == series.size()) {
         detector.gather();
       }
-      detector.norms[s] = norms.get(s);
-      norms
+      detector.seriesModels[s] = seriesModels.get(s);
+      seriesModels
           .get(s)
-          .habit()
-          .forecast(course, ticks.first() - history.ticks.first(), history.limits.block(), phases);
+          .baseline()
+          .forecast(timeSeries, ticks.first() - history.ticks.first(), history.limits.block(), phases);
       for (int t = 0; t < ticks.count() && s < series.size(); t++) {
-        unknown += Float.isNaN(course.noise[t]) && !Double.isNaN(course.values[t]) ? 1 : 0;
+        unknown += Float.isNaN(timeSeries.noise[t]) && !Double.isNaN(timeSeries.values[t]) ? 1 : 0;
       }
     }
     if (unknown > 0) {

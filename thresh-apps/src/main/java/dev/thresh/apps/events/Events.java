@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /**
  * Finds what happened in a table with timestamps. It learns each series' trend, cycles and noise,
- * scans the departures from them at every length, and joins neighbouring surprises into events. A
+ * scans the departures from them at every length, and joins neighbouring anomalies into events. A
  * quiet table of any size has less than one event on average. Immutable and thread-safe.
  */
 public final class Events {
@@ -68,10 +68,10 @@ public final class Events {
       panel.fillZeros(false);
       panel.warnings.add("its counts are often 1 and never 0, so an absent row is taken for a 0");
     }
-    List<Course> courses =
+    List<TimeSeries> allSeries =
         judged(
             panel,
-            course -> values(course) >= LEAST_VALUES,
+            timeSeries -> values(timeSeries) >= LEAST_VALUES,
             "have under " + LEAST_VALUES + " values");
     var seasons = new Seasons(panel.ticks);
     if (Cycle.WEEK.suits(panel.ticks.clock())
@@ -81,8 +81,8 @@ public final class Events {
     }
     var detector =
         new Detector(
-            courses, Limits.of(seasons, courses.stream().mapToLong(Events::values).sum()), workers);
-    List<HabitFit> fits = workers.map(courses.size(), s -> new HabitFit(courses.get(s), seasons));
+            allSeries, Limits.of(seasons, allSeries.stream().mapToLong(Events::values).sum()), workers);
+    List<BaselineFit> fits = workers.map(allSeries.size(), s -> new BaselineFit(allSeries.get(s), seasons));
     learn(detector, seasons, fits);
     detector.learnContexts(false);
     List<Cycle> shown =
@@ -90,11 +90,11 @@ public final class Events {
             .filter(
                 c -> fits.stream().filter(fit -> fit.shown.contains(c)).count() * 4 >= fits.size())
             .toList();
-    List<String> names = courses.stream().map(course -> course.name).toList();
+    List<String> names = allSeries.stream().map(timeSeries -> timeSeries.name).toList();
     var history =
         new EventModel.History(
             panel.ticks, shown, detector.limits, omitsZeros, table.index(), table.columns());
-    return conclude(panel, detector, new EventModel(history, names, List.of(detector.norms)), true);
+    return conclude(panel, detector, new EventModel(history, names, List.of(detector.seriesModels)), true);
   }
 
   /**
@@ -112,14 +112,14 @@ public final class Events {
       panel.fillZeros(true);
     }
     Set<String> known = Set.copyOf(model.series());
-    Map<String, Course> given = new HashMap<>();
-    judged(panel, course -> known.contains(course.name), "are not in the model")
-        .forEach(course -> given.put(course.name, course));
-    List<Course> courses =
+    Map<String, TimeSeries> given = new HashMap<>();
+    judged(panel, timeSeries -> known.contains(timeSeries.name), "are not in the model")
+        .forEach(timeSeries -> given.put(timeSeries.name, timeSeries));
+    List<TimeSeries> allSeries =
         model.series().stream()
             .map(name -> given.containsKey(name) ? given.get(name) : panel.empty(name))
             .toList();
-    var detector = new Detector(courses, history.limits(), workers);
+    var detector = new Detector(allSeries, history.limits(), workers);
     model.forecast(detector, panel);
     detector.search(false);
     return conclude(panel, detector, model, false);
@@ -134,34 +134,34 @@ public final class Events {
     Ticks ticks = Ticks.spanning(table.times(), clock, null);
     Seasons.requireHistory(ticks);
     var panel = new Panel(table, ticks);
-    ZoneId summer = SummerTime.of(ticks, panel.courses);
+    ZoneId summer = SummerTime.of(ticks, panel.allSeries);
     if (summer == null) {
       return panel;
     }
-    panel.courses.clear();
+    panel.allSeries.clear();
     return new Panel(table, Ticks.spanning(table.times(), clock, summer));
   }
 
-  private void learn(Detector detector, Seasons seasons, List<HabitFit> fits) {
-    HabitFit common = null;
+  private void learn(Detector detector, Seasons seasons, List<BaselineFit> fits) {
+    BaselineFit common = null;
     for (int fit = 0; fit < FITS; fit++) {
       boolean first = fit == 0;
       SharedCycles shared = fit == FITS - 1 ? SharedCycles.of(seasons, fits, workers) : null;
       workers.forEach(
           fits.size(),
           s -> {
-            Habit habit =
+            Baseline baseline =
                 first
                     ? fits.get(s).byMedians()
                     : fits.get(s).byMeans(shared == null ? null : shared.of(s));
-            detector.norms[s] = Norm.of(habit, detector.course(s), detector.limits, first);
+            detector.seriesModels[s] = SeriesModel.of(baseline, detector.timeSeries(s), detector.limits, first);
           });
       detector.poolTails();
       if (detector.hasCrowd()) {
         detector.gather();
-        common = common == null ? new HabitFit(detector.common, seasons) : common;
-        Habit habit = first ? common.byMedians() : common.byMeans(null);
-        detector.norms[fits.size()] = Norm.of(habit, detector.common, detector.limits, first);
+        common = common == null ? new BaselineFit(detector.common, seasons) : common;
+        Baseline baseline = first ? common.byMedians() : common.byMeans(null);
+        detector.seriesModels[fits.size()] = SeriesModel.of(baseline, detector.common, detector.limits, first);
       }
       if (fit < FITS - 1) {
         detector.search(false);
@@ -185,21 +185,21 @@ public final class Events {
 
   /** A long series' work arrays outlive the young generation, and would double the footprint. */
   private static void collect(Detector detector) {
-    if ((long) detector.courses.size() * detector.common.length() > LARGE) {
+    if ((long) detector.allSeries.size() * detector.common.length() > LARGE) {
       Memory.collect();
     }
   }
 
   /** The series that pass a test, with a warning of the rest. */
-  private static List<Course> judged(Panel panel, Predicate<Course> test, String otherwise) {
-    Map<Boolean, List<Course>> split =
-        panel.courses.stream().collect(Collectors.partitioningBy(test));
-    List<Course> rest = split.getOrDefault(false, List.of());
+  private static List<TimeSeries> judged(Panel panel, Predicate<TimeSeries> test, String otherwise) {
+    Map<Boolean, List<TimeSeries>> split =
+        panel.allSeries.stream().collect(Collectors.partitioningBy(test));
+    List<TimeSeries> rest = split.getOrDefault(false, List.of());
     if (!rest.isEmpty()) {
       String finding =
           "%d of its %d series, such as '%s', %s"
-              .formatted(rest.size(), panel.courses.size(), rest.getFirst().name, otherwise);
-      if (rest.size() == panel.courses.size()) {
+              .formatted(rest.size(), panel.allSeries.size(), rest.getFirst().name, otherwise);
+      if (rest.size() == panel.allSeries.size()) {
         throw new BadInputException(
             finding + "; check its columns, or name them with --index and --variable");
       }
@@ -208,7 +208,7 @@ public final class Events {
     return split.getOrDefault(true, List.of());
   }
 
-  private static long values(Course course) {
-    return Arrays.stream(course.values).filter(value -> !Double.isNaN(value)).count();
+  private static long values(TimeSeries timeSeries) {
+    return Arrays.stream(timeSeries.values).filter(value -> !Double.isNaN(value)).count();
   }
 }

@@ -24,17 +24,17 @@ public final class Findings {
     this.panel = panel;
     this.deviations = deviations;
     this.model = model;
-    Map<Course, Integer> places = new HashMap<>();
-    deviations.courses.forEach(course -> places.put(course, places.size()));
-    judged = panel.courses.stream().mapToInt(course -> places.getOrDefault(course, -1)).toArray();
+    Map<TimeSeries, Integer> places = new HashMap<>();
+    deviations.allSeries.forEach(timeSeries -> places.put(timeSeries, places.size()));
+    judged = panel.allSeries.stream().mapToInt(timeSeries -> places.getOrDefault(timeSeries, -1)).toArray();
     for (Episode episode : found) {
-      var totals = Totals.of(episode.parts(), deviations.courses);
+      var totals = Totals.of(episode.parts(), deviations.allSeries);
       episodes.put(
           new Event(
               panel.date(episode.from(), false),
               panel.date(episode.to() - 1, true),
               episode.parts().stream()
-                  .map(part -> deviations.courses.get(part.series()).name)
+                  .map(part -> deviations.allSeries.get(part.series()).name)
                   .toList(),
               episode.everywhere(),
               totals.observed(),
@@ -56,7 +56,7 @@ public final class Findings {
 
   /** The expected value of each cell, by the table's rows and columns; NaN if it was not judged. */
   public TensorSource expected() {
-    return new Cells((series, tick, _) -> deviations.courses.get(series).expected[tick]);
+    return new Cells((series, tick, _) -> deviations.allSeries.get(series).expected[tick]);
   }
 
   /** Each cell's signed distance from that, as a normal deviate. */
@@ -97,7 +97,7 @@ public final class Findings {
         Math.max(
             episode.to() - episode.from(), Math.clamp(model.history().limits().block(), 14, 300));
     return Tracing.of(
-        Wording.shown(episode, panel, deviations).stream().map(Surprise::series).toList(),
+        Wording.shown(episode, panel, deviations).stream().map(Anomaly::series).toList(),
         Math.max(0, episode.from() - margin),
         Math.min(panel.ticks.count(), episode.to() + margin),
         panel.ticks,

@@ -18,7 +18,7 @@ record Limits(int block, int longest, double reporting) {
 
   static Limits of(Seasons seasons, long values) {
     double share = FALSE_EVENTS / (2 * TESTS * (double) values);
-    return new Limits(seasons.block, seasons.longestEvent(), Gauge.deviate(share));
+    return new Limits(seasons.block, seasons.longestEvent(), NullDistribution.deviate(share));
   }
 
   /** The score from which a stretch is kept out of what is learnt, though it may be chance. */

@@ -24,7 +24,7 @@ final class Panel {
 
   final TimeTable table;
   final Ticks ticks;
-  final List<Course> courses = new ArrayList<>();
+  final List<TimeSeries> allSeries = new ArrayList<>();
   final List<String> warnings = new ArrayList<>();
 
   /** The tick of each of the table's times. */
@@ -58,15 +58,15 @@ final class Panel {
       latest[t] = latest[t] < 0 || times[i] > times[latest[t]] ? i : latest[t];
     }
     rows = new byte[names.size()][ticks.count()];
-    names.forEach(name -> courses.add(empty(name)));
+    names.forEach(name -> allSeries.add(empty(name)));
     fill();
   }
 
   /** A series with no values. */
-  Course empty(String name) {
+  TimeSeries empty(String name) {
     double[] values = new double[ticks.count()];
     Arrays.fill(values, Double.NaN);
-    return new Course(name, values);
+    return new TimeSeries(name, values);
   }
 
   int tickOf(int row) {
@@ -89,7 +89,7 @@ final class Panel {
   boolean omitsZeros() {
     long[] tally = new long[3];
     for (int s = 0; s < rows.length; s++) {
-      double[] values = courses.get(s).values;
+      double[] values = allSeries.get(s).values;
       for (int t = 0; t < values.length; t++) {
         if (rows[s][t] == 1 && !(values[t] >= 1 && values[t] == Math.rint(values[t]))) {
           return false;
@@ -112,7 +112,7 @@ final class Panel {
       for (int t = 0; t < ticks.count(); t++) {
         begun |= rows[s][t] != 0;
         if (begun && rows[s][t] == 0) {
-          courses.get(s).values[t] = 0;
+          allSeries.get(s).values[t] = 0;
         }
       }
     }
@@ -126,7 +126,7 @@ final class Panel {
       for (int column = 0, t = tickOf(row); column < columns; column++) {
         int s = table.series(row, column);
         double value = table.value(row, column);
-        double[] values = courses.get(s).values;
+        double[] values = allSeries.get(s).values;
         if (!Double.isFinite(value)) {
           infinite += Double.isNaN(value) ? 0 : 1;
           rows[s][t] = rows[s][t] == 0 ? -1 : rows[s][t];

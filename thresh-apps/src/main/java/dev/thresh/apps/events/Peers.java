@@ -144,7 +144,7 @@ record Peers(int[] members, double slope, double rest) {
       }
     }
     Matrix gram = sample.transpose().times(sample);
-    double significant = Gauge.deviate(0.02 / (to - from));
+    double significant = NullDistribution.deviate(0.02 / (to - from));
     List<int[]> chosen = new ArrayList<>();
     for (int s = 0; s < to - from; s++) {
       int own = s;

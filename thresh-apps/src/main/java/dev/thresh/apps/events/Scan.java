@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
- * Finds the surprises of one series: the strongest windows first, and then those in what is left.
+ * Finds the anomalies of one series: the strongest windows first, and then those in what is left.
  */
 final class Scan {
   private static final int ROUNDS = 4;
@@ -16,7 +16,7 @@ final class Scan {
   /** The mean size of the departures in a gap that is unusual; by chance it is 0.8. */
   private static final double UNUSUAL = 1.5;
 
-  /** A surprise so many times weaker than an event is another matter. */
+  /** An anomaly so many times weaker than an event is another matter. */
   private static final double WEAKER = 4;
 
   /** An event looks past so many such. */
@@ -24,28 +24,28 @@ final class Scan {
 
   private Scan() {}
 
-  /** The surprises in order of time, with those that are near each other joined. */
-  static List<Surprise> of(int series, Course course, Skew skew, List<Lens> lenses, Limits limits) {
+  /** The anomalies in order of time, with those that are near each other joined. */
+  static List<Anomaly> of(int series, TimeSeries timeSeries, Skew skew, List<ScanStatistic> statistics, Limits limits) {
     double range =
-        lenses.stream()
-            .map(Lens::filter)
+        statistics.stream()
+            .map(ScanStatistic::filter)
             .filter(Objects::nonNull)
-            .mapToDouble(Persistence::range)
+            .mapToDouble(Autocorrelation::range)
             .max()
             .orElse(0);
-    List<Surprise> found = new ArrayList<>();
+    List<Anomaly> found = new ArrayList<>();
     var taken = new BitSet();
     // After the first round, only where a strong window gave way to a stronger one.
     var open = new BitSet();
-    open.set(0, course.length());
+    open.set(0, timeSeries.length());
     for (int round = 0; round < ROUNDS && !open.isEmpty(); round++) {
       List<Windows.Window> windows = new ArrayList<>();
-      lenses.forEach(lens ->
-          new Windows(lens, course, skew, limits, taken)
+      statistics.forEach(statistic ->
+          new Windows(statistic, timeSeries, skew, limits, taken)
               .collect(open.nextSetBit(0), open.length(), windows));
       windows.sort(Comparator.comparingDouble(window -> -window.size()));
       var used = new BitSet();
-      // Set against its neighbours, whatever lies near a surprise looks like the opposite one.
+      // Set against its neighbours, whatever lies near an anomaly looks like the opposite one.
       var disturbed = new BitSet();
       open.clear();
       for (Windows.Window window : windows) {
@@ -54,30 +54,30 @@ final class Scan {
           if (window.score() > limits.reporting()) {
             open.set(window.from(), window.to());
           }
-          var rival = new Surprise(series, window.from(), window.to(), window.score());
+          var rival = new Anomaly(series, window.from(), window.to(), window.score());
           found.replaceAll(held ->
               held.isAlike(rival) && rival.score() > held.score()
-                  ? new Surprise(series, held.from(), held.to(), rival.score())
+                  ? new Anomaly(series, held.from(), held.to(), rival.score())
                   : held);
         } else {
-          int margin = 1 + (int) Math.min(course.length(), range * Math.log(window.size()));
+          int margin = 1 + (int) Math.min(timeSeries.length(), range * Math.log(window.size()));
 
           used.set(window.from(), window.to());
           disturbed.set(Math.max(0, window.from() - margin), window.to() + margin);
-          found.add(new Surprise(series, window.from(), window.to(), window.score()));
+          found.add(new Anomaly(series, window.from(), window.to(), window.score()));
         }
       }
       taken.or(used);
     }
 
-    return joined(found, course, limits);
+    return joined(found, timeSeries, limits);
   }
 
   /** Lets each, from the strongest down, take in those on either side that belong with it. */
-  static List<Surprise> joined(List<Surprise> apart, Course course, Limits limits) {
-    List<Surprise> sorted = apart.stream().sorted(Comparator.comparingInt(Surprise::from)).toList();
+  static List<Anomaly> joined(List<Anomaly> apart, TimeSeries timeSeries, Limits limits) {
+    List<Anomaly> sorted = apart.stream().sorted(Comparator.comparingInt(Anomaly::from)).toList();
     var taken = new BitSet();
-    List<Surprise> joined = new ArrayList<>();
+    List<Anomaly> joined = new ArrayList<>();
     for (int seed :
         IntStream.range(0, sorted.size())
             .boxed()
@@ -86,7 +86,7 @@ final class Scan {
       if (taken.get(seed)) {
         continue;
       }
-      Surprise whole = sorted.get(seed);
+      Anomaly whole = sorted.get(seed);
       double peak = whole.score();
       int first = taken.previousSetBit(seed) + 1;
       int last = taken.nextSetBit(seed) < 0 ? sorted.size() : taken.nextSetBit(seed);
@@ -95,7 +95,7 @@ final class Scan {
         for (int i = seed + direction, misses = 0;
             i >= first && i < last && misses < LOOK_PAST;
             i += direction) {
-          if (taken.get(i) || !belongs(sorted.get(i), whole, peak, course, limits)) {
+          if (taken.get(i) || !belongs(sorted.get(i), whole, peak, timeSeries, limits)) {
             misses += taken.get(i) ? 0 : 1;
           } else {
             whole = whole.with(sorted.get(i), limits.reporting());
@@ -109,13 +109,13 @@ final class Scan {
   }
 
   /** In order of time. Of two that overlap, one that may be chance gives way; others unite. */
-  private static List<Surprise> disjoint(List<Surprise> all, Limits limits) {
-    List<Surprise> disjoint = new ArrayList<>();
-    for (Surprise next : all.stream().sorted(Comparator.comparingInt(Surprise::from)).toList()) {
+  private static List<Anomaly> disjoint(List<Anomaly> all, Limits limits) {
+    List<Anomaly> disjoint = new ArrayList<>();
+    for (Anomaly next : all.stream().sorted(Comparator.comparingInt(Anomaly::from)).toList()) {
       if (disjoint.isEmpty() || disjoint.getLast().overlap(next) <= 0) {
         disjoint.add(next);
       } else {
-        Surprise last = disjoint.removeLast();
+        Anomaly last = disjoint.removeLast();
         boolean later = next.score() > last.score();
         disjoint.add(
             isDoubtful(later ? last : next, limits)
@@ -126,17 +126,17 @@ final class Scan {
     return disjoint;
   }
 
-  /** A score of 0 marks a stretch that others' scores vouch for. */
-  private static boolean isDoubtful(Surprise surprise, Limits limits) {
-    return surprise.score() > 0 && surprise.score() < limits.reporting();
+  /** A score of 0 marks a stretch whose evidence is the series' own scores. */
+  private static boolean isDoubtful(Anomaly anomaly, Limits limits) {
+    return anomaly.score() > 0 && anomaly.score() < limits.reporting();
   }
 
   /**
-   * Whether a surprise touches an event, or is of its order of strength and less than half a block
+   * Whether an anomaly touches an event, or is of its order of strength and less than half a block
    * away, across a gap that is short beside them or is itself unusual: a night in an outage.
    */
   private static boolean belongs(
-      Surprise next, Surprise whole, double peak, Course course, Limits limits) {
+      Anomaly next, Anomaly whole, double peak, TimeSeries timeSeries, Limits limits) {
     int gap = -whole.overlap(next);
     if (WEAKER * next.score() < peak) {
       // Beside a strong event, one that may be chance must not blur its ends.
@@ -152,6 +152,6 @@ final class Scan {
         isDoubtful(next, limits)
             ? Math.min(next.length(), whole.length())
             : Math.max(next.length(), whole.length());
-    return 2 * gap <= beside || course.meanSize(end, end + gap) >= UNUSUAL;
+    return 2 * gap <= beside || timeSeries.meanSize(end, end + gap) >= UNUSUAL;
   }
 }

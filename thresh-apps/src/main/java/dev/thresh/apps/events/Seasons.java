@@ -35,10 +35,10 @@ final class Seasons {
   final int length;
 
   /** The short cycles and the year, whose predictions add up; each goes from coarse to fine. */
-  final List<List<Recurrence>> stages = new ArrayList<>();
+  final List<List<SeasonalMean>> stages = new ArrayList<>();
 
   /** Those by which the noise may vary, as the first stage does. */
-  final List<Recurrence> ofNoise = new ArrayList<>();
+  final List<SeasonalMean> ofNoise = new ArrayList<>();
 
   Seasons(Ticks ticks) {
     this.ticks = ticks;
@@ -47,8 +47,8 @@ final class Seasons {
     boolean fine = ticks.clock().step() < FINE;
     block = daily ? ticks.per(Cycle.DAY) : fine ? Math.ceilDiv(ticks.count(), BLOCKS) : 1;
     length = ticks.count() + (cycles.isEmpty() ? 0 : ticks.phases(stageCycles(ticks).getLast()));
-    List<Recurrence> plain = new ArrayList<>();
-    cycles.stream().filter(c -> c != Cycle.YEAR).forEach(c -> plain.add(recurrence(c)));
+    List<SeasonalMean> plain = new ArrayList<>();
+    cycles.stream().filter(c -> c != Cycle.YEAR).forEach(c -> plain.add(seasonalMean(c)));
     if (daily || cycles.contains(Cycle.WEEK)) {
       plain.add(daily ? 1 : 0, likeDays());
     }
@@ -58,7 +58,7 @@ final class Seasons {
     if (cycles.contains(Cycle.YEAR)) {
       stages.add(yearly());
     }
-    for (Recurrence each : daily ? plain.subList(0, 2) : plain) {
+    for (SeasonalMean each : daily ? plain.subList(0, 2) : plain) {
       ofNoise.add(each);
       if (reach(each) > 0) {
         ofNoise.add(each.pooling(2 * reach(each)));
@@ -127,18 +127,18 @@ final class Seasons {
     return last;
   }
 
-  /** The same for the first stage, with NaN at each time of day at which a course has no values. */
-  double[] ofOpenTimes(Course course, double[] values) {
+  /** The same for the first stage, with NaN at each time of day at which a series has no values. */
+  double[] ofOpenTimes(TimeSeries timeSeries, double[] values) {
     if (stages.isEmpty()) {
       return new double[] {values[0]};
     }
     Cycle cycle = stageCycles(ticks).getFirst();
     double[] last = lastTurn(cycle, values);
-    Recurrence shortest = stages.getFirst().getFirst();
+    SeasonalMean shortest = stages.getFirst().getFirst();
     if (shortest.cycle() == Cycle.DAY) {
       var open = new BitSet();
-      IntStream.range(0, course.length())
-          .filter(t -> !Double.isNaN(course.values[t]))
+      IntStream.range(0, timeSeries.length())
+          .filter(t -> !Double.isNaN(timeSeries.values[t]))
           .forEach(t -> open.set(shortest.phase()[t]));
       Arrays.setAll(last, phase -> open.get(phase % block) ? last[phase] : Double.NaN);
     }
@@ -146,8 +146,8 @@ final class Seasons {
   }
 
   /** Pooled with neighbouring ticks for less noise, and fading for a pattern that changes. */
-  private Stream<Recurrence> variants(Recurrence plain) {
-    List<Recurrence> all = new ArrayList<>(List.of(plain));
+  private Stream<SeasonalMean> variants(SeasonalMean plain) {
+    List<SeasonalMean> all = new ArrayList<>(List.of(plain));
     if (reach(plain) > 0) {
       all.add(plain.pooling(reach(plain)));
     }
@@ -158,14 +158,14 @@ final class Seasons {
     return all.stream();
   }
 
-  private int reach(Recurrence plain) {
+  private int reach(SeasonalMean plain) {
     int phases = Math.min(plain.phases(), ticks.per(Cycle.DAY));
     return phases < 24 ? 0 : Math.ceilDiv(phases, 150);
   }
 
-  private List<Recurrence> yearly() {
-    Recurrence plain = recurrence(Cycle.YEAR);
-    List<Recurrence> all = new ArrayList<>(List.of(plain, plain.fading(0.7)));
+  private List<SeasonalMean> yearly() {
+    SeasonalMean plain = seasonalMean(Cycle.YEAR);
+    List<SeasonalMean> all = new ArrayList<>(List.of(plain, plain.fading(0.7)));
     for (int parts : new int[] {730, 100, 25}) {
       if (plain.phases() >= parts) {
         all.add(plain.pooling(plain.phases() / parts));
@@ -175,15 +175,15 @@ final class Seasons {
   }
 
   /** The same time of day, among weekdays or among the days of weekends. */
-  private Recurrence likeDays() {
+  private SeasonalMean likeDays() {
     int day = ticks.per(Cycle.DAY);
-    int[] phase = recurrence(Cycle.WEEK).phase();
-    return new Recurrence(
+    int[] phase = seasonalMean(Cycle.WEEK).phase();
+    return new SeasonalMean(
         Cycle.WEEK, Arrays.stream(phase).map(p -> p % day + (p < 5 * day ? 0 : day)).toArray());
   }
 
-  private Recurrence recurrence(Cycle cycle) {
-    return new Recurrence(
+  private SeasonalMean seasonalMean(Cycle cycle) {
+    return new SeasonalMean(
         cycle, IntStream.range(0, length).map(t -> ticks.phase(cycle, t)).toArray());
   }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The short cycles of all the series as one tensor of low rank: series x weekday x time of day. A
- * few weeks say little of one series at one time, and this lends it the strength of the rest. Each
+ * few weeks say little of one series at one time, and this pools it with the rest. Each
  * week is predicted by a fit that has not seen it.
  */
 final class SharedCycles {
@@ -26,30 +26,30 @@ final class SharedCycles {
   private static final int ITERATIONS = 40;
 
   private final Seasons seasons;
-  private final Recurrence finest;
+  private final SeasonalMean finest;
   private final List<Tensor> fits = new ArrayList<>();
-  private final List<HabitFit> habits;
+  private final List<BaselineFit> baselines;
 
-  private SharedCycles(Seasons seasons, Recurrence finest, List<HabitFit> habits) {
+  private SharedCycles(Seasons seasons, SeasonalMean finest, List<BaselineFit> baselines) {
     this.seasons = seasons;
     this.finest = finest;
-    this.habits = habits;
+    this.baselines = baselines;
   }
 
   /** Null if it would not help. */
-  static @Nullable SharedCycles of(Seasons seasons, List<HabitFit> habits, Workers workers) {
-    if (seasons.stages.isEmpty() || habits.size() < Detector.CROWD) {
+  static @Nullable SharedCycles of(Seasons seasons, List<BaselineFit> baselines, Workers workers) {
+    if (seasons.stages.isEmpty() || baselines.size() < Detector.CROWD) {
       return null;
     }
-    Recurrence finest =
-        seasons.stages.getFirst().stream().filter(Recurrence::isPlain).toList().getLast();
+    SeasonalMean finest =
+        seasons.stages.getFirst().stream().filter(SeasonalMean::isPlain).toList().getLast();
     int phases = finest.phases();
     if (phases != seasons.ticks.phases(finest.cycle())
         || seasons.ticks.count() > (long) ENOUGH * phases
-        || (long) habits.size() * phases > MOST_ENTRIES) {
+        || (long) baselines.size() * phases > MOST_ENTRIES) {
       return null;
     }
-    var shared = new SharedCycles(seasons, finest, habits);
+    var shared = new SharedCycles(seasons, finest, baselines);
     try {
       shared.fits.addAll(workers.map(FOLDS, shared::fit));
     } catch (BadInputException tooFewValues) {
@@ -58,7 +58,7 @@ final class SharedCycles {
     return shared;
   }
 
-  /** One series' cycles at each tick, as {@link HabitFit#detrend} would give them without noise. */
+  /** One series' cycles at each tick, as {@link BaselineFit#detrend} would give them without noise. */
   float[] of(int series) {
     List<double[]> rows =
         fits.stream().map(fit -> fit.slices(series, series + 1).toArray()).toList();
@@ -69,7 +69,7 @@ final class SharedCycles {
           t < seasons.ticks.count()
               ? rows.get(fold(t))[phase]
               : rows.stream().mapToDouble(row -> row[phase]).sum() / FOLDS;
-      cycles[t] = (float) (value - habits.get(series).centre());
+      cycles[t] = (float) (value - baselines.get(series).centre());
     }
     return cycles;
   }
@@ -80,11 +80,11 @@ final class SharedCycles {
 
   private Tensor fit(int without) {
     int phases = finest.phases();
-    double[] means = new double[habits.size() * phases];
+    double[] means = new double[baselines.size() * phases];
     double[] values = new double[seasons.ticks.count()];
     double[] weights = new double[values.length];
-    for (int s = 0; s < habits.size(); s++) {
-      habits.get(s).detrend(values, weights);
+    for (int s = 0; s < baselines.size(); s++) {
+      baselines.get(s).detrend(values, weights);
       double[] totals = new double[phases];
       for (int t = 0; t < values.length; t++) {
         double weight = fold(t) == without ? 0 : weights[t];
@@ -93,14 +93,14 @@ final class SharedCycles {
       }
       for (int phase = 0; phase < phases; phase++) {
         means[s * phases + phase] =
-            means[s * phases + phase] / totals[phase] + habits.get(s).centre();
+            means[s * phases + phase] / totals[phase] + baselines.get(s).centre();
       }
     }
     boolean days = finest.cycle() == Cycle.WEEK && phases > 7;
     Tensor data =
         days
-            ? Tensor.wrap(means, habits.size(), 7, phases / 7)
-            : Tensor.wrap(means, habits.size(), phases);
+            ? Tensor.wrap(means, baselines.size(), 7, phases / 7)
+            : Tensor.wrap(means, baselines.size(), phases);
     return RobustTucker.defaults()
         .withThreads(1)
         .withPatches(false)

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
  * @param amounts whether the values are never negative
  * @param poisson whether they are counts that vary at least as Poisson's do
  * @param power p in Taylor's law, variance ~ mean^p, for noise beyond a count's own; 0 to 2
- * @param error its standard error, which counts against a surprise on either side
+ * @param error its standard error, which counts against an anomaly on either side
  * @param signal the root mean square of an amount over its noise; 0 if that is not known
  */
 record Skew(
@@ -58,36 +58,36 @@ record Skew(
     return rounding + 1e-12 * level * level + 1e-60;
   }
 
-  /** Knowing whether a course's counts scatter half as much as Poisson's about what is expected. */
-  Skew dispersed(Course course) {
+  /** Knowing whether a series' counts scatter half as much as Poisson's about what is expected. */
+  Skew dispersed(TimeSeries timeSeries) {
     double squares = 0;
     double means = 0;
-    for (int t = 0; t < course.length() && counts(); t++) {
-      if (course.showsNoise(t)) {
-        squares += Math.pow(course.values[t] - course.expected[t], 2);
-        means += course.expected[t];
+    for (int t = 0; t < timeSeries.length() && counts(); t++) {
+      if (timeSeries.showsNoise(t)) {
+        squares += Math.pow(timeSeries.values[t] - timeSeries.expected[t], 2);
+        means += timeSeries.expected[t];
       }
     }
     return new Skew(
         grid,
         amounts,
-        counts() && (2 * squares > means || means < course.length() / 2.0),
+        counts() && (2 * squares > means || means < timeSeries.length() / 2.0),
         power,
         error,
         signal);
   }
 
-  /** With the power at which the scores of a course's usual values have no skew. */
-  Skew fitted(Course course, float[] usual, double redundancy) {
+  /** With the power at which the scores of a series' usual values have no skew. */
+  Skew fitted(TimeSeries timeSeries, float[] usual, double redundancy) {
     int[] ticks = IntStream.range(0, usual.length).filter(t -> !Float.isNaN(usual[t])).toArray();
     int[] sample = new int[Math.min(SAMPLE, ticks.length)];
     Arrays.setAll(sample, i -> ticks[(int) ((long) i * ticks.length / sample.length)]);
-    double plain = withPower(0, 0, 0).skewness(course, usual, sample);
-    double fall = (plain - withPower(2, 0, 0).skewness(course, usual, sample)) / 2;
+    double plain = withPower(0, 0, 0).skewness(timeSeries, usual, sample);
+    double fall = (plain - withPower(2, 0, 0).skewness(timeSeries, usual, sample)) / 2;
     double chance = Math.sqrt(6 / Math.min(sample.length, ticks.length / redundancy));
     double squares =
         Arrays.stream(sample)
-            .mapToDouble(t -> Math.pow(course.expected[t] / course.noise[t], 2))
+            .mapToDouble(t -> Math.pow(timeSeries.expected[t] / timeSeries.noise[t], 2))
             .average()
             .orElse(0);
     double ratio = amounts ? Math.sqrt(squares) : 0;
@@ -129,10 +129,10 @@ record Skew(
     return shift * level / deviation;
   }
 
-  private double skewness(Course course, float[] usual, int[] ticks) {
+  private double skewness(TimeSeries timeSeries, float[] usual, int[] ticks) {
     double[] sums = new double[3];
     for (int t : ticks) {
-      double z = Math.clamp(symmetric(usual[t], course.noise[t], course.expected[t]), -CLIP, CLIP);
+      double z = Math.clamp(symmetric(usual[t], timeSeries.noise[t], timeSeries.expected[t]), -CLIP, CLIP);
       sums[0] += z / ticks.length;
       sums[1] += z * z / ticks.length;
       sums[2] += z * z * z / ticks.length;

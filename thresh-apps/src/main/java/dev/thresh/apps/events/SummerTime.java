@@ -26,7 +26,7 @@ final class SummerTime {
 
   private SummerTime() {}
 
-  static @Nullable ZoneId of(Ticks ticks, List<Course> courses) {
+  static @Nullable ZoneId of(Ticks ticks, List<TimeSeries> allSeries) {
     if (Clock.HOUR % ticks.clock().step() != 0
         || ticks.count() < Clock.WEEK / ticks.clock().step()) {
       return null;
@@ -34,14 +34,14 @@ final class SummerTime {
     ZoneId best = null;
     double most = SIGNIFICANT;
     for (String name : ZONES) {
-      double evidence = evidence(ZoneId.of(name), ticks, courses);
+      double evidence = evidence(ZoneId.of(name), ticks, allSeries);
       best = evidence > most ? ZoneId.of(name) : best;
       most = Math.max(most, evidence);
     }
     return best;
   }
 
-  private static double evidence(ZoneId zone, Ticks ticks, List<Course> courses) {
+  private static double evidence(ZoneId zone, Ticks ticks, List<TimeSeries> allSeries) {
     int week = ticks.per(Cycle.WEEK);
     double sum = 0;
     double squares = Double.MIN_NORMAL;
@@ -55,8 +55,8 @@ final class SummerTime {
       int at = ticks.of(time);
       int moved =
           week - (int) (change.getDuration().toSeconds() * Clock.SECOND / ticks.clock().step());
-      for (Course course : courses.subList(0, Math.min(SERIES, courses.size()))) {
-        double[] y = course.values;
+      for (TimeSeries timeSeries : allSeries.subList(0, Math.min(SERIES, allSeries.size()))) {
+        double[] y = timeSeries.values;
         double[] gains =
             IntStream.range(Math.max(at, Math.max(week, moved)), Math.min(y.length, at + week))
                 .mapToDouble(t -> Math.abs(y[t] - y[t - week]) - Math.abs(y[t] - y[t - moved]))

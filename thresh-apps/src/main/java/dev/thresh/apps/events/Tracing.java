@@ -23,7 +23,7 @@ final class Tracing {
         lines[line][i] = point[line];
       }
     }
-    String name = series.size() == 1 ? deviations.courses.get(series.getFirst()).name : "all";
+    String name = series.size() == 1 ? deviations.allSeries.get(series.getFirst()).name : "all";
     return new Trace(name, times, lines[0], lines[1], lines[2], lines[3]);
   }
 
@@ -34,11 +34,11 @@ final class Tracing {
     for (int t = from; t < to; t++) {
       double[] tick = new double[3];
       for (int s : series) {
-        Course course = deviations.courses.get(s);
-        if (!Double.isNaN(course.departure(t))) {
-          tick[0] += course.values[t];
-          tick[1] += course.expected[t];
-          tick[2] += (double) course.noise[t] * course.noise[t];
+        TimeSeries timeSeries = deviations.allSeries.get(s);
+        if (!Double.isNaN(timeSeries.departure(t))) {
+          tick[0] += timeSeries.values[t];
+          tick[1] += timeSeries.expected[t];
+          tick[2] += (double) timeSeries.noise[t] * timeSeries.noise[t];
         }
       }
       if (tick[2] > 0) {

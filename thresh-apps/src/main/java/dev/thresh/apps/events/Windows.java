@@ -5,13 +5,13 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * The windows of every length over the ticks that a {@link Lens} shows and no surprise has taken.
+ * The windows of every length over the ticks that a {@link ScanStatistic} shows and no anomaly has taken.
  */
 final class Windows {
   /** A window of a length that is tried grows to the best near it if it is so far out. */
   private static final double PROMISING = 2.7;
 
-  /** A surprise grows over ticks that depart by half its own mean, or by this and a tenth of it. */
+  /** An anomaly grows over ticks that depart by half its own mean, or by this and a tenth of it. */
   private static final double STRONG = 3;
 
   /** A contrast counts for no more than so many times its weaker half. */
@@ -20,8 +20,8 @@ final class Windows {
   /** An end tries so many places on either side at a time. */
   private static final int STEPS = 8;
 
-  private final Lens lens;
-  private final Course course;
+  private final ScanStatistic statistic;
+  private final TimeSeries timeSeries;
   private final Skew skew;
   private final Limits limits;
   private final int longest;
@@ -39,15 +39,15 @@ final class Windows {
    */
   record Window(int from, int to, double size, double score, boolean contrasted) {}
 
-  Windows(Lens lens, Course course, Skew skew, Limits limits, BitSet taken) {
-    this.lens = lens;
-    this.course = course;
+  Windows(ScanStatistic statistic, TimeSeries timeSeries, Skew skew, Limits limits, BitSet taken) {
+    this.statistic = statistic;
+    this.timeSeries = timeSeries;
     this.skew = skew;
     this.limits = limits;
-    longest = lens.longest(limits);
-    deviations = lens.gauge().deviations(longest);
-    float[] free = Course.without(taken, lens.values());
-    Persistence filter = lens.filter();
+    longest = statistic.longest(limits);
+    deviations = statistic.nullDistribution().deviations(longest);
+    float[] free = TimeSeries.without(taken, statistic.values());
+    Autocorrelation filter = statistic.filter();
     float[] seen = filter == null ? free : filter.contrasts(free);
     ticks = new int[seen.length];
     sums = new double[seen.length + 1];
@@ -59,8 +59,8 @@ final class Windows {
         ticks[count] = t;
         sums[count + 1] = sums[count] + seen[t];
         drifts[count + 1] =
-            drifts[count] + (filter == null ? course.drift(t) / course.noise[t] / lens.unit() : 0);
-        signals[count + 1] = signals[count] + perSignal * course.expected[t] / course.noise[t];
+            drifts[count] + (filter == null ? timeSeries.drift(t) / timeSeries.noise[t] / statistic.unit() : 0);
+        signals[count + 1] = signals[count] + perSignal * timeSeries.expected[t] / timeSeries.noise[t];
         count++;
       }
     }
@@ -72,7 +72,7 @@ final class Windows {
    */
   void collect(int fromTick, int toTick, List<Window> into) {
     int end = place(toTick);
-    for (int length : Gauge.lengths(longest)) {
+    for (int length : NullDistribution.lengths(longest)) {
       int stride = Math.ceilDiv(length, 4);
       double least = PROMISING * deviations[length];
       int best = -1;
@@ -137,9 +137,9 @@ final class Windows {
       }
     }
     double deviate = deviate(from, to);
-    if (Math.abs(deviate) >= lens.gauge().student(limits.masking(), to - from)) {
+    if (Math.abs(deviate) >= statistic.nullDistribution().student(limits.masking(), to - from)) {
       double score = Math.abs(score(deviate, to - from));
-      boolean contrasted = lens.filter() != null;
+      boolean contrasted = statistic.filter() != null;
       double mean = Math.abs(sums[to] - sums[from]) / (to - from);
       double cut = Math.min(mean / 2, STRONG + mean / 10);
       int first = contrasted ? from : grown(from, -1, sign, cut, to - from);
@@ -164,7 +164,7 @@ final class Windows {
 
   private double size(int from, int to) {
     double sum = sums[to] - sums[from];
-    if (lens.filter() != null && to - from > 1) {
+    if (statistic.filter() != null && to - from > 1) {
       // Contrasts lie at a shift's two edges. One edge alone is a step, or part of something else.
       double first = Math.signum(sum) * (sums[(from + to) / 2] - sums[from]);
       double weaker = Math.max(0, Math.min(first, Math.abs(sum) - first));
@@ -191,16 +191,16 @@ final class Windows {
     double mean = 0;
     double floor = 0;
     for (int at = from; at < to; at++) {
-      noise += course.noise[ticks[at]];
-      mean += course.expected[ticks[at]];
-      floor += skew.floor(course.expected[ticks[at]]);
+      noise += timeSeries.noise[ticks[at]];
+      mean += timeSeries.expected[ticks[at]];
+      floor += skew.floor(timeSeries.expected[ticks[at]]);
     }
-    double measured = noise * lens.unit() * lens.error(to - from, deviation(from, to));
+    double measured = noise * statistic.unit() * statistic.error(to - from, deviation(from, to));
     double deviation = Math.max(measured, Math.sqrt(floor));
     double size = size(from, to) * measured / deviation;
     double deviate = skew.score(size, deviation, mean);
     // A dip is rarer than its size says only as measured from the expected value itself.
-    return lens.filter() == null && lens.unit() == 1
+    return statistic.filter() == null && statistic.unit() == 1
         ? deviate
         : Math.max(deviate, Math.min(0, size));
   }
@@ -208,10 +208,10 @@ final class Windows {
   /** A deviate, scaled so that it reaches the threshold when it is as rare as that. */
   private double score(double deviate, int length) {
     // A contrast has two edges at any length, so its tails do not average out.
-    double averaging = lens.filter() == null ? deviations[length] / length / deviations[1] : 1;
+    double averaging = statistic.filter() == null ? deviations[length] / length / deviations[1] : 1;
     double threshold = limits.reporting();
     return deviate
         * threshold
-        / lens.gauge().critical(threshold, deviate > 0, length, Math.min(1, averaging));
+        / statistic.nullDistribution().critical(threshold, deviate > 0, length, Math.min(1, averaging));
   }
 }

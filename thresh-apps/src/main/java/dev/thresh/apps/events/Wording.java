@@ -21,7 +21,7 @@ final class Wording {
     List<Cycle> cycles = model.history().cycles();
     return "%d series in steps of %s, %s; %s%s"
         .formatted(
-            panel.courses.size(),
+            panel.allSeries.size(),
             Clock.describe(ticks.clock().step()),
             when(panel.date(0, false), panel.date(ticks.count() - 1, true), ticks.clock()),
             cycles.isEmpty()
@@ -32,20 +32,20 @@ final class Wording {
   }
 
   /** The parts that words and charts add up: all, unless their units may differ. */
-  static List<Surprise> shown(Episode episode, Panel panel, Deviations deviations) {
+  static List<Anomaly> shown(Episode episode, Panel panel, Deviations deviations) {
     boolean alike =
         episode.everywhere()
             && episode.parts().stream().allMatch(part -> deviations.areCounts(part.series()))
             && (panel.table.columns().size() == 1
-                || panel.table.columns().size() == panel.courses.size());
+                || panel.table.columns().size() == panel.allSeries.size());
     return alike ? episode.parts() : episode.parts().subList(0, 1);
   }
 
   static String sentence(Event event, Episode episode, Panel panel, Deviations deviations) {
-    List<Surprise> shown = shown(episode, panel, deviations);
-    Totals totals = Totals.of(shown, deviations.courses);
+    List<Anomaly> shown = shown(episode, panel, deviations);
+    Totals totals = Totals.of(shown, deviations.allSeries);
     Clock clock = panel.ticks.clock();
-    String place = deviations.courses.size() == 1 ? "" : ", " + where(event);
+    String place = deviations.allSeries.size() == 1 ? "" : ", " + where(event);
     String subject = shown.size() < event.series().size() ? event.series().getFirst() + " " : "";
     String start = when(event.start(), event.end(), clock) + place + ": " + subject;
     boolean amounts = deviations.areAmounts(shown.getFirst().series());
@@ -68,10 +68,10 @@ final class Wording {
         + comparison(at(shown, furthest, deviations), amounts);
   }
 
-  private static Totals at(List<Surprise> parts, int tick, Deviations deviations) {
+  private static Totals at(List<Anomaly> parts, int tick, Deviations deviations) {
     return Totals.of(
-        parts.stream().map(part -> new Surprise(part.series(), tick, tick + 1, 0)).toList(),
-        deviations.courses);
+        parts.stream().map(part -> new Anomaly(part.series(), tick, tick + 1, 0)).toList(),
+        deviations.allSeries);
   }
 
   private static String comparison(Totals totals, boolean amounts) {

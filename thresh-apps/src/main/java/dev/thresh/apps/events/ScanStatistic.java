@@ -4,46 +4,46 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way of looking at a series' departures, for windows over which they are shifted.
+ * A statistic whose window sums test a series' departures for a shift in their mean.
  *
  * @param values NaN where there is none
- * @param unit one of them, in units of the course's noise
+ * @param unit one of them, in units of the series' noise
  * @param filter if given, a window is set against its neighbours instead of against 0
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Lens(float[] values, double unit, @Nullable Persistence filter, Gauge gauge) {
-  /** Measures chance on the ticks of a course that are in no event. */
-  static Gauge gauge(
+record ScanStatistic(float[] values, double unit, @Nullable Autocorrelation filter, NullDistribution nullDistribution) {
+  /** Measures chance on the ticks of a series that are in no event. */
+  static NullDistribution nullDistribution(
       float[] usual,
       double unit,
-      @Nullable Persistence filter,
-      Course course,
+      @Nullable Autocorrelation filter,
+      TimeSeries timeSeries,
       Skew skew,
       int longest,
       boolean robust) {
     float[] seen = filter == null ? usual : filter.contrasts(usual);
-    double redundancy = filter == null ? Persistence.fit(usual).redundancy() : 1;
-    Gauge gauge = Gauge.fit(seen, longest, filter == null ? 1 : 0, redundancy, robust);
-    double deviation = Math.sqrt(gauge.variances()[0]);
+    double redundancy = filter == null ? Autocorrelation.fit(usual).redundancy() : 1;
+    NullDistribution nullDistribution = NullDistribution.fit(seen, longest, filter == null ? 1 : 0, redundancy, robust);
+    double deviation = Math.sqrt(nullDistribution.variances()[0]);
     double error = unit * (filter == null ? deviation : 1 / deviation);
     Tails single =
         Tails.of(
             seen.length,
             t ->
                 Math.abs(seen[t]) > deviation
-                    ? skew.score(seen[t] / deviation, error * course.noise[t], course.expected[t])
+                    ? skew.score(seen[t] / deviation, error * timeSeries.noise[t], timeSeries.expected[t])
                     : seen[t] * 0);
     if (filter == null) {
-      return gauge.with(single);
+      return nullDistribution.with(single);
     }
     // Steps may be commoner than the state explains, though spikes are not.
-    double[] deviations = gauge.deviations(longest);
+    double[] deviations = nullDistribution.deviations(longest);
     int run = Math.clamp(Math.round(2 * filter.range()), 1, deviations.length - 1);
     Tails runs =
         Tails.of(
             seen.length - run,
             t -> IntStream.range(t, t + run).mapToDouble(i -> seen[i]).sum() / deviations[run]);
-    return gauge.with(
+    return nullDistribution.with(
         run > 1 && runs.above() + runs.below() > single.above() + single.below() ? runs : single);
   }
 

@@ -4,7 +4,7 @@ import java.util.BitSet;
 import java.util.stream.IntStream;
 
 /** One series, tick by tick: its values, what is expected of them, and which lie in events. */
-final class Course {
+final class TimeSeries {
   /** A smaller departure is no noise but an exact match, such as 0 when a shop is closed. */
   private static final double EXACT = 1e-4;
 
@@ -23,16 +23,16 @@ final class Course {
   /** That of the error in the trend, which neighbouring ticks share. */
   private final float[] drift;
 
-  /** The drift is slow, so a long course keeps it for one tick in 2 to this power. */
+  /** The drift is slow, so a long series keeps it for one tick in 2 to this power. */
   private final int coarseness;
 
-  /** The ticks in surprises, from which no expected value is learnt. */
+  /** The ticks in anomalies, from which no expected value is learnt. */
   final BitSet masked = new BitSet();
 
-  /** Those that say nothing of the noise either. A brief and mild surprise may be its tail. */
+  /** Those that say nothing of the noise either. A brief and mild anomaly may be its tail. */
   final BitSet excluded = new BitSet();
 
-  Course(String name, double[] values) {
+  TimeSeries(String name, double[] values) {
     this.name = name;
     this.values = values;
     expected = new double[values.length];

@@ -8,7 +8,7 @@ import java.util.Arrays;
  *
  * @param state the state's variance; 0 if the departures are white
  */
-record Persistence(double state, double white, double memory) {
+record Autocorrelation(double state, double white, double memory) {
   private static final int[] LAGS = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32};
 
   /** The state is believed if the autocorrelation is so many standard errors above 0. */
@@ -19,7 +19,7 @@ record Persistence(double state, double white, double memory) {
   record Neighbourhood(float[] means, float[] variances) {}
 
   /** Fits the variogram, by its relative errors and mostly at short lags. NaN is missing. */
-  static Persistence fit(float[] values) {
+  static Autocorrelation fit(float[] values) {
     double variance = 0;
     int count = 0;
     for (float value : values) {
@@ -31,7 +31,7 @@ record Persistence(double state, double white, double memory) {
     for (int k = 0; k < gaps.length; k++) {
       gaps[k] = Math.max(1e-6, semivariance(values, LAGS[k]) / variance);
     }
-    var best = new Persistence(0, variance, 0);
+    var best = new Autocorrelation(0, variance, 0);
     double least = Double.POSITIVE_INFINITY;
     for (double span = 0.5; span < 1e5; span *= 1.3) {
       double memory = Math.exp(-1 / span);
@@ -50,7 +50,7 @@ record Persistence(double state, double white, double memory) {
         least = loss;
         boolean believed = share * memory * Math.sqrt(count) > SIGNIFICANT;
         best =
-            new Persistence(
+            new Autocorrelation(
                 believed ? share * variance : 0,
                 believed ? (1 - share) * variance : variance,
                 memory);
@@ -68,7 +68,7 @@ record Persistence(double state, double white, double memory) {
     return 1 + 2 * Math.pow(state / (state + white) * memory, 2) / (1 - memory * memory);
   }
 
-  /** Over how many ticks a value's pull on its neighbours' means falls by a factor e. */
+  /** Over how many ticks a value's weight in its neighbours' means falls by a factor e. */
   double range() {
     double variance = state;
     for (int i = 0; i < 200; i++) {

@@ -3,19 +3,19 @@ package dev.thresh.apps.events;
 import java.util.stream.IntStream;
 
 /**
- * What chance does to sums of some values over windows of each length, measured where there is no
+ * The distribution by chance of sums of some values over windows of each length, measured where there is no
  * event. So whatever autocorrelation and tails the noise has, a score means the same.
  *
  * @param variances those of the sums, at each of the {@link #lengths}
  * @param count how many values they were measured on
- * @param redundancy see {@link Persistence#redundancy}
+ * @param redundancy see {@link Autocorrelation#redundancy}
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Gauge(double[] variances, double count, double redundancy, Tails tails) {
+record NullDistribution(double[] variances, double count, double redundancy, Tails tails) {
   /** The variance that the shorter windows foretell counts as so many windows. */
   private static final double PRIOR = 8;
 
-  /** The share of the values' degrees of freedom that the habit leaves, in a short history. */
+  /** The share of the values' degrees of freedom that the baseline leaves, in a short history. */
   private static final double UNSPENT = 0.7;
 
   /** 1, 2, 3, 4, 6, 8, 12, ... */
@@ -31,7 +31,7 @@ record Gauge(double[] variances, double count, double redundancy, Tails tails) {
    * @param values NaN where there is none, or an event
    * @param growth the least power of the length by which the variance grows
    */
-  static Gauge fit(float[] values, int longest, double growth, double redundancy, boolean robust) {
+  static NullDistribution fit(float[] values, int longest, double growth, double redundancy, boolean robust) {
     double[] sums = new double[values.length + 1];
     int n = 0;
     for (float value : values) {
@@ -41,8 +41,8 @@ record Gauge(double[] variances, double count, double redundancy, Tails tails) {
       }
     }
     int[] lengths = lengths(longest);
-    var gauge = new Gauge(new double[lengths.length], n, redundancy, new Tails(0, 0, 0));
-    double[] variances = gauge.variances;
+    var nullDistribution = new NullDistribution(new double[lengths.length], n, redundancy, new Tails(0, 0, 0));
+    double[] variances = nullDistribution.variances;
     double power = 1;
     for (int k = 0; k < lengths.length; k++) {
       var scatter = new Scatter(robust);
@@ -55,7 +55,7 @@ record Gauge(double[] variances, double count, double redundancy, Tails tails) {
         continue;
       }
       double ratio = (double) lengths[k] / lengths[k - 1];
-      double seen = scatter.count() == 0 ? 0 : gauge.windows(lengths[k]);
+      double seen = scatter.count() == 0 ? 0 : nullDistribution.windows(lengths[k]);
       double pooled =
           (seen * scatter.variance() + PRIOR * variances[k - 1] * Math.pow(ratio, power))
               / (seen + PRIOR);
@@ -64,11 +64,11 @@ record Gauge(double[] variances, double count, double redundancy, Tails tails) {
       power =
           Math.min(2, (power + Math.log(variances[k] / variances[k - 1]) / Math.log(ratio)) / 2);
     }
-    return gauge;
+    return nullDistribution;
   }
 
-  Gauge with(Tails other) {
-    return new Gauge(variances, count, redundancy, other);
+  NullDistribution with(Tails other) {
+    return new NullDistribution(variances, count, redundancy, other);
   }
 
   /** The standard deviation of the sum of each number of values, from 0 up. */

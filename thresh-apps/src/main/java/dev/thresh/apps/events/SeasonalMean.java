@@ -11,21 +11,21 @@ import java.util.Arrays;
  * @param reach how many ticks on either side are pooled with each
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Recurrence(Cycle cycle, int[] phase, int phases, double decay, int reach) {
+record SeasonalMean(Cycle cycle, int[] phase, int phases, double decay, int reach) {
   /** The weight of the fallback, which matters only where a phase has no other values. */
   private static final double FALLBACK = 1e-6;
 
   /** With a weight of 1 for every turn, and no pooling. */
-  Recurrence(Cycle cycle, int[] phase) {
+  SeasonalMean(Cycle cycle, int[] phase) {
     this(cycle, phase, Arrays.stream(phase).max().orElseThrow() + 1, 1, 0);
   }
 
-  Recurrence fading(double factor) {
-    return new Recurrence(cycle, phase, phases, factor, reach);
+  SeasonalMean fading(double factor) {
+    return new SeasonalMean(cycle, phase, phases, factor, reach);
   }
 
-  Recurrence pooling(int ticks) {
-    return new Recurrence(cycle, phase, phases, decay, ticks);
+  SeasonalMean pooling(int ticks) {
+    return new SeasonalMean(cycle, phase, phases, decay, ticks);
   }
 
   boolean isPlain() {

@@ -13,11 +13,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Learns one series' {@link Habit} by backfitting its trend and its cycles. Nothing is learnt from
+ * Learns one series' {@link Baseline} by backfitting its trend and its cycles. Nothing is learnt from
  * masked ticks, and every tick is predicted from other turns of its cycle, so a departure is as
  * large in the history as it would be in new rows.
  */
-final class HabitFit {
+final class BaselineFit {
   /** The first trend is not bent by anything shorter than so many blocks. */
   private static final int HALF_WIDTH = 14;
 
@@ -32,7 +32,7 @@ final class HabitFit {
   /** Squared departures count for no more than this towards the noise's factors. */
   private static final double CLIP = 16;
 
-  private final Course course;
+  private final TimeSeries timeSeries;
   private final Seasons seasons;
   private final int block;
   private Skew skew;
@@ -49,11 +49,11 @@ final class HabitFit {
   /** The cycles that the last fit found in the series. */
   final Set<Cycle> shown = EnumSet.noneOf(Cycle.class);
 
-  HabitFit(Course course, Seasons seasons) {
-    this.course = course;
+  BaselineFit(TimeSeries timeSeries, Seasons seasons) {
+    this.timeSeries = timeSeries;
     this.seasons = seasons;
     block = seasons.block;
-    skew = Skew.of(course.values);
+    skew = Skew.of(timeSeries.values);
     List<Cycle> cycles = Seasons.cycles(seasons.ticks);
     int longest = cycles.isEmpty() ? 1 : seasons.ticks.per(cycles.getLast()) / block;
     double[] means = blocks(new double[seasons.length], true)[0];
@@ -65,8 +65,8 @@ final class HabitFit {
     }
   }
 
-  /** A first fit by medians, for a course whose events are not yet masked. */
-  Habit byMedians() {
+  /** A first fit by medians, for a series whose events are not yet masked. */
+  Baseline byMedians() {
     double[][] stages = new double[seasons.stages.size()][seasons.length];
     double[] rest = new double[seasons.length];
     double[] weights = new double[seasons.length];
@@ -74,9 +74,9 @@ final class HabitFit {
       detrend(rest, weights);
       Arrays.setAll(weights, t -> weights[t] < FAINT ? 0 : 1);
       for (int stage = 0; stage < stages.length; stage++) {
-        for (Recurrence recurrence : seasons.stages.get(stage)) {
-          if (recurrence.isPlain()) {
-            recurrence.median(rest, weights, stages[stage]);
+        for (SeasonalMean seasonalMean : seasons.stages.get(stage)) {
+          if (seasonalMean.isPlain()) {
+            seasonalMean.median(rest, weights, stages[stage]);
           }
         }
         if (stage + 1 < stages.length) {
@@ -96,7 +96,7 @@ final class HabitFit {
    *
    * @param shared the short cycles as predicted with the other series' help, if they were
    */
-  Habit byMeans(float @Nullable [] shared) {
+  Baseline byMeans(float @Nullable [] shared) {
     double[][] stages = new double[seasons.stages.size()][];
     double[] rest = new double[seasons.length];
     double[] weights = new double[seasons.length];
@@ -111,10 +111,10 @@ final class HabitFit {
       }
       double[] scaled = new double[seasons.length];
       Arrays.setAll(scaled, t -> precisions[t] * sizes[t] * sizes[t]);
-      List<Recurrence> recurrences = seasons.stages.get(stage);
-      var blend = new Blend(recurrences, stage == 0 ? shared : null, own, sizes, scaled);
+      List<SeasonalMean> seasonalMeans = seasons.stages.get(stage);
+      var blend = new Blend(seasonalMeans, stage == 0 ? shared : null, own, sizes, scaled);
       stages[stage] = blend.prediction();
-      shown.addAll(blend.shown(recurrences));
+      shown.addAll(blend.shown(seasonalMeans));
     }
     double[] cycle = sum(stages);
     fitGain(cycle, precisions);
@@ -131,7 +131,7 @@ final class HabitFit {
   private double coupling(double[] weekly, double[] cycles, double[] weights) {
     int period = seasons.ticks.per(Cycle.WEEK);
     List<double[]> weeks = new ArrayList<>();
-    for (int from = 0; from + period <= course.length(); from += period) {
+    for (int from = 0; from + period <= timeSeries.length(); from += period) {
       int[] ticks = IntStream.range(from, from + period).filter(t -> weights[t] > 0).toArray();
       double usual = Arrays.stream(ticks).mapToDouble(t -> weekly[t]).average().orElse(0);
       double mean = Arrays.stream(ticks).mapToDouble(t -> cycles[t] - weekly[t]).average().orElse(0);
@@ -149,10 +149,10 @@ final class HabitFit {
     return Double.isNaN(ratio) ? 0 : Math.clamp(ratio, 0, 1);
   }
 
-  /** Leaves what is {@link Habit#joined} with one stage, and scales its weights to match. */
+  /** Leaves what is {@link Baseline#joined} with one stage, and scales its weights to match. */
   private void remove(double[] stage, double[] cycles, double[] weights) {
     for (int t = 0; t < cycles.length; t++) {
-      double scale = Habit.scale(centre + stage[t], centre, coupling);
+      double scale = Baseline.scale(centre + stage[t], centre, coupling);
       cycles[t] = (cycles[t] - stage[t]) / scale;
       weights[t] *= scale;
     }
@@ -163,8 +163,8 @@ final class HabitFit {
     for (int t = 0; t < into.length; t++) {
       double level = trend.at(t, block);
       weights[t] =
-          course.isUsual(t) && !shifts.isBetween(t / block) ? Habit.scale(level, centre, gain) : 0;
-      into[t] = weights[t] > 0 ? (course.values[t] - level) / weights[t] : 0;
+          timeSeries.isUsual(t) && !shifts.isBetween(t / block) ? Baseline.scale(level, centre, gain) : 0;
+      into[t] = weights[t] > 0 ? (timeSeries.values[t] - level) / weights[t] : 0;
     }
   }
 
@@ -176,13 +176,13 @@ final class HabitFit {
   /** A tick that is nearly free of noise must not outweigh all the others. */
   private double[] precisions() {
     double mean = 0;
-    for (float deviation : course.noise) {
-      mean += (double) deviation / course.length();
+    for (float deviation : timeSeries.noise) {
+      mean += (double) deviation / timeSeries.length();
     }
     double[] precisions = new double[seasons.length];
-    for (int t = 0; t < course.length(); t++) {
-      double relative = course.noise[t] / mean;
-      precisions[t] = course.isUsual(t) ? 1 / (relative * relative + 0.02) : 0;
+    for (int t = 0; t < timeSeries.length(); t++) {
+      double relative = timeSeries.noise[t] / mean;
+      precisions[t] = timeSeries.isUsual(t) ? 1 / (relative * relative + 0.02) : 0;
     }
     return precisions;
   }
@@ -191,14 +191,14 @@ final class HabitFit {
     double product = 0;
     double square = 0;
     double misfit = 0;
-    for (int t = 0; t < course.length() && skew.amounts(); t++) {
+    for (int t = 0; t < timeSeries.length() && skew.amounts(); t++) {
       if (precisions[t] > 0) {
         double level = trend.at(t, block);
         double growth = cycle[t] * (level / centre - 1);
-        double left = course.values[t] - level - cycle[t] - gain * growth;
+        double left = timeSeries.values[t] - level - cycle[t] - gain * growth;
         product += precisions[t] * growth * left;
         square += precisions[t] * growth * growth;
-        misfit += precisions[t] * left * left / course.length();
+        misfit += precisions[t] * left * left / timeSeries.length();
       }
     }
     // A level that hardly moves says nothing of the gain, which then stays.
@@ -207,12 +207,12 @@ final class HabitFit {
 
   /** The level that each block shows, given the cycles, and then its weight. */
   private double[][] blocks(double[] cycle, boolean withEvents) {
-    int count = Math.ceilDiv(course.length(), block);
+    int count = Math.ceilDiv(timeSeries.length(), block);
     double[] sums = new double[count];
     double[] weights = new double[count];
-    for (int t = 0; t < course.length(); t++) {
-      if (withEvents ? !Double.isNaN(course.values[t]) : course.isUsual(t)) {
-        sums[t / block] += course.values[t] - (1 - gain) * cycle[t];
+    for (int t = 0; t < timeSeries.length(); t++) {
+      if (withEvents ? !Double.isNaN(timeSeries.values[t]) : timeSeries.isUsual(t)) {
+        sums[t / block] += timeSeries.values[t] - (1 - gain) * cycle[t];
         weights[t / block] += Math.max(0, 1 + gain * cycle[t] / centre);
       }
     }
@@ -221,22 +221,22 @@ final class HabitFit {
     return new double[][] {sums, weights};
   }
 
-  /** Sets the course's expected values and noise. */
-  private Habit finish(double[][] stages, boolean robust) {
+  /** Sets the series' expected values and noise. */
+  private Baseline finish(double[][] stages, boolean robust) {
     yearly = stages.length > 1 ? stages[1] : yearly;
     List<Cycle> kept = Seasons.stageCycles(seasons.ticks);
     double[][] cycles = new double[stages.length][];
     Arrays.setAll(cycles, stage -> seasons.lastTurn(kept.get(stage), stages[stage]));
-    var means = new Habit(trend, centre, gain, coupling, cycles, 0, Curve.flat(1), new double[0], skew);
+    var means = new Baseline(trend, centre, gain, coupling, cycles, 0, Curve.flat(1), new double[0], skew);
     double[] cycle = sum(stages);
-    for (int t = 0; t < course.length(); t++) {
-      means.expect(course, t, t, block, cycle[t]);
+    for (int t = 0; t < timeSeries.length(); t++) {
+      means.expect(timeSeries, t, t, block, cycle[t]);
     }
-    skew = skew.dispersed(course);
+    skew = skew.dispersed(timeSeries);
     Curve curve = curve(robust);
     double[] factors = robust ? null : factors(curve);
-    var habit =
-        new Habit(
+    var baseline =
+        new Baseline(
             trend,
             centre,
             gain,
@@ -244,21 +244,21 @@ final class HabitFit {
             cycles,
             stages.length == 0 ? 0 : wander(stages[0], cycles[0].length),
             curve,
-            factors == null ? new double[0] : seasons.ofOpenTimes(course, factors),
+            factors == null ? new double[0] : seasons.ofOpenTimes(timeSeries, factors),
             skew);
-    for (int t = 0; t < course.length(); t++) {
-      course.noise[t] = habit.deviation(course.expected[t], factors == null ? 1 : factors[t]);
+    for (int t = 0; t < timeSeries.length(); t++) {
+      timeSeries.noise[t] = baseline.deviation(timeSeries.expected[t], factors == null ? 1 : factors[t]);
       if (robust && skew.counts()) {
         // The median of rare counts is 0, and so is their median error.
-        course.noise[t] = Math.max(course.noise[t], 0.7f);
+        timeSeries.noise[t] = Math.max(timeSeries.noise[t], 0.7f);
       }
     }
-    return habit;
+    return baseline;
   }
 
   /** The usual difference between the means of a cycle over two of its turns. */
   private double wander(double[] cycle, int period) {
-    double[] means = new double[course.length() / period];
+    double[] means = new double[timeSeries.length() / period];
     Arrays.setAll(
         means, turn -> Arrays.stream(cycle, turn * period, (turn + 1) * period).sum() / period);
     double mean = Arrays.stream(means).average().orElse(0);
@@ -270,15 +270,15 @@ final class HabitFit {
    * How the variance of an amount grows with it, from the residuals in each octave of the level.
    */
   private Curve curve(boolean robust) {
-    int top = Math.getExponent(Arrays.stream(course.expected).max().orElseThrow());
+    int top = Math.getExponent(Arrays.stream(timeSeries.expected).max().orElseThrow());
     var scatters = new Scatter[OCTAVES];
     Arrays.setAll(scatters, _ -> new Scatter(robust));
     double[] levels = new double[OCTAVES];
-    for (int t = 0; t < course.length(); t++) {
-      if (course.showsNoise(t)) {
-        double level = course.expected[t];
+    for (int t = 0; t < timeSeries.length(); t++) {
+      if (timeSeries.showsNoise(t)) {
+        double level = timeSeries.expected[t];
         int octave = skew.amounts() ? Math.min(top - Math.getExponent(level), OCTAVES - 1) : 0;
-        scatters[octave].add(course.values[t] - level);
+        scatters[octave].add(timeSeries.values[t] - level);
         levels[octave] += level;
       }
     }
@@ -302,10 +302,10 @@ final class HabitFit {
   private double[] factors(Curve curve) {
     double[] excess = new double[seasons.length];
     double[] weights = new double[seasons.length];
-    for (int t = 0; t < course.length(); t++) {
-      double variance = curve.at(course.expected[t]);
-      if (course.showsNoise(t) && variance > skew.floor(course.expected[t])) {
-        double residual = course.values[t] - course.expected[t];
+    for (int t = 0; t < timeSeries.length(); t++) {
+      double variance = curve.at(timeSeries.expected[t]);
+      if (timeSeries.showsNoise(t) && variance > skew.floor(timeSeries.expected[t])) {
+        double residual = timeSeries.values[t] - timeSeries.expected[t];
         // A rare count is far out each time that it is not 0.
         excess[t] =
             Math.min(
@@ -322,7 +322,7 @@ final class HabitFit {
   private double[] sum(double[][] stages) {
     double[] sum = new double[seasons.length];
     for (double[] stage : stages) {
-      Arrays.setAll(sum, t -> Habit.joined(sum[t], stage[t], centre, coupling));
+      Arrays.setAll(sum, t -> Baseline.joined(sum[t], stage[t], centre, coupling));
     }
     return sum;
   }

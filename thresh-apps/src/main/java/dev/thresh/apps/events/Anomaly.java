@@ -7,24 +7,24 @@ package dev.thresh.apps.events;
  * @param to one past its last tick
  * @param score the normal deviate that is as rare, without its sign
  */
-record Surprise(int series, int from, int to, double score) {
+record Anomaly(int series, int from, int to, double score) {
   int length() {
     return to - from;
   }
 
   /** How many ticks both have; the negative of the gap between them if none. */
-  int overlap(Surprise other) {
+  int overlap(Anomaly other) {
     return Math.min(to, other.to) - Math.max(from, other.from);
   }
 
   /** Whether they share half of the ticks that either has. */
-  boolean isAlike(Surprise other) {
+  boolean isAlike(Anomaly other) {
     return 3 * overlap(other) >= length() + other.length();
   }
 
   /** This and another as one, with all the ticks between. */
-  Surprise with(Surprise other, double chance) {
-    return new Surprise(
+  Anomaly with(Anomaly other, double chance) {
+    return new Anomaly(
         series,
         Math.min(from, other.from),
         Math.max(to, other.to),

@@ -16,7 +16,7 @@ import dev.thresh.linalg.kernel.NoiseKernels.Curve;
  * @param factors the noise's, at each phase of the first stage; NaN at one that never had a value
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Habit(
+record Baseline(
     Trend trend,
     double centre,
     double gain,
@@ -44,25 +44,25 @@ record Habit(
    * @param start the tick of the history at which they start
    * @param phases for each stage, that of each new tick
    */
-  void forecast(Course course, long start, int block, int[][] phases) {
-    for (int t = 0; t < course.length(); t++) {
+  void forecast(TimeSeries timeSeries, long start, int block, int[][] phases) {
+    for (int t = 0; t < timeSeries.length(); t++) {
       double cycle = 0;
       for (int stage = 0; stage < phases.length; stage++) {
         cycle = joined(cycle, cycles[stage][phases[stage][t]], centre, coupling);
       }
-      expect(course, t, (double) (start + t), block, cycle);
-      course.setDrift(t, Math.hypot(course.drift(t), wander * Math.abs(1 + gain * cycle / centre)));
+      expect(timeSeries, t, (double) (start + t), block, cycle);
+      timeSeries.setDrift(t, Math.hypot(timeSeries.drift(t), wander * Math.abs(1 + gain * cycle / centre)));
       double factor = factors[phases.length == 0 ? 0 : phases[0][t]];
-      course.noise[t] = deviation(course.expected[t], factor);
+      timeSeries.noise[t] = deviation(timeSeries.expected[t], factor);
     }
   }
 
-  /** Sets the expected value and the drift at one of a course's ticks. */
-  void expect(Course course, int at, double tick, int block, double cycle) {
+  /** Sets the expected value and the drift at one of a series' ticks. */
+  void expect(TimeSeries timeSeries, int at, double tick, int block, double cycle) {
     double level = trend.at(tick, block);
     double expected = level + scale(level, centre, gain) * cycle;
-    course.expected[at] = skew.amounts() ? Math.max(0, expected) : expected;
-    course.setDrift(at, Math.abs(trend.errorAt(tick, block) * (1 + gain * cycle / centre)));
+    timeSeries.expected[at] = skew.amounts() ? Math.max(0, expected) : expected;
+    timeSeries.setDrift(at, Math.abs(trend.errorAt(tick, block) * (1 + gain * cycle / centre)));
   }
 
   float deviation(double expected, double factor) {
