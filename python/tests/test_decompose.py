@@ -137,3 +137,49 @@ def test_bad_input_is_refused_in_pythons_terms(truth, x, options, words):
     with pytest.raises(ValueError, match=words) as caught:
         thresh.decompose(truth if x is None else x, **options)
     assert not re.search("--|java", str(caught.value))
+
+
+def meters():
+    """Starts on a Wednesday, so that the folded tensor has places with no row."""
+    times = pd.date_range("2026-03-04", periods=24 * 40, freq="h")
+    shape = (2 + np.sin(times.hour / 4)) * (1 + times.weekday / 9)
+    return pd.DataFrame(np.outer(shape, [3.1, 4.2, 5.3]), times, ["a", "b", "c"])
+
+
+def test_folding_gives_calendar_modes_and_parts_like_the_input():
+    clean = meters()
+    x = clean.copy()
+    x.loc["2026-03-13 09:00", "b"] = 500
+
+    result = pickle.loads(pickle.dumps(thresh.decompose(x, fold="day,week")))
+
+    assert (result.shape, result.ranks) == ((6, 7, 24, 3), (1, 1, 1, 1))
+    pd.testing.assert_frame_equal(result.low_rank, clean, atol=1e-3)
+    assert result.sparse.stack().idxmax() == (pd.Timestamp("2026-03-13 09:00"), "b")
+    assert list(result.outliers.columns[:3]) == ["week", "weekday", "time_of_day"]
+    assert result.scores("time_of_day").index[9] == result.outliers.time_of_day[0]
+    week = x["2026-03-09":"2026-03-15"]
+    projected = result.model.project(week, "week", fold=["day", "week"])
+    pd.testing.assert_frame_equal(projected.low_rank, clean.loc[week.index], atol=1e-3)
+
+
+def test_folding_refuses_what_has_no_times_or_no_such_cycle():
+    with pytest.raises(ValueError, match="times as the labels"):
+        thresh.decompose(meters().to_numpy(), fold="day")
+    with pytest.raises(ValueError, match="choose among"):
+        thresh.decompose(meters(), fold="fortnight")
+
+
+def test_ranks_are_compared():
+    rng = np.random.default_rng(0)
+    x = np.einsum("ir,jr,kr->ijk", *rng.standard_normal((3, 16, 2)))
+    x += 0.05 * rng.standard_normal(x.shape)
+
+    evidence = thresh.decompose(x, "cp", compare_ranks=range(1, 4)).rank_evidence
+
+    assert evidence is not None
+    assert list(evidence.index) == [1, 2, 3]
+    assert evidence.explained[1] < 0.95 < evidence.explained[2]
+    assert evidence.split_half[3] < 0.95 < evidence.split_half[2]
+    with pytest.raises(ValueError, match='method="cp"'):
+        thresh.decompose(x, compare_ranks=3)

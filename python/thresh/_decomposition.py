@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, cast
 import numpy as np
 
 from thresh._display import Report, Result
-from thresh._forms import Array, Data, Form, unpack
+from thresh._folding import Cycles, unpack_folded
+from thresh._forms import Array, Data, Form
 from thresh._jobs import plain, run, scratch, view
 from thresh._jvm import Handle, java_class
 from thresh._messages import warn
@@ -43,6 +44,7 @@ class Decomposition(Result, Generic[Data]):
         self.noise_level: float = summary["noise_level"]
         self.held_out_error: float = summary["held_out_error"]
         self.parameters: dict[str, Any] = summary["parameters"]
+        self.rank_evidence: pd.DataFrame | None = None
         self.warnings = warn([*summary["warnings"], *dropout_warnings(values)])
 
     @cached_property
@@ -146,6 +148,8 @@ def decompose(
     method: Method = "tucker",
     ranks: int | Sequence[int] | None = None,
     *,
+    fold: Cycles = None,
+    compare_ranks: int | Sequence[int] | None = None,
     tolerance: float | None = None,
     max_iterations: int | None = None,
     precision: Literal["single", "double"] | None = None,
@@ -164,6 +168,11 @@ def decompose(
         "tucker" and "cp" are robust to outliers and noise; the manual compares the others.
     ranks : int or sequence of int, optional
         One a mode, or a single one for "cp", "rtd" and "tsvd". Found if left out.
+    fold : str or sequence of str, optional
+        Turns an axis of times into calendar modes: ["day", "week"] gives week x weekday x time of
+        day. The model and the tables have those modes, and the two parts keep the form of `x`.
+    compare_ranks : int or sequence of int, optional
+        For "cp": the result's `rank_evidence` compares the ranks in this range, or from 1 to this.
     tolerance, max_iterations : optional
         The relative change at which to stop, and when to stop regardless.
     precision : "single" or "double", optional
@@ -177,14 +186,34 @@ def decompose(
     **options
         A method's own, named as for the command: `nonnegative=True`, `eta=0.01`.
     """
-    values, form = unpack(x)
+    values, form = unpack_folded(x, fold)
     options |= {"ranks": ranks, "tolerance": tolerance, "max_iterations": max_iterations}
     named = {"method": method, "precision": precision, "threads": threads, "seed": seed, **options}
     given = {k: v for k, v in named.items() if v is not None and v is not False}
     arguments = [_argument(name, value) for name, value in given.items()]
-    call = f"thresh.decompose(x, {', '.join(f'{k}={v!r}' for k, v in given.items())})"
+    shown = given if fold is None else {**given, "fold": fold}
+    call = f"thresh.decompose(x, {', '.join(f'{k}={v!r}' for k, v in shown.items())})"
+    evidence = (
+        None if compare_ranks is None else _compare(values, arguments, compare_ranks, progress)
+    )
     parts = run("Jobs", "decompose", values, arguments, progress=progress)
-    return Decomposition(parts, values, form, call)
+    result: Decomposition[Data] = Decomposition(parts, values, form, call)
+    result.rank_evidence = evidence
+    return result
+
+
+def _compare(
+    values: Array, arguments: list[str], ranks: int | Sequence[int], progress: bool | None
+) -> pd.DataFrame:
+    import pandas as pd
+
+    ends = np.asarray([1, ranks] if np.ndim(ranks) == 0 else ranks)
+    if ends.size == 0 or ends.dtype.kind not in "iu":
+        raise ValueError(f"compare_ranks takes a range such as range(1, 7), not {ranks!r}")
+    first, last = int(ends.min()), int(ends.max())
+    rows = run("Jobs", "compareRanks", values, arguments, first, last, progress=progress)
+    columns = ["explained", "held_out_error", "core_consistency", "split_half"]
+    return pd.DataFrame(rows.reshape(-1, 4), pd.RangeIndex(first, last + 1, name="rank"), columns)
 
 
 def _argument(name: str, value: Any) -> str:

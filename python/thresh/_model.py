@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike
 
 from thresh._decomposition import Decomposition
 from thresh._display import Result
-from thresh._forms import Array, Data, Form, unpack
+from thresh._folding import Cycles, unpack_folded
+from thresh._forms import Array, Data, Form
 from thresh._jobs import plain, run, save, scratch, thread_count
 from thresh._jvm import Handle
 from thresh._messages import warn
@@ -87,11 +88,15 @@ class Model(Result):
         x: Data,
         sample_mode: int | str = 0,
         *,
+        fold: Cycles = None,
         threads: int | None = None,
         progress: bool | None = None,
     ) -> Projection[Data]:
-        """Splits new samples, which lie along `sample_mode`, without refitting the model."""
-        values, form = unpack(x)
+        """Splits new samples, which lie along `sample_mode`, without refitting the model.
+
+        `fold` is as for `decompose`, and `sample_mode` is then a mode of the folded tensor.
+        """
+        values, form = unpack_folded(x, fold)
         if values.ndim != len(self.shape):
             raise ValueError(
                 f"the samples have the shape {values.shape} and the model {self.shape}; "

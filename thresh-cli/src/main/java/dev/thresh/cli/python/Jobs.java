@@ -1,5 +1,6 @@
 package dev.thresh.cli.python;
 
+import dev.thresh.BadInputException;
 import dev.thresh.Workers;
 import dev.thresh.apps.foreground.Foreground;
 import dev.thresh.apps.foreground.ForegroundStream;
@@ -12,6 +13,7 @@ import dev.thresh.io.ModelFile;
 import dev.thresh.io.calendar.Folding;
 import dev.thresh.linalg.blas.Blas;
 import dev.thresh.solve.Solver;
+import dev.thresh.solve.cp.RobustCp;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.lang.foreign.MemorySegment;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** What Python can start from arrays and files. */
@@ -62,6 +65,23 @@ public final class Jobs {
               .withListener(
                   step -> job.report("iteration " + step.iteration() + ", ranks " + step.ranks()))
               .decompose(data.tensor));
+    });
+  }
+
+  /** Gives the four figures of {@code ranks.csv} for each rank. */
+  public static PythonJob compareRanks(NumpyArray data, String[] options, int first, int last) {
+    return new PythonJob(job -> {
+      if (!(Embedded.solver(options) instanceof RobustCp solver)) {
+        throw new BadInputException("compare_ranks needs method=\"cp\"");
+      }
+      return solver
+          .withListener(step -> job.report("rank " + step.ranks().getFirst()))
+          .compareRanks(data.tensor, first, last)
+          .stream()
+          .flatMapToDouble(row ->
+              DoubleStream.of(
+                  row.explained(), row.heldOutError(), row.coreConsistency(), row.splitHalf()))
+          .toArray();
     });
   }
 
