@@ -62,6 +62,20 @@ class FacesCommandTest {
   }
 
   @Test
+  void aPictureOrAFolderNeedsNoList() throws IOException {
+    assertThat(thresh("faces identify @faces.npz @pictures/2/1.png -o @one.csv")).isZero();
+    assertThat(Files.readAllLines(folder.resolve("one.csv")))
+        .hasSize(2)
+        .last()
+        .asString()
+        .contains("1.png,third,");
+    assertThat(thresh("faces clean @faces.npz @pictures/0 -o @first")).as(SAID::toString).isZero();
+    assertThat(folder.resolve("first/1.png")).isNotEmptyFile();
+    assertThat(thresh("faces train @pictures/0 -o @none.npz")).isEqualTo(2);
+    assertThat(SAID.toString()).contains("give a CSV list");
+  }
+
+  @Test
   void identifyEchoesEachFileAndKeepsNamesAsText() throws IOException {
     assertThat(thresh("faces identify @faces.npz @known.csv -o @names.csv")).isZero();
     assertThat(Files.readAllLines(folder.resolve("names.csv")))

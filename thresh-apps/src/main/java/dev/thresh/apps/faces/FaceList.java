@@ -3,7 +3,9 @@ package dev.thresh.apps.faces;
 import dev.thresh.BadInputException;
 import dev.thresh.Workers;
 import dev.thresh.io.PictureReader;
+import dev.thresh.io.format.Extension;
 import dev.thresh.io.format.Unmeasured;
+import dev.thresh.io.picture.Pictures;
 import dev.thresh.io.table.Table;
 import dev.thresh.memory.Memory;
 import dev.thresh.tensor.Shape;
@@ -53,7 +55,8 @@ public final class FaceList {
   }
 
   /**
-   * Reads a list, but none of its pictures yet.
+   * Reads a list, but none of its pictures yet. A picture, or a folder of pictures, stands for a
+   * list that has only the column {@code file}.
    *
    * @throws BadInputException if it has no column {@code file}, or a file does not exist
    */
@@ -63,7 +66,20 @@ public final class FaceList {
 
   /** The same for a list in another encoding than UTF-8. */
   public static FaceList read(Path list, Charset encoding) throws IOException {
-    return new FaceList(list, Table.read(list, encoding, FILE), new Unmeasured());
+    Table table = isPictures(list) ? listing(list) : Table.read(list, encoding, FILE);
+    return new FaceList(list, table, new Unmeasured());
+  }
+
+  private static boolean isPictures(Path path) {
+    return Files.isDirectory(path)
+        || (Files.exists(path) && Pictures.EXTENSIONS.contains(Extension.of(path)));
+  }
+
+  private static Table listing(Path pictures) throws IOException {
+    List<Path> files = Files.isDirectory(pictures) ? Pictures.list(pictures) : List.of(pictures);
+    List<Table.Row> rows = new ArrayList<>();
+    files.forEach(file -> rows.add(new Table.Row(rows.size() + 1, List.of(file.toString()))));
+    return new Table(0, List.of(FILE), rows);
   }
 
   /** This, interpolating the pixels that have one of these values in every colour. */
@@ -73,13 +89,15 @@ public final class FaceList {
 
   /** A line that says where the header was found, and how many faces are below it. */
   public String readAs() {
-    return "header on line %d; faces listed: %d".formatted(table.headerLine(), paths.size());
+    return table.headerLine() == 0
+        ? "pictures: " + paths.size()
+        : "header on line %d; faces listed: %d".formatted(table.headerLine(), paths.size());
   }
 
   private Path locate(Table.Row row) {
     String name = required(row, FILE);
     try {
-      Path path = list.resolveSibling(name);
+      Path path = table.headerLine() == 0 ? Path.of(name) : list.resolveSibling(name);
       // A list written on Windows has backslashes.
       path = Files.exists(path) ? path : list.resolveSibling(name.replace('\\', '/'));
       if (!Files.isRegularFile(path)) {
@@ -168,7 +186,7 @@ public final class FaceList {
    */
   public List<LabelledFace> labelled(Workers workers, Consumer<String> warnings) {
     if (table.column(PERSON) < 0) {
-      throw new BadInputException(list + ": there is no column 'person'; add one to train");
+      throw new BadInputException(list + ": there is no column 'person'; to train, give a CSV list with file and person");
     }
     table.rows().forEach(row -> required(row, PERSON));
     List<String> people = labels(table.column(PERSON), warnings);
