@@ -8,6 +8,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
+import dev.thresh.solve.tucker.RobustTucker;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
@@ -157,6 +158,19 @@ class ProjectorTest {
     assertThat(fits).filteredOn(fit -> fit.anomaly() > 0.5).containsExactly(fits.get(4));
     assertThat(alone.samples().getFirst().anomaly()).isCloseTo(fits.get(4).anomaly(), within(1e-9));
     assertThat(alone.diagnostics().doubtful()).isTrue();
+  }
+
+  @Test
+  void samplesPastTheBreakdownPointAreDoubted() {
+    Model fitted = RobustTucker.defaults().decompose(model.toTensor()).model();
+    double[] values = unseen.toArray();
+    double size = 2 * Math.sqrt(Arrays.stream(values).map(x -> x * x).average().orElseThrow());
+    var random = new SplittableRandom(1);
+    Arrays.setAll(
+        values, i -> values[i] + (random.nextDouble() < 0.8 ? random.nextDouble(-size, size) : 0));
+    Projection projection = fitted.project(Tensor.wrap(values, 9, 24, 28), 0);
+    assertThat(Planted.error(unseen, projection.lowRank())).isGreaterThan(0.01);
+    assertThat(projection.diagnostics().doubtful()).isTrue();
   }
 
   @Test

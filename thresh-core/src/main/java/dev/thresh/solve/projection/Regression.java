@@ -62,6 +62,11 @@ final class Regression {
   /** Residuals carry about this many roundings of the sample's entries. */
   private static final double ROUNDINGS = 16;
 
+  /** See {@link #isUnexplained}. */
+  private static final double FAR_NOISIER = 10;
+
+  private static final double NOISE_SHARE = 0.25;
+
   private final SampleSpace space;
   private final RobustProjector projector;
   private final Buffer residuals;
@@ -252,11 +257,15 @@ final class Regression {
         gaps == null || !gaps.hideDirection());
   }
 
-  /** Whether the model accounts for less of the sample than its noise does. */
+  /**
+   * Whether the model accounts for less of the sample than its noise does. Where the noise is far
+   * above the model's own, it may be outliers past the breakdown point, and a share is enough.
+   */
   boolean isUnexplained() {
+    double share = space.noise() != null && scale > FAR_NOISIER * leastScale ? NOISE_SHARE : 1;
     return iterations > 0
         && scale > 2 * leastScale
-        && scale > Math.sqrt(dot(coordinates, coordinates) / space.entries());
+        && scale > share * Math.sqrt(dot(coordinates, coordinates) / space.entries());
   }
 
   int iterations() {
