@@ -23,6 +23,9 @@ final class Blend {
   private final double[][] errors;
   private final double[] shares;
 
+  /** The part of the squared error of 0 that the best constant would remove. */
+  private double offset;
+
   /**
    * Blends 0, some seasonal means and any other prediction.
    *
@@ -62,7 +65,7 @@ final class Blend {
   /** The cycles of which a seasonal mean predicts clearly better than all those of shorter ones. */
   Set<Cycle> shown(List<SeasonalMean> seasonalMeans) {
     Set<Cycle> shown = EnumSet.noneOf(Cycle.class);
-    double shorter = errors[0][0];
+    double shorter = errors[0][0] - offset;
     double least = shorter;
     for (int i = 0; i < seasonalMeans.size(); i++) {
       Cycle cycle = seasonalMeans.get(i).cycle();
@@ -81,7 +84,11 @@ final class Blend {
     double[][] products = new double[count][count];
     double[] own = new double[count];
     int stride = Math.ceilDiv(values.length, SAMPLE);
+    double sum = 0;
+    double weight = Double.MIN_NORMAL;
     for (int t = 0; t < values.length; t += (t + 1) % RUN == 0 ? 1 + (stride - 1) * RUN : 1) {
+      sum += precisions[t] * values[t];
+      weight += precisions[t];
       for (int i = 0; i < count && precisions[t] > 0; i++) {
         own[i] = values[t] - predictions.get(i)[t];
         for (int j = 0; j <= i; j++) {
@@ -94,6 +101,7 @@ final class Blend {
         products[j][i] = products[i][j];
       }
     }
+    offset = sum * sum / weight;
     return products;
   }
 

@@ -152,7 +152,7 @@ final class Panel {
       warnings.add(repeats + " values share a step of " + step + " with another, and are averaged");
     }
     if (infinite > 0) {
-      warnings.add(infinite + " values are infinite, and count as missing");
+      warnings.add("infinite values count as missing: there are " + infinite);
     }
   }
 }

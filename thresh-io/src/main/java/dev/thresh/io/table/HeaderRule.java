@@ -241,6 +241,7 @@ record HeaderRule(List<Row> rows, int width, List<Integer> numeric, boolean spac
     return new BadInputException(
         "line %d is followed by a row of units or a second row of names, as in a two-row header;"
                 .formatted(header.line())
-            + " give --header the line of the names to use");
+            + " give --header the line of the names to use or, if the next row is data, replace"
+            + " its words by numbers or empty cells");
   }
 }
