@@ -17,7 +17,10 @@ final class FaceInputs {
   @Parameters(index = "0", paramLabel = "MODEL", description = "From 'thresh faces train'.")
   Path model;
 
-  @Parameters(index = "1", paramLabel = "LIST", description = "A picture, a folder of pictures, or a CSV file with the column file.")
+  @Parameters(
+      index = "1",
+      paramLabel = "LIST",
+      description = "A picture, a folder of pictures, or a CSV file with the column file.")
   Path list;
 
   @Mixin EncodingOption text;

@@ -51,7 +51,8 @@ record Baseline(
         cycle = joined(cycle, cycles[stage][phases[stage][t]], centre, coupling);
       }
       expect(timeSeries, t, (double) (start + t), block, cycle);
-      timeSeries.setDrift(t, Math.hypot(timeSeries.drift(t), wander * Math.abs(1 + gain * cycle / centre)));
+      timeSeries.setDrift(
+          t, Math.hypot(timeSeries.drift(t), wander * Math.abs(1 + gain * cycle / centre)));
       double factor = factors[phases.length == 0 ? 0 : phases[0][t]];
       timeSeries.noise[t] = deviation(timeSeries.expected[t], factor);
     }

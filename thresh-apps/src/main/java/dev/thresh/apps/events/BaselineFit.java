@@ -13,9 +13,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Learns one series' {@link Baseline} by backfitting its trend and its cycles. Nothing is learnt from
- * masked ticks, and every tick is predicted from other turns of its cycle, so a departure is as
- * large in the history as it would be in new rows.
+ * Learns one series' {@link Baseline} by backfitting its trend and its cycles. Nothing is learnt
+ * from masked ticks, and every tick is predicted from other turns of its cycle, so a departure is
+ * as large in the history as it would be in new rows.
  */
 final class BaselineFit {
   /** The first trend is not bent by anything shorter than so many blocks. */
@@ -134,7 +134,8 @@ final class BaselineFit {
     for (int from = 0; from + period <= timeSeries.length(); from += period) {
       int[] ticks = IntStream.range(from, from + period).filter(t -> weights[t] > 0).toArray();
       double usual = Arrays.stream(ticks).mapToDouble(t -> weekly[t]).average().orElse(0);
-      double mean = Arrays.stream(ticks).mapToDouble(t -> cycles[t] - weekly[t]).average().orElse(0);
+      double mean =
+          Arrays.stream(ticks).mapToDouble(t -> cycles[t] - weekly[t]).average().orElse(0);
       double product = 0;
       double square = 0;
       for (int t : ticks) {
@@ -163,7 +164,9 @@ final class BaselineFit {
     for (int t = 0; t < into.length; t++) {
       double level = trend.at(t, block);
       weights[t] =
-          timeSeries.isUsual(t) && !shifts.isBetween(t / block) ? Baseline.scale(level, centre, gain) : 0;
+          timeSeries.isUsual(t) && !shifts.isBetween(t / block)
+              ? Baseline.scale(level, centre, gain)
+              : 0;
       into[t] = weights[t] > 0 ? (timeSeries.values[t] - level) / weights[t] : 0;
     }
   }
@@ -227,7 +230,8 @@ final class BaselineFit {
     List<Cycle> kept = Seasons.stageCycles(seasons.ticks);
     double[][] cycles = new double[stages.length][];
     Arrays.setAll(cycles, stage -> seasons.lastTurn(kept.get(stage), stages[stage]));
-    var means = new Baseline(trend, centre, gain, coupling, cycles, 0, Curve.flat(1), new double[0], skew);
+    var means =
+        new Baseline(trend, centre, gain, coupling, cycles, 0, Curve.flat(1), new double[0], skew);
     double[] cycle = sum(stages);
     for (int t = 0; t < timeSeries.length(); t++) {
       means.expect(timeSeries, t, t, block, cycle[t]);
@@ -247,7 +251,8 @@ final class BaselineFit {
             factors == null ? new double[0] : seasons.ofOpenTimes(timeSeries, factors),
             skew);
     for (int t = 0; t < timeSeries.length(); t++) {
-      timeSeries.noise[t] = baseline.deviation(timeSeries.expected[t], factors == null ? 1 : factors[t]);
+      timeSeries.noise[t] =
+          baseline.deviation(timeSeries.expected[t], factors == null ? 1 : factors[t]);
       if (robust && skew.counts()) {
         // The median of rare counts is 0, and so is their median error.
         timeSeries.noise[t] = Math.max(timeSeries.noise[t], 0.7f);

@@ -66,7 +66,8 @@ final class Detector {
             .map(seriesModel -> seriesModel.plain().tails())
             .reduce(Tails::plus)
             .orElseThrow();
-    Arrays.setAll(seriesModels, s -> s < allSeries.size() ? seriesModels[s].pooled(all) : seriesModels[s]);
+    Arrays.setAll(
+        seriesModels, s -> s < allSeries.size() ? seriesModels[s].pooled(all) : seriesModels[s]);
   }
 
   /** Sets the values of {@link #common}, once the series have their expected values. */
@@ -95,10 +96,14 @@ final class Detector {
         });
   }
 
-  /** Learns each series' peers and autocorrelation; robustly while what only they show is unmasked. */
+  /**
+   * Learns each series' peers and autocorrelation; robustly while what only they show is unmasked.
+   */
   void learnContexts(boolean robust) {
     double[] redundancies =
-        Arrays.stream(seriesModels).mapToDouble(seriesModel -> seriesModel.autocorrelation().redundancy()).toArray();
+        Arrays.stream(seriesModels)
+            .mapToDouble(seriesModel -> seriesModel.autocorrelation().redundancy())
+            .toArray();
     List<int[]> members = Peers.choose(usual(), redundancies, workers);
     workers.forEach(
         seriesModels.length,
@@ -108,7 +113,8 @@ final class Detector {
           float[] own = timeSeries.noiseSample();
           boolean alone = s == allSeries.size() || members.get(s).length == 0;
           Peers peers = alone ? Peers.NONE : Peers.fit(members.get(s), own, usual);
-          seriesModels[s] = seriesModels[s].with(peers, left(own, peers), timeSeries, limits, robust);
+          seriesModels[s] =
+              seriesModels[s].with(peers, left(own, peers), timeSeries, limits, robust);
         });
   }
 
@@ -124,12 +130,19 @@ final class Detector {
         drifts[t] += timeSeries.noise[t] > 0 ? timeSeries.drift(t) / timeSeries.noise[t] : 0;
       }
     }
-    IntStream.range(0, drifts.length).forEach(t -> common.setDrift(t, drifts[t] / allSeries.size()));
+    IntStream.range(0, drifts.length)
+        .forEach(t -> common.setDrift(t, drifts[t] / allSeries.size()));
     List<List<Anomaly>> found =
         new ArrayList<>(
             workers.map(
                 seriesModels.length,
-                s -> Scan.of(s, timeSeries(s), seriesModels[s].skew(), statistics(s, inContext), limits)));
+                s ->
+                    Scan.of(
+                        s,
+                        timeSeries(s),
+                        seriesModels[s].skew(),
+                        statistics(s, inContext),
+                        limits)));
     Map<Anomaly, double[]> wide = hasCrowd() ? confirmed(found.removeLast()) : Map.of();
     if (hasCrowd()) {
       found.add(List.copyOf(wide.keySet()));
@@ -177,7 +190,11 @@ final class Detector {
         s -> {
           var windows =
               new Windows(
-                  statistics(s, false).getFirst(), timeSeries(s), seriesModels[s].skew(), limits, new BitSet());
+                  statistics(s, false).getFirst(),
+                  timeSeries(s),
+                  seriesModels[s].skew(),
+                  limits,
+                  new BitSet());
           for (int i = 0; i < scores.length; i++) {
             scores[i][s] = windows.scoreOfTicks(anomalies.get(i).from(), anomalies.get(i).to());
           }
@@ -197,9 +214,11 @@ final class Detector {
           TimeSeries timeSeries = allSeries.get(s);
           SeriesModel.Context context = Objects.requireNonNull(seriesModels[s].context());
           Peers peers = context.peers();
-          Autocorrelation.Neighbourhood alone = seriesModels[s].autocorrelation().around(usual.get(s));
+          Autocorrelation.Neighbourhood alone =
+              seriesModels[s].autocorrelation().around(usual.get(s));
           float[] shared = peers.predict(usual, timeSeries.length());
-          Autocorrelation.Neighbourhood own = context.autocorrelation().around(left(usual.get(s), peers));
+          Autocorrelation.Neighbourhood own =
+              context.autocorrelation().around(left(usual.get(s), peers));
           for (int t = 0; t < timeSeries.length(); t++) {
             boolean known = !Float.isNaN(shared[t]);
             double shift = known ? shared[t] + peers.rest() * own.means()[t] : alone.means()[t];
@@ -219,14 +238,17 @@ final class Detector {
   private List<float[]> usual() {
     usual = List.of();
     usual =
-        workers.map(allSeries.size(), s -> TimeSeries.without(timeSeries(s).masked, timeSeries(s).departures()));
+        workers.map(
+            allSeries.size(),
+            s -> TimeSeries.without(timeSeries(s).masked, timeSeries(s).departures()));
     return usual;
   }
 
   private List<ScanStatistic> statistics(int series, boolean inContext) {
     SeriesModel seriesModel = seriesModels[series];
     float[] departures = timeSeries(series).departures();
-    List<ScanStatistic> statistics = new ArrayList<>(List.of(new ScanStatistic(departures, 1, null, seriesModel.plain())));
+    List<ScanStatistic> statistics =
+        new ArrayList<>(List.of(new ScanStatistic(departures, 1, null, seriesModel.plain())));
     SeriesModel.Context context = seriesModel.context();
     if (inContext && context != null) {
       float[] left = left(departures, context.peers());
@@ -235,7 +257,8 @@ final class Detector {
       }
       if (!context.autocorrelation().isWhite()) {
         statistics.add(
-            new ScanStatistic(left, context.peers().rest(), context.autocorrelation(), context.contrast()));
+            new ScanStatistic(
+                left, context.peers().rest(), context.autocorrelation(), context.contrast()));
       }
     }
     return statistics;

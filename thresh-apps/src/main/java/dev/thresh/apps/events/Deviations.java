@@ -55,7 +55,8 @@ final class Deviations {
     double z =
         seriesModels[series]
             .skew()
-            .symmetric((value - timeSeries.expected[tick]) / noise, noise, timeSeries.expected[tick]);
+            .symmetric(
+                (value - timeSeries.expected[tick]) / noise, noise, timeSeries.expected[tick]);
 
     return z / factors[tick];
   }

@@ -122,8 +122,9 @@ final class EventArchive {
     }
     List<SeriesModel> seriesModels =
         IntStream.range(0, series.size() + (series.size() < Detector.CROWD ? 0 : 1))
-            .mapToObj(
-                s -> seriesModel(arrays.stream().map(array -> array.slices(s, s + 1).toArray()).toList()))
+            .mapToObj(s ->
+                seriesModel(
+                    arrays.stream().map(array -> array.slices(s, s + 1).toArray()).toList()))
             .toList();
     return new EventModel(history, series, seriesModels);
   }
@@ -151,7 +152,15 @@ final class EventArchive {
     rows.add(trend.knots());
     rows.add(trend.errors());
     rows.add(
-        new double[] {trend.slope(), trend.reach(), baseline.centre(), baseline.gain(), baseline.wander(), trend.growth(), baseline.coupling()});
+        new double[] {
+          trend.slope(),
+          trend.reach(),
+          baseline.centre(),
+          baseline.gain(),
+          baseline.wander(),
+          trend.growth(),
+          baseline.coupling()
+        });
     rows.add(new double[] {curve.constant(), curve.linear(), curve.quadratic()});
     rows.add(baseline.factors());
     rows.add(
@@ -212,7 +221,11 @@ final class EventArchive {
             new Autocorrelation(slow[3], slow[4], slow[5]),
             nullDistribution(rows.get(8), 2));
     return new SeriesModel(
-        baseline, skew, new Autocorrelation(slow[0], slow[1], slow[2]), nullDistribution(rows.get(8), 0), context);
+        baseline,
+        skew,
+        new Autocorrelation(slow[0], slow[1], slow[2]),
+        nullDistribution(rows.get(8), 0),
+        context);
   }
 
   private static NullDistribution nullDistribution(double[] three, int which) {

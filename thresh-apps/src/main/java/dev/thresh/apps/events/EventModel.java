@@ -117,7 +117,8 @@ public final class EventModel {
       seriesModels
           .get(s)
           .baseline()
-          .forecast(timeSeries, ticks.first() - history.ticks.first(), history.limits.block(), phases);
+          .forecast(
+              timeSeries, ticks.first() - history.ticks.first(), history.limits.block(), phases);
       for (int t = 0; t < ticks.count() && s < series.size(); t++) {
         unknown += Float.isNaN(timeSeries.noise[t]) && !Double.isNaN(timeSeries.values[t]) ? 1 : 0;
       }

@@ -81,8 +81,11 @@ public final class Events {
     }
     var detector =
         new Detector(
-            allSeries, Limits.of(seasons, allSeries.stream().mapToLong(Events::values).sum()), workers);
-    List<BaselineFit> fits = workers.map(allSeries.size(), s -> new BaselineFit(allSeries.get(s), seasons));
+            allSeries,
+            Limits.of(seasons, allSeries.stream().mapToLong(Events::values).sum()),
+            workers);
+    List<BaselineFit> fits =
+        workers.map(allSeries.size(), s -> new BaselineFit(allSeries.get(s), seasons));
     learn(detector, seasons, fits);
     detector.learnContexts(false);
     List<Cycle> shown =
@@ -94,7 +97,8 @@ public final class Events {
     var history =
         new EventModel.History(
             panel.ticks, shown, detector.limits, omitsZeros, table.index(), table.columns());
-    return conclude(panel, detector, new EventModel(history, names, List.of(detector.seriesModels)), true);
+    return conclude(
+        panel, detector, new EventModel(history, names, List.of(detector.seriesModels)), true);
   }
 
   /**
@@ -154,14 +158,16 @@ public final class Events {
                 first
                     ? fits.get(s).byMedians()
                     : fits.get(s).byMeans(shared == null ? null : shared.of(s));
-            detector.seriesModels[s] = SeriesModel.of(baseline, detector.timeSeries(s), detector.limits, first);
+            detector.seriesModels[s] =
+                SeriesModel.of(baseline, detector.timeSeries(s), detector.limits, first);
           });
       detector.poolTails();
       if (detector.hasCrowd()) {
         detector.gather();
         common = common == null ? new BaselineFit(detector.common, seasons) : common;
         Baseline baseline = first ? common.byMedians() : common.byMeans(null);
-        detector.seriesModels[fits.size()] = SeriesModel.of(baseline, detector.common, detector.limits, first);
+        detector.seriesModels[fits.size()] =
+            SeriesModel.of(baseline, detector.common, detector.limits, first);
       }
       if (fit < FITS - 1) {
         detector.search(false);
@@ -191,7 +197,8 @@ public final class Events {
   }
 
   /** The series that pass a test, with a warning of the rest. */
-  private static List<TimeSeries> judged(Panel panel, Predicate<TimeSeries> test, String otherwise) {
+  private static List<TimeSeries> judged(
+      Panel panel, Predicate<TimeSeries> test, String otherwise) {
     Map<Boolean, List<TimeSeries>> split =
         panel.allSeries.stream().collect(Collectors.partitioningBy(test));
     List<TimeSeries> rest = split.getOrDefault(false, List.of());

@@ -26,7 +26,10 @@ public final class Findings {
     this.model = model;
     Map<TimeSeries, Integer> places = new HashMap<>();
     deviations.allSeries.forEach(timeSeries -> places.put(timeSeries, places.size()));
-    judged = panel.allSeries.stream().mapToInt(timeSeries -> places.getOrDefault(timeSeries, -1)).toArray();
+    judged =
+        panel.allSeries.stream()
+            .mapToInt(timeSeries -> places.getOrDefault(timeSeries, -1))
+            .toArray();
     for (Episode episode : found) {
       var totals = Totals.of(episode.parts(), deviations.allSeries);
       episodes.put(

@@ -3,8 +3,8 @@ package dev.thresh.apps.events;
 import java.util.stream.IntStream;
 
 /**
- * The distribution by chance of sums of some values over windows of each length, measured where there is no
- * event. So whatever autocorrelation and tails the noise has, a score means the same.
+ * The distribution by chance of sums of some values over windows of each length, measured where
+ * there is no event. So whatever autocorrelation and tails the noise has, a score means the same.
  *
  * @param variances those of the sums, at each of the {@link #lengths}
  * @param count how many values they were measured on
@@ -31,7 +31,8 @@ record NullDistribution(double[] variances, double count, double redundancy, Tai
    * @param values NaN where there is none, or an event
    * @param growth the least power of the length by which the variance grows
    */
-  static NullDistribution fit(float[] values, int longest, double growth, double redundancy, boolean robust) {
+  static NullDistribution fit(
+      float[] values, int longest, double growth, double redundancy, boolean robust) {
     double[] sums = new double[values.length + 1];
     int n = 0;
     for (float value : values) {
@@ -41,7 +42,8 @@ record NullDistribution(double[] variances, double count, double redundancy, Tai
       }
     }
     int[] lengths = lengths(longest);
-    var nullDistribution = new NullDistribution(new double[lengths.length], n, redundancy, new Tails(0, 0, 0));
+    var nullDistribution =
+        new NullDistribution(new double[lengths.length], n, redundancy, new Tails(0, 0, 0));
     double[] variances = nullDistribution.variances;
     double power = 1;
     for (int k = 0; k < lengths.length; k++) {

@@ -25,7 +25,8 @@ final class Scan {
   private Scan() {}
 
   /** The anomalies in order of time, with those that are near each other joined. */
-  static List<Anomaly> of(int series, TimeSeries timeSeries, Skew skew, List<ScanStatistic> statistics, Limits limits) {
+  static List<Anomaly> of(
+      int series, TimeSeries timeSeries, Skew skew, List<ScanStatistic> statistics, Limits limits) {
     double range =
         statistics.stream()
             .map(ScanStatistic::filter)

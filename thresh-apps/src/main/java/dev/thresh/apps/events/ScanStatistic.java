@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param filter if given, a window is set against its neighbours instead of against 0
  */
 @SuppressWarnings("ArrayRecordComponent")
-record ScanStatistic(float[] values, double unit, @Nullable Autocorrelation filter, NullDistribution nullDistribution) {
+record ScanStatistic(
+    float[] values,
+    double unit,
+    @Nullable Autocorrelation filter,
+    NullDistribution nullDistribution) {
   /** Measures chance on the ticks of a series that are in no event. */
   static NullDistribution nullDistribution(
       float[] usual,
@@ -23,7 +27,8 @@ record ScanStatistic(float[] values, double unit, @Nullable Autocorrelation filt
       boolean robust) {
     float[] seen = filter == null ? usual : filter.contrasts(usual);
     double redundancy = filter == null ? Autocorrelation.fit(usual).redundancy() : 1;
-    NullDistribution nullDistribution = NullDistribution.fit(seen, longest, filter == null ? 1 : 0, redundancy, robust);
+    NullDistribution nullDistribution =
+        NullDistribution.fit(seen, longest, filter == null ? 1 : 0, redundancy, robust);
     double deviation = Math.sqrt(nullDistribution.variances()[0]);
     double error = unit * (filter == null ? deviation : 1 / deviation);
     Tails single =
@@ -31,7 +36,8 @@ record ScanStatistic(float[] values, double unit, @Nullable Autocorrelation filt
             seen.length,
             t ->
                 Math.abs(seen[t]) > deviation
-                    ? skew.score(seen[t] / deviation, error * timeSeries.noise[t], timeSeries.expected[t])
+                    ? skew.score(
+                        seen[t] / deviation, error * timeSeries.noise[t], timeSeries.expected[t])
                     : seen[t] * 0);
     if (filter == null) {
       return nullDistribution.with(single);

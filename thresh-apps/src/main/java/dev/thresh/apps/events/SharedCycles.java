@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The short cycles of all the series as one tensor of low rank: series x weekday x time of day. A
- * few weeks say little of one series at one time, and this pools it with the rest. Each
- * week is predicted by a fit that has not seen it.
+ * few weeks say little of one series at one time, and this pools it with the rest. Each week is
+ * predicted by a fit that has not seen it.
  */
 final class SharedCycles {
   private static final int FOLDS = 4;
@@ -58,7 +58,9 @@ final class SharedCycles {
     return shared;
   }
 
-  /** One series' cycles at each tick, as {@link BaselineFit#detrend} would give them without noise. */
+  /**
+   * One series' cycles at each tick, as {@link BaselineFit#detrend} would give them without noise.
+   */
   float[] of(int series) {
     List<double[]> rows =
         fits.stream().map(fit -> fit.slices(series, series + 1).toArray()).toList();

@@ -132,7 +132,8 @@ record Skew(
   private double skewness(TimeSeries timeSeries, float[] usual, int[] ticks) {
     double[] sums = new double[3];
     for (int t : ticks) {
-      double z = Math.clamp(symmetric(usual[t], timeSeries.noise[t], timeSeries.expected[t]), -CLIP, CLIP);
+      double z =
+          Math.clamp(symmetric(usual[t], timeSeries.noise[t], timeSeries.expected[t]), -CLIP, CLIP);
       sums[0] += z / ticks.length;
       sums[1] += z * z / ticks.length;
       sums[2] += z * z * z / ticks.length;

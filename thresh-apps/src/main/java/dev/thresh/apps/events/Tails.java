@@ -43,7 +43,8 @@ record Tails(double above, double below, double count) {
   double weight(boolean upper, double redundancy) {
     double beyond = upper ? above : below;
     double sure = beyond - Math.sqrt(beyond * Math.sqrt(redundancy)) / 2 - 0.5;
-    double z = sure > 0 ? Math.clamp(NullDistribution.deviate(sure / count), 1.8, SHOULDER) : SHOULDER;
+    double z =
+        sure > 0 ? Math.clamp(NullDistribution.deviate(sure / count), 1.8, SHOULDER) : SHOULDER;
     return ((SHOULDER * SHOULDER - 1) / (z * z - 1) - 1) / (SHOULDER - 1);
   }
 }

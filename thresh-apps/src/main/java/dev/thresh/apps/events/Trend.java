@@ -41,7 +41,8 @@ record Trend(double[] knots, double[] errors, double slope, double growth, doubl
   }
 
   private double rise(double blocks) {
-    return slope * (growth == 0 ? blocks : Math.expm1(Math.min(growth * blocks, MOST_GROWTH)) / growth);
+    return slope
+        * (growth == 0 ? blocks : Math.expm1(Math.min(growth * blocks, MOST_GROWTH)) / growth);
   }
 
   /**
@@ -75,7 +76,8 @@ record Trend(double[] knots, double[] errors, double slope, double growth, doubl
     Arrays.setAll(weights, b -> Double.isNaN(means[b]) ? 0 : sizes[b]);
     long used = Arrays.stream(weights).filter(weight -> weight > 0).count();
     var best = new LocalLine(means, weights, MEMORIES[0], LocalLine.Form.CONSTANT);
-    boolean positive = IntStream.range(0, means.length).allMatch(b -> weights[b] == 0 || means[b] > 0);
+    boolean positive =
+        IntStream.range(0, means.length).allMatch(b -> weights[b] == 0 || means[b] > 0);
     double keep = Math.max(0.5, 1 - PRICE / (double) used);
     for (double memory : MEMORIES) {
       if (used >= LEAST_BLOCKS && (memory == MEMORIES[0] || 2 * memory <= (double) used)) {

@@ -5,7 +5,8 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * The windows of every length over the ticks that a {@link ScanStatistic} shows and no anomaly has taken.
+ * The windows of every length over the ticks that a {@link ScanStatistic} shows and no anomaly has
+ * taken.
  */
 final class Windows {
   /** A window of a length that is tried grows to the best near it if it is so far out. */
@@ -59,8 +60,12 @@ final class Windows {
         ticks[count] = t;
         sums[count + 1] = sums[count] + seen[t];
         drifts[count + 1] =
-            drifts[count] + (filter == null ? timeSeries.drift(t) / timeSeries.noise[t] / statistic.unit() : 0);
-        signals[count + 1] = signals[count] + perSignal * timeSeries.expected[t] / timeSeries.noise[t];
+            drifts[count]
+                + (filter == null
+                    ? timeSeries.drift(t) / timeSeries.noise[t] / statistic.unit()
+                    : 0);
+        signals[count + 1] =
+            signals[count] + perSignal * timeSeries.expected[t] / timeSeries.noise[t];
         count++;
       }
     }
@@ -212,6 +217,8 @@ final class Windows {
     double threshold = limits.reporting();
     return deviate
         * threshold
-        / statistic.nullDistribution().critical(threshold, deviate > 0, length, Math.min(1, averaging));
+        / statistic
+            .nullDistribution()
+            .critical(threshold, deviate > 0, length, Math.min(1, averaging));
   }
 }

@@ -186,7 +186,8 @@ public final class FaceList {
    */
   public List<LabelledFace> labelled(Workers workers, Consumer<String> warnings) {
     if (table.column(PERSON) < 0) {
-      throw new BadInputException(list + ": there is no column 'person'; to train, give a CSV list with file and person");
+      throw new BadInputException(
+          list + ": there is no column 'person'; to train, give a CSV list with file and person");
     }
     table.rows().forEach(row -> required(row, PERSON));
     List<String> people = labels(table.column(PERSON), warnings);

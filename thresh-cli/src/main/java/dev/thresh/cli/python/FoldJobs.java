@@ -49,6 +49,7 @@ public final class FoldJobs {
     return all.stream()
         .filter(cycle -> cycle.toString().equalsIgnoreCase(name.strip()))
         .findFirst()
-        .orElseThrow(() -> new BadInputException("cannot fold by '" + name + "'; choose among " + all));
+        .orElseThrow(
+            () -> new BadInputException("cannot fold by '" + name + "'; choose among " + all));
   }
 }
