@@ -38,12 +38,7 @@ final class ForegroundCommand implements Callable<Integer> {
   @Parameters(paramLabel = "IN", description = "A video, or a folder of frames.")
   Path in;
 
-  @Option(
-      names = {"-o", "--output"},
-      required = true,
-      paramLabel = "DIR",
-      description = "The folder for the results.")
-  Path out;
+  @Mixin FolderOption output;
 
   @Option(names = "--raw", description = "Judge each pixel by itself, with no spatial tidying.")
   boolean raw;
@@ -69,9 +64,9 @@ final class ForegroundCommand implements Callable<Integer> {
         Outputs outputs = common.outputs(List.of(in));
         Footage footage = Footage.open(in, common.workers())) {
       Foreground foreground = foreground(console);
-      try (var results = new ForegroundResults(outputs, out, in, footage)) {
+      try (var results = new ForegroundResults(outputs, output.path, in, footage)) {
         if (!pictures.noPreviews) {
-          results.addPreviews();
+          results.addPreviews(console::warn);
         }
         if (!pictures.noReport) {
           results.addReport(common.origin(in), common.workers());
@@ -84,7 +79,7 @@ final class ForegroundCommand implements Callable<Integer> {
               new Doubt(Doubt.Kind.UNFINISHED, "the solver did not converge on every window"));
         }
         var run = new ForegroundResults.Run(method.method.toString(), raw, converged);
-        console.say(results.commit(run) + " masks; results are in " + out);
+        console.say(results.commit(run) + " masks; results are in " + output.path);
       }
       return converged && footage.endedEarly().isEmpty() ? Exit.OK : Exit.INCOMPLETE;
     }
@@ -93,6 +88,7 @@ final class ForegroundCommand implements Callable<Integer> {
   private void separate(Footage footage, ForegroundStream stream) throws IOException {
     var unmeasured = new Unmeasured(missing.values);
     try (stream) {
+      stream.lookAhead(footage.frameCount(), footage::peek);
       for (Frame frame; (frame = footage.next()) != null; ) {
         stream.push(unmeasured.hold(frame));
       }
@@ -112,7 +108,7 @@ final class ForegroundCommand implements Callable<Integer> {
     if (method.method == Method.CP && method.ranks == null) {
       method.ranks = new int[] {CP_RANK};
     }
-    Allocator allocator = memory.allocator(out);
+    Allocator allocator = memory.allocator(output.path);
     Solver<?, ?> solver = method.solver();
     if (method.method == Method.TUCKER) {
       refuseSolverOptions();

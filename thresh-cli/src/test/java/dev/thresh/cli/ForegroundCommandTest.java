@@ -111,6 +111,36 @@ class ForegroundCommandTest {
     assertThat(contents.getLast()).contains("\"from\":[28,").isEqualTo(contents.getFirst());
   }
 
+  @ParameterizedTest
+  @CsvSource({"frames", "clip.avi"})
+  void looksBeyondTheFirstWindow(String name) throws IOException {
+    try (VideoWriter video = Videos.create(folder.resolve("clip.avi"), WIDTH, HEIGHT, 3, 25)) {
+      for (int t = 0; t < FRAMES; t++) {
+        Frame frame = frame(t < 20 ? 20 + t % 2 : WIDTH, 3);
+        video.write(frame);
+        Pictures.writePng(in.resolve(t + ".png"), frame);
+      }
+    }
+    in = folder.resolve(name);
+    assertThat(run(MASKS_ONLY + " --window 16")).isEqualTo(Exit.OK);
+    assertThat(new PictureReader().frame(Path.of(masks()[0])).pixels()[14 * WIDTH + 24])
+        .isNotZero();
+  }
+
+  @Test
+  void warnsIfAnObjectNeverUncoversTheScene() throws IOException {
+    for (int t = 0; t < FRAMES; t++) {
+      Frame frame = frame(20 + t / 6, 1);
+      for (int y = 10; y < 18; y++) {
+        int middle = y * WIDTH + 23 + t / 6;
+        Arrays.fill(frame.pixels(), middle, middle + 3, (byte) 90);
+      }
+      Pictures.writePng(in.resolve(t + ".png"), frame);
+    }
+    assertThat(run("--no-report")).isEqualTo(Exit.OK);
+    assertThat(err.toString()).contains("unseen.png marks where");
+  }
+
   @Test
   void keepsWhatDecodesOfATruncatedVideo() throws IOException {
     in = folder.resolve("cut.avi");

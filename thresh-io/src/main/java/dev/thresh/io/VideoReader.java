@@ -13,6 +13,11 @@ public interface VideoReader extends Closeable {
   /** The same as a tensor, which is uint16 if the video has more than 8 bits a sample. */
   @Nullable Tensor nextTensor();
 
+  /** Passes over a frame, sooner than {@link #next} would; false after the last. */
+  default boolean skip() {
+    return next() != null;
+  }
+
   /** Frames a second; NaN if the file does not say. */
   double frameRate();
 

@@ -103,6 +103,16 @@ final class Decoder implements VideoReader {
   }
 
   @Override
+  public boolean skip() {
+    if (closed || !(waiting || decode())) {
+      return false;
+    }
+    waiting = false;
+    delivered++;
+    return true;
+  }
+
+  @Override
   public double frameRate() {
     return demuxer.frameRate();
   }
@@ -139,17 +149,15 @@ final class Decoder implements VideoReader {
   }
 
   private boolean advance(int format, int pixelBytes) {
-    if (closed || !(waiting || decode())) {
+    if (!skip()) {
       return false;
     }
-    waiting = false;
     try {
       copy(scaler.convert(decoded, format, width, height), pixelBytes);
     } catch (IOException e) {
       throw new BadInputException(
           file + ": its colours cannot be converted to RGB; convert it to H.264 with ffmpeg", e);
     }
-    delivered++;
     return true;
   }
 

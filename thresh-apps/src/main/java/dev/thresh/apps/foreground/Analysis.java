@@ -17,22 +17,26 @@ final class Analysis {
   private static final int HEAD_START_DIVISOR = 8;
 
   /** The pictures that the first guess and two models take, and those that each thread takes. */
-  private static final int MODEL_PICTURES = 72;
+  private static final int MODEL_PICTURES = 80;
 
   private static final int THREAD_PICTURES = 24;
 
   final Resampler scaler;
   final int window;
 
+  /** For the pushing thread. */
+  final Shots shots;
+
   /** Room for packed frames. There is a fixed amount, so a fast decoder waits for the analysis. */
   private final BlockingQueue<byte[]> spare = new LinkedBlockingQueue<>();
 
-  private final boolean raw;
+  private final Foreground settings;
   private final ResidualPool workspaces;
-  private final Background.Learner learner;
   private final Consumer<Separation> results;
   private final Map<Long, Separation> ready = new ConcurrentHashMap<>();
   private final Lock delivering = new ReentrantLock();
+  private Background.Learner learner;
+  private int shot;
   private long delivered;
   private int unallocated;
 
@@ -40,7 +44,8 @@ final class Analysis {
     this.scaler = scaler;
     this.results = results;
     PixelGrid grid = scaler.grid;
-    raw = settings.raw;
+    this.settings = settings;
+    shots = new Shots(grid);
     window = settings.windowOn(grid);
     int packed = window + window / HEAD_START_DIVISOR;
     Workers workers = new Workers(Math.min(settings.workers.threads(), FrameSample.SIZE));
@@ -70,20 +75,24 @@ final class Analysis {
     spare.add(new byte[0]);
   }
 
-  /** Gives the results of a window whose first frame has the given number. */
-  void run(List<byte[]> frames, long first) {
-    Background background = learner.learn(frames);
+  /** Gives the results of a window, all of one shot, whose first frame has the given number. */
+  void run(List<byte[]> frames, long first, int shot, List<byte[]> later) {
+    if (shot != this.shot) {
+      this.shot = shot;
+      learner = settings.learner(workspaces);
+    }
+    Background background = learner.learn(frames, later);
     workspaces.forEach(
         frames.size(),
         (residual, t) -> {
           Background.View view = background.explain(frames.get(t), t, residual);
           spare.add(frames.get(t));
           PixelSet objects =
-              raw
+              settings.raw
                   ? residual.outliers()
-                  : view.pose().withoutBorder(residual.objects(Outlines.PLAUSIBLE));
+                  : view.pose().withoutBorder(residual.objects());
           ready.put(
-              first + t, new Separation(first + t, scaler, view, objects, residual.changed()));
+              first + t, new Separation(first + t, shot, scaler, view, objects, residual.changed()));
           deliver();
         });
     deliver();

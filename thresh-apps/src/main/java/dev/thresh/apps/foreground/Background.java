@@ -18,7 +18,11 @@ interface Background {
 
   /** Learns from one window after another, on one thread at a time. */
   interface Learner {
-    /** The frames are packed, and stay unchanged only until each has been explained. */
-    Background learn(List<byte[]> window);
+    /**
+     * The frames are packed, and stay unchanged only until each has been explained.
+     *
+     * @param later a few frames from beyond the window, or none
+     */
+    Background learn(List<byte[]> window, List<byte[]> later);
   }
 }

@@ -1,86 +1,67 @@
 package dev.thresh.apps.foreground;
 
 import dev.thresh.io.Frame;
-import java.util.Arrays;
 
 /**
  * One picture of the empty scene, in full detail: each pixel's mean over the frames whose masks
- * call it background, with the camera's shake taken out. Not thread-safe.
+ * call it background, with the camera's shake taken out. Of a video with cuts, it shows the longest
+ * shot. Not thread-safe.
  */
 public final class CleanPlate {
   private final int width;
   private final int height;
   private final int channels;
-  private final long[] sums;
-
-  /** How many frames have shown each pixel. */
-  private final long[] views;
-
-  /** The first frame with its objects painted out. */
-  private byte[] guess = {};
+  private ShotMean latest;
+  private ShotMean longest;
+  private int shot;
 
   /** Starts a picture of the same size and colours as a video's first frame. */
   public CleanPlate(Frame first) {
     width = first.width();
     height = first.height();
     channels = first.channels();
-    sums = new long[width * height * channels];
-    views = new long[width * height];
+    latest = new ShotMean(width, height, channels);
+    longest = latest;
   }
 
   /**
-   * Takes in a frame with its separation. In a busy scene, give every frame.
+   * Takes in a frame with its separation, in order of time. In a busy scene, give every frame.
    *
    * @throws dev.thresh.BadInputException if the frame has another size
    */
   public void add(Frame frame, Separation separation) {
     Resampler.requireSize(frame, width, height, separation.index());
-    if (guess.length == 0) {
-      guess = inOwnColours(separation.background(frame));
+    if (separation.shot() != shot) {
+      shot = separation.shot();
+      latest = new ShotMean(width, height, channels);
     }
-    byte[] pixels = inOwnColours(frame);
-    byte[] hidden = separation.hidden();
-    int right = separation.pose().right() * separation.scaler().factor;
-    int down = separation.pose().down() * separation.scaler().factor;
-    for (int y = Math.max(0, -down); y < Math.min(height, height - down); y++) {
-      int from = y * width + Math.max(0, -right);
-      addRow(pixels, hidden, from, from + width - Math.abs(right), down * width + right);
+    if (latest.frames() == 0) {
+      latest.guess(inOwnColours(separation.background(frame)));
     }
+    int factor = separation.scaler().factor;
+    Pose pose = separation.pose();
+    latest.add(
+        inOwnColours(frame), separation.hidden(), pose.right() * factor, pose.down() * factor, pose.gain());
+    longest = latest.frames() > longest.frames() ? latest : longest;
   }
 
   private byte[] inOwnColours(Frame frame) {
     return (frame.channels() == channels ? frame : Colours.convert(frame)).pixels();
   }
 
-  private void addRow(byte[] pixels, byte[] hidden, int from, int to, int shift) {
-    int offset = shift * channels;
-    for (int start = from, end = from; start < to; start = ++end) {
-      while (end < to && hidden[end + shift] == 0) {
-        views[end++]++;
-      }
-      for (int at = start * channels, last = end * channels; at < last; at++) {
-        sums[at] += pixels[at + offset] & 0xff;
-      }
-    }
-  }
-
-  /** The picture so far. Where it is {@link #unseen}, it holds the model's guess. */
+  /** The picture so far. Where it is {@link #unseen}, it is a guess. */
   public Frame picture() {
-    byte[] pixels = Arrays.copyOf(guess, sums.length);
-    for (int i = 0; i < pixels.length; i++) {
-      long count = views[i / channels];
-      if (count > 0) {
-        pixels[i] = (byte) ((sums[i] + count / 2) / count);
-      }
-    }
-    return new Frame(width, height, channels, pixels);
+    return new Frame(width, height, channels, longest.picture());
   }
 
-  /** A grey picture: 255 where no frame so far has shown the scene, and 0 elsewhere. */
+  /**
+   * A grey picture: 255 where no frame so far has shown the scene, or the frames that seem to show
+   * it are very few or do not agree, as behind an object that never quite leaves; 0 elsewhere.
+   */
   public Frame unseen() {
-    byte[] pixels = new byte[views.length];
-    for (int i = 0; i < pixels.length; i++) {
-      pixels[i] = (byte) (views[i] == 0 ? 0xff : 0);
+    byte[] pixels = new byte[width * height];
+    for (int pixel : longest.unknown().pixels()) {
+      pixels[pixel] = (byte) 0xff;
     }
     return new Frame(width, height, 1, pixels);
   }

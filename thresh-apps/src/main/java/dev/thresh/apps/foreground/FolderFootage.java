@@ -30,6 +30,7 @@ final class FolderFootage implements Footage {
   /** Each holds one frame, and they take turns. */
   private final PictureReader[] readers;
 
+  private final PictureReader peeker = new PictureReader();
   private final Queue<Future<Frame>> ahead = new ArrayDeque<>();
   private int position;
   private @Nullable Frame first;
@@ -65,6 +66,16 @@ final class FolderFootage implements Footage {
     first = first == null ? frame : first;
     Resampler.requireSize(frame, first.width(), first.height(), files.get(position++));
     return frame.channels() == first.channels() ? frame : Colours.convert(frame);
+  }
+
+  @Override
+  public @Nullable Frame peek(long index) {
+    try {
+      return index < files.size() ? peeker.frame(files.get((int) index)) : null;
+    } catch (IOException | BadInputException _) {
+      // It is reported when its turn comes.
+      return null;
+    }
   }
 
   private void decodeAhead() {

@@ -36,7 +36,7 @@ public sealed interface Footage extends Closeable permits FolderFootage, VideoFo
       throw new BadInputException(
           path + " is not a video; give a video file, such as .mp4 or .avi, or a folder of frames");
     }
-    return new VideoFootage(Videos.open(path));
+    return new VideoFootage(path);
   }
 
   /**
@@ -46,6 +46,12 @@ public sealed interface Footage extends Closeable permits FolderFootage, VideoFo
    * @throws BadInputException if the first frame is damaged, or a later one has another size
    */
   @Nullable Frame next() throws IOException;
+
+  /**
+   * A frame that is still to come, without disturbing {@link #next}; null if it cannot be had. It
+   * is valid until the next call, which must ask for a later one.
+   */
+  @Nullable Frame peek(long index);
 
   /** Frames a second; NaN if that is not known. */
   double frameRate();

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * {@snippet :
  * try (Footage video = Footage.open(Path.of("street.mp4"));
  *     ForegroundStream stream = Foreground.defaults().open(result -> show(result.mask()))) {
+ *   stream.lookAhead(video.frameCount(), video::peek);
  *   for (Frame frame; (frame = video.next()) != null; ) {
  *     stream.push(frame);
  *   }
@@ -113,6 +114,10 @@ public final class Foreground {
   int windowOn(PixelGrid grid) {
     int affordable = Math.max(SHORTEST_WINDOW, WindowDecomposer.MAX_ENTRIES / grid.entries());
     return solver == null ? window : Math.min(window, affordable);
+  }
+
+  boolean looksAhead() {
+    return solver == null;
   }
 
   Background.Learner learner(ResidualPool workspaces) {

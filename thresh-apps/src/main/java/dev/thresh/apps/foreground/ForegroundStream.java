@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,12 +20,28 @@ public final class ForegroundStream implements AutoCloseable {
   private @Nullable Analysis analysis;
   private @Nullable Thread working;
   private volatile @Nullable Throwable failure;
+  private LongFunction<@Nullable Frame> future = _ -> null;
+  private long length;
   private long pushed;
+  private int shot;
   private boolean closed;
 
   ForegroundStream(Foreground settings, Consumer<Separation> results) {
     this.settings = settings;
     this.results = results;
+  }
+
+  /**
+   * Lets the stream see a few frames from beyond its first window, and so find what lingers there
+   * from the start. Call it before that window is full.
+   *
+   * @param length how many frames the video has, or -1 if that is not known
+   * @param frames gives the frame of a number, or null, as {@link Footage#peek} does; called from
+   *     {@link #push}, with rising numbers
+   */
+  public void lookAhead(long length, LongFunction<@Nullable Frame> frames) {
+    this.length = length < 0 ? Long.MAX_VALUE : length;
+    future = frames;
   }
 
   /**
@@ -49,8 +66,12 @@ public final class ForegroundStream implements AutoCloseable {
       analysis.scaler.pack(frame, packed);
       gathered.add(packed);
       pushed++;
+      if (analysis.shots.hasStarted(packed)) {
+        handOver(analysis, gathered.size() - Shots.STEADY);
+        shot++;
+      }
       if (gathered.size() == analysis.window) {
-        handOver(analysis);
+        handOver(analysis, gathered.size());
       }
     } catch (InterruptedException e) {
       throw cancelled();
@@ -69,8 +90,8 @@ public final class ForegroundStream implements AutoCloseable {
     }
     closed = true;
     try {
-      if (analysis != null && !gathered.isEmpty()) {
-        handOver(analysis);
+      if (analysis != null) {
+        handOver(analysis, gathered.size());
       }
       finishWindow();
     } catch (InterruptedException e) {
@@ -78,15 +99,21 @@ public final class ForegroundStream implements AutoCloseable {
     }
   }
 
-  private void handOver(Analysis analysis) throws InterruptedException {
+  /** Starts the work on the first so many of the gathered frames, if that is any. */
+  private void handOver(Analysis analysis, int count) throws InterruptedException {
+    if (count <= 0) {
+      return;
+    }
     finishWindow();
-    List<byte[]> frames = gathered;
-    long first = pushed - frames.size();
-    gathered = new ArrayList<>();
+    List<byte[]> frames = gathered.subList(0, count);
+    long first = pushed - gathered.size();
+    int itsShot = shot;
+    List<byte[]> beyond = first == 0 ? lookBeyond(analysis) : List.of();
+    gathered = new ArrayList<>(gathered.subList(count, gathered.size()));
     Runnable work =
         () -> {
           try {
-            analysis.run(frames, first);
+            analysis.run(frames, first, itsShot, beyond);
           } catch (RuntimeException | Error e) {
             failure = e;
             analysis.abandon();
@@ -96,6 +123,23 @@ public final class ForegroundStream implements AutoCloseable {
     if (settings.workers.threads() == 1) {
       finishWindow();
     }
+  }
+
+  /** Frames spread up to the end, or as far as an object can stay without becoming background. */
+  private List<byte[]> lookBeyond(Analysis analysis) {
+    List<byte[]> later = new ArrayList<>();
+    boolean useful = !closed && gathered.size() == analysis.window && settings.looksAhead();
+    long span = useful ? Math.min(length, StillScene.ABSORPTION_FRAMES) - pushed : 0;
+    long count = Math.min(span, StillScene.LATER_FRAMES);
+    Resampler scaler = analysis.scaler;
+    for (int i = 1; i <= count; i++) {
+      Frame frame = future.apply(pushed - 1 + i * span / count);
+      if (frame != null && frame.width() == scaler.width && frame.height() == scaler.height) {
+        later.add(new byte[scaler.grid.entries()]);
+        scaler.pack(frame, later.getLast());
+      }
+    }
+    return later;
   }
 
   private void finishWindow() throws InterruptedException {

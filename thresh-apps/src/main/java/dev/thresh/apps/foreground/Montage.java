@@ -14,8 +14,9 @@ import java.util.Arrays;
  *
  * by expansion moves (Boykov, Veksler and Zabih 2001). Unlike a median, the density finds a scene
  * that shows in a minority of the frames, since people never keep as still as it does. What does
- * keep still is detected by its {@link Ownership outline}. Chance allows for plain things, which
- * look alike even as they move.
+ * keep still is detected by its {@link Ownership outline}. The density counts frames that are far
+ * apart for more, since the scene comes back and objects do not. Chance allows for plain things,
+ * which look alike even as they move.
  */
 final class Montage {
   /** The density's kernel is (1 + d / BANDWIDTH)^-2, for frames d grey levels apart. */
@@ -32,8 +33,24 @@ final class Montage {
 
   private static final float SEAM_WIDTH = 12;
 
-  /** A fifth of a clear outline outweighs any density. */
-  private static final float OUTLINE = 40;
+  /** A seventh of a clear outline outweighs any density. */
+  private static final float OUTLINE = 55;
+
+  // A cell is restless if over this part of the frames are so far from its likeliest.
+  private static final int DISTURBED_DIVISOR = 8;
+  private static final int DISTURBED = 12;
+
+  /** Frames this far apart, at most, show a cell unchanged; twice as far, they show it hidden. */
+  private static final int UNCHANGED = 8;
+
+  /** A person's outline is restless, and the rest of the person is within this many cells of it. */
+  private static final int BODY = 3;
+
+  /** A window's ends and later frames may have none like them, so they have this say themselves. */
+  private static final float OWN_WEIGHT = 0.25f;
+
+  /** A cost that nothing outweighs. */
+  private static final float FORBIDDEN = 1000;
 
   /** Frames show the same if they are within this many times the distance of the nearest few. */
   private static final float ALIKE = 1.8f;
@@ -76,9 +93,16 @@ final class Montage {
   /** By cell and frame. */
   private final float[][] costs;
 
+  /** For each cell, the median distance from one frame to the next: large for water and leaves. */
+  private final int[] steps;
+
+  /** The weight of a frame in the density of another that is so many frames away. */
+  private final float[] lags;
+
+  private final boolean[] settled;
   private final int[] chosen;
 
-  /** Compares registered frames, at least two. */
+  /** Compares registered frames, at least two, in order of time. */
   Montage(Picture[] frames, Squares cells, Workers workers) {
     this.frames = frames;
     this.cells = cells;
@@ -87,17 +111,31 @@ final class Montage {
     distances = new byte[cells.grid.pixels][count * count];
     costs = new float[cells.grid.pixels][count];
     chosen = new int[cells.grid.pixels];
+    steps = new int[cells.grid.pixels];
+    settled = new boolean[cells.grid.pixels];
+    lags = new float[count];
+    for (int lag = 0; lag < count; lag++) {
+      lags[lag] = lag == 0 ? KERNELS[FARTHEST] : (float) Math.sqrt(lag);
+    }
     cells.forEach(workers, this::compare);
   }
 
-  /** Draws the scene, and the mean distance from it of the frames that show it. */
-  void draw(Picture scene, Picture spread) {
+  /**
+   * Draws the scene, and the mean distance from it of the frames that show it.
+   *
+   * @param present how many of the frames are the window's. The rest come later, and may show the
+   *     scene only around what is restless in the window: a parked car is scene until it leaves.
+   */
+  void draw(int present, Picture scene, Picture spread) {
+    for (int cell : restless(present).grown(BODY).complement().pixels()) {
+      Arrays.fill(costs[cell], present, count, FORBIDDEN);
+    }
     for (int look = 0; look < PASSES; look++) {
       expandAll();
       cells.forEach(workers, cell -> scene.copyFrom(frames[chosen[cell]], cells.pixels[cell]));
       float[][] owners = new float[count][];
       workers.forEach(count, t -> owners[t] = Ownership.of(frames[t], scene, cells));
-      cells.forEach(workers, cell -> addOutlines(cell, owners));
+      cells.forEach(workers, cell -> addOutlines(cell, owners, present));
     }
     expandAll();
     sketch(scene, spread);
@@ -121,10 +159,31 @@ final class Montage {
         distances[cell][u * count + t] = apart;
       }
     }
+    int[] sorted = new int[count];
+    Arrays.setAll(sorted, t -> apart(cell, t, (t + 1) % count));
+    Arrays.sort(sorted);
+    steps[cell] = sorted[count / 2];
     for (int t = 0; t < count; t++) {
       costs[cell][t] = CHANCE * LOG_KERNELS[detail(values[t])] - (float) Math.log(density(cell, t));
       chosen[cell] = costs[cell][t] < costs[cell][chosen[cell]] ? t : chosen[cell];
     }
+    settled[cell] = isSettled(cell);
+  }
+
+  /** Whether the likeliest view is that of most frames, and comes back unchanged once hidden. */
+  private boolean isSettled(int cell) {
+    int views = 0;
+    int visits = 0;
+    boolean hidden = true;
+    for (int t = 0; t < count; t++) {
+      int apart = apart(cell, chosen[cell], t);
+      if (apart <= UNCHANGED) {
+        views++;
+        visits += hidden ? 1 : 0;
+      }
+      hidden = apart > (hidden ? UNCHANGED : 2 * UNCHANGED);
+    }
+    return visits > 1 && 2 * views > count;
   }
 
   private static float[] read(Picture frame, int[] points) {
@@ -159,24 +218,46 @@ final class Montage {
 
   /** A leave-one-out kernel density estimate, which is never 0. */
   private float density(int cell, int t) {
+    byte[] apart = distances[cell];
     float sum = 0;
     for (int u = 0; u < count; u++) {
-      sum += KERNELS[u == t ? FARTHEST : apart(cell, t, u)];
+      sum += KERNELS[apart[t * count + u] & 0xff] * lags[u < t ? t - u : u - t];
     }
     return sum;
   }
 
-  /** A frame is judged by the frames that look like it, so that no single odd one can win. */
-  private void addOutlines(int cell, float[][] owners) {
-    float[] sums = new float[count];
-    for (int u = 0; u < count; u++) {
-      float owner = owners[u][cell];
-      for (int t = 0; owner != 0 && t < count; t++) {
-        sums[t] += u == t ? 0 : owner * KERNELS[apart(cell, u, t)];
+  /** The cells that are disturbed in the first frames. */
+  private PixelSet restless(int present) {
+    var restless = new PixelSet(cells.grid);
+    for (int cell = 0; cell < chosen.length; cell++) {
+      int disturbed = 0;
+      for (int t = 0; t < present; t++) {
+        disturbed += apart(cell, chosen[cell], t) > DISTURBED ? 1 : 0;
+      }
+      if (disturbed > present / DISTURBED_DIVISOR) {
+        restless.add(cell);
       }
     }
-    for (int t = 0; t < count; t++) {
-      costs[cell][t] += sums[t] == 0 ? 0 : OUTLINE * sums[t] / density(cell, t);
+    return restless;
+  }
+
+  /** A frame is judged by the frames that look like it, so that no single odd one can win. */
+  private void addOutlines(int cell, float[][] owners, int present) {
+    boolean any = false;
+    for (float[] owner : owners) {
+      any |= owner[cell] != 0;
+    }
+    for (int t = 0; any && t < count; t++) {
+      float own = t == 0 || t >= present - 1 ? OWN_WEIGHT : 0;
+      float sum = 0;
+      float weights = KERNELS[FARTHEST];
+      for (int u = 0; u < count; u++) {
+        float weight = u == t ? own : KERNELS[apart(cell, t, u)];
+        sum += weight * owners[u][cell];
+        weights += weight;
+      }
+      // A plain object takes edges out of a patterned scene, as if it were the scene itself.
+      costs[cell][t] += settled[cell] && sum < 0 ? 0 : OUTLINE * sum / weights;
     }
   }
 
@@ -224,7 +305,9 @@ final class Montage {
     int[] sorted = new int[count];
     Arrays.setAll(sorted, t -> apart(cell, chosen[cell], t));
     Arrays.sort(sorted);
-    int reach = (int) (ALIKE * sorted[Math.ceilDiv(count, NEAREST_DIVISOR)]) + 2;
+    // If the scene shows only once, the nearest few are objects, and farther than the usual step.
+    int nearest = Math.min(sorted[Math.ceilDiv(count, NEAREST_DIVISOR)], steps[cell]);
+    int reach = (int) (ALIKE * nearest) + 2;
     Picture[] alike = new Picture[count];
     int found = 0;
     for (int t = 0; t < count; t++) {

@@ -6,10 +6,8 @@ package dev.thresh.apps.foreground;
  * background has the stronger one.
  */
 final class Outlines {
-  // The least contrast of an outline in the frame, over that in the background, for a blob to be
-  // in the mask, to be kept out of the model, and to keep an old model from being replaced. The
-  // longer a mistake would last, the more is asked.
-  static final float PLAUSIBLE = 0.8f;
+  // The least contrast of an outline in the frame, over that in the background, for a blob not to
+  // be blur, and to keep an old model from being replaced, where a mistake would last longer.
   static final float OWN = 1;
   static final float CLEARLY_OWN = 1.2f;
 

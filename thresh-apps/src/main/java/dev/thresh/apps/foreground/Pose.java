@@ -15,10 +15,14 @@ record Pose(int right, int down, float gain) {
    */
   private static final int BORDER = 2;
 
+  boolean isShifted() {
+    return right != 0 || down != 0;
+  }
+
   /** Undoes the pose of a packed frame. What the frame does not show is taken from the scene. */
   void undo(byte[] packed, Picture scene, Picture into) {
     PixelGrid grid = into.grid;
-    if (right != 0 || down != 0) {
+    if (isShifted()) {
       into.copyFrom(scene);
     }
     int left = Math.max(0, -right);
@@ -39,7 +43,7 @@ record Pose(int right, int down, float gain) {
 
   /** Drops the blobs that lie wholly where the shift has moved the frame's border. */
   PixelSet withoutBorder(PixelSet objects) {
-    if (right == 0 && down == 0) {
+    if (!isShifted()) {
       return objects;
     }
     var inside = new PixelSet(objects.grid);

@@ -76,14 +76,18 @@ final class Residual {
     return noiseScale * noise.planes[channel][pixel];
   }
 
-  /** Whole objects, without specks, shadows and holes, whose {@link Outlines} are strong enough. */
-  PixelSet objects(float leastOutline) {
+  /** Whole objects, without specks, shadows and holes. */
+  PixelSet objects() {
     float level = BLACK;
     for (int pixel : points) {
       level += Math.abs(background.brightness()[pixel]) / (float) points.length;
     }
-    return Outlines.objectsAmong(
-        energy.objects(noise, noiseScale, level), frame, background, leastOutline);
+    return energy.objects(noise, noiseScale, level);
+  }
+
+  /** Those of them whose {@link Outlines} are strong enough. */
+  PixelSet objects(float leastOutline) {
+    return Outlines.objectsAmong(objects(), frame, background, leastOutline);
   }
 
   /** The pixels whose brightness has changed, for whatever reason. */

@@ -9,14 +9,16 @@ import java.util.Arrays;
  */
 public final class Separation {
   private final long index;
+  private final int shot;
   private final Resampler scaler;
   private final Background.View view;
   private final PixelSet objects;
   private final PixelSet changed;
 
   Separation(
-      long index, Resampler scaler, Background.View view, PixelSet objects, PixelSet changed) {
+      long index, int shot, Resampler scaler, Background.View view, PixelSet objects, PixelSet changed) {
     this.index = index;
+    this.shot = shot;
     this.scaler = scaler;
     this.view = view;
     this.objects = objects;
@@ -66,6 +68,11 @@ public final class Separation {
   /** Non-zero on the objects and a pixel of the grid around them. */
   byte[] hidden() {
     return scaler.mask(objects.grown(1), pose());
+  }
+
+  /** How many cuts came before this frame. */
+  int shot() {
+    return shot;
   }
 
   Pose pose() {

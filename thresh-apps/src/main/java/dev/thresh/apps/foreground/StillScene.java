@@ -12,6 +12,9 @@ final class StillScene {
   /** Enough frames to see past traffic, for a guess that the fit will refine. */
   private static final int FRAMES = 32;
 
+  /** How many frames from beyond the first window join them. */
+  static final int LATER_FRAMES = 8;
+
   /** The frames whose montage the others are registered against. */
   private static final int ROUGH_FRAMES = 16;
 
@@ -41,12 +44,12 @@ final class StillScene {
     picture = new Picture(workspaces.grid);
     noise = new Picture(workspaces.grid);
     cells = new Squares(workspaces.grid);
-    registered = Picture.array(workspaces.grid, FRAMES);
+    registered = Picture.array(workspaces.grid, FRAMES + LATER_FRAMES);
     hiddenFor = new int[workspaces.grid.pixels];
   }
 
-  /** Starts afresh from a sample of packed frames. */
-  void estimate(List<byte[]> sample) {
+  /** Starts afresh from a sample of a window's packed frames, and a few later ones, if any. */
+  void estimate(List<byte[]> sample, List<byte[]> later) {
     int count = Math.min(sample.size(), FRAMES);
     int few = Math.min(count, ROUGH_FRAMES);
     workspaces.workers.forEach(
@@ -55,8 +58,25 @@ final class StillScene {
     var stabiliser = new Stabiliser(picture);
     workspaces.workers.forEach(
         count, t -> stabiliser.align(evenly(sample, t, count), registered[t]));
-    montage(count).draw(picture, noise);
+    int all = later.isEmpty() ? count : register(later, stabiliser, count);
+    montage(all).draw(count, picture, noise);
     BackgroundNoise.steady(noise, NOISE_PER_SPREAD, picture);
+  }
+
+  /** Appends those frames that show this scene, and returns how many there then are. */
+  private int register(List<byte[]> later, Stabiliser stabiliser, int count) {
+    BackgroundNoise.steady(noise, NOISE_PER_SPREAD, picture);
+    var residual = new Residual(workspaces.grid);
+    residual.background.copyFrom(picture);
+    int all = count;
+    for (byte[] packed : later) {
+      stabiliser.align(packed, residual.frame);
+      residual.measure(noise);
+      if (!residual.isAnotherScene()) {
+        registered[all++].copyFrom(residual.frame);
+      }
+    }
+    return all;
   }
 
   private Montage montage(int count) {

@@ -45,10 +45,10 @@ final class SubspaceLearner implements Background.Learner {
   }
 
   @Override
-  public Background learn(List<byte[]> window) {
+  public Background learn(List<byte[]> window, List<byte[]> later) {
     List<byte[]> packed = sample.update(window);
     int count = packed.size();
-    scene.estimate(packed);
+    scene.estimate(packed, later);
     if (latest != null) {
       scene.recall(latest, packed, window.size());
     }
@@ -82,7 +82,8 @@ final class SubspaceLearner implements Background.Learner {
           poses[t].undo(packed.get(t), scene.picture, residual.frame);
           fit.accept(residual.background, t);
           residual.measure(noise);
-          PixelSet found = residual.objects(Outlines.OWN);
+          // A shake blurs edges away, and the model should learn that.
+          PixelSet found = poses[t].isShifted() ? residual.objects(Outlines.OWN) : residual.objects();
           PixelSet shadows = residual.dimmed().within(found.grown(shadowReach));
           objects[t] = found.with(shadows).withRim();
           residual.frame.copyFrom(residual.background, objects[t].pixels());

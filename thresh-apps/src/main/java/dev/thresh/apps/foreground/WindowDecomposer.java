@@ -35,7 +35,7 @@ final class WindowDecomposer implements Background.Learner {
   }
 
   @Override
-  public Background learn(List<byte[]> window) {
+  public Background learn(List<byte[]> window, List<byte[]> later) {
     Tensor data = stack(window);
     Decomposition<?> result = solver.decompose(data);
     listener.accept(result.diagnostics());

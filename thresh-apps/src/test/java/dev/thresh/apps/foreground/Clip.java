@@ -81,6 +81,7 @@ final class Clip {
   List<Separation> separate(Foreground foreground) {
     List<Separation> results = new ArrayList<>();
     try (ForegroundStream stream = foreground.open(results::add)) {
+      stream.lookAhead(frames, t -> frame((int) t));
       for (int t = 0; t < frames; t++) {
         stream.push(frame(t));
       }

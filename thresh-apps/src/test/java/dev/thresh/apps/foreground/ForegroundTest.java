@@ -8,6 +8,7 @@ import dev.thresh.solve.Solver;
 import dev.thresh.solve.convex.Rstd;
 import dev.thresh.solve.cp.RobustCp;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
@@ -86,6 +87,47 @@ class ForegroundTest {
   }
 
   @Test
+  void findsAPlainObjectOfTheColourOfAPatternedScene() {
+    clip.texture = 2;
+    clip.colour = new int[] {144, 129, 114};
+    assertThat(score()).isGreaterThan(GOOD);
+  }
+
+  @Test
+  void findsAnObjectThatIsAwayInOnlyTheLastFewFrames() {
+    clip.left = t -> t < 96 ? 30 + t * 7 % 3 : Clip.AWAY;
+    assertThat(score()).isGreaterThan(GOOD);
+  }
+
+  @Test
+  void looksAheadForAnObjectThatLingersThroughTheFirstWindows() {
+    clip.frames = 130;
+    clip.left = t -> t < 90 ? 30 + t * 7 % 3 : Clip.AWAY;
+    assertThat(clip.score(clip.separate(Foreground.defaults().withWindow(40)))).isGreaterThan(GOOD);
+  }
+
+  @Test
+  void takesWhatIsParkedThroughTheFirstWindowForScene() {
+    clip.left = t -> t < 60 ? 30 : Clip.AWAY;
+    List<Separation> results = clip.separate(Foreground.defaults().withWindow(40));
+    assertThat(results.get(20).foregroundShare()).isZero();
+    assertThat(results.getLast().foregroundShare()).isZero();
+  }
+
+  @Test
+  void marksThePlateBehindAnObjectThatNeverQuiteLeaves() {
+    clip.frames = 60;
+    clip.left = t -> 30 + t / 8;
+    clip.light = (t, x, y) -> clip.isBlock(t, x, y) ? 1 + (x - t / 8) / 4 % 2 : 1;
+    CleanPlate plate = plateOf(clip.separate(Foreground.defaults()));
+    byte[] unseen = plate.unseen().pixels();
+    int row = 3 * clip.side() / 2 * clip.width;
+    assertThat(Arrays.copyOfRange(unseen, row + 37, row + 43)).containsOnly(255);
+    assertThat(Arrays.copyOfRange(unseen, 3 * clip.side() * clip.width, unseen.length))
+        .containsOnly(0);
+  }
+
+  @Test
   void ignoresASoftShadowOnAPlainFloor() {
     clip.texture = 0;
     clip.light =
@@ -156,15 +198,30 @@ class ForegroundTest {
     clip.channels = channels;
     clip.light = (t, x, y) -> clip.isBlock(t, x, y - clip.side()) ? 0.6 : 1;
     assertThat(score()).isGreaterThan(GOOD);
-    assertThat(clip.score(clip.separate(Foreground.defaults().withRawMasks(true))))
-        .isBetween(0.6, 0.8);
+    // Shade more than a tenth of the picture from the object may be learned as a change of light.
+    byte[] raw = clip.separate(Foreground.defaults().withRawMasks(true)).get(25).mask().pixels();
+    for (int y = clip.side(); y < 2 * clip.side() + clip.height / 10; y++) {
+      int from = y * clip.width + clip.left.applyAsInt(25);
+      assertThat(Arrays.copyOfRange(raw, from, from + clip.side())).containsOnly(255);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"512", "100", "65"})
+  void startsAgainAfterACutAndDrawsTheLongestShot(int window) {
+    clip.frames = 200;
+    clip.sway = (t, _, y) -> t < 130 ? 0 : 500 + 3 * y;
+    List<Separation> results = clip.separate(Foreground.defaults().withWindow(window));
+    assertThat(results).extracting(Separation::index).isSorted().hasSize(clip.frames);
+    assertThat(clip.score(results)).isGreaterThan(GOOD);
+    assertThat(clip.errorFromWall(plateOf(results).picture())).isLessThan(clip.noise);
   }
 
   @Test
-  void startsAgainAfterACut() {
-    clip.frames = 200;
-    clip.sway = (t, _, y) -> t < 130 ? 0 : 500 + 3 * y;
-    assertThat(clip.score(clip.separate(Foreground.defaults().withWindow(100)))).isGreaterThan(0.9);
+  void ignoresALampThatLightsPartOfTheScene() {
+    clip.texture = 0.2;
+    clip.light = (t, x, y) -> t >= 55 && x + y < 60 ? 0.35 : 1;
+    assertThat(score()).isGreaterThan(GOOD);
   }
 
   @ParameterizedTest

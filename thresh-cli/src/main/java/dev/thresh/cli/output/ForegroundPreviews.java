@@ -8,6 +8,9 @@ import dev.thresh.io.Videos;
 import dev.thresh.io.picture.Pictures;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,19 +23,24 @@ final class ForegroundPreviews implements ForegroundResults.Part {
   /** Three panels this wide fill an HD screen. */
   private static final int MAX_PANEL_WIDTH = 640;
 
+  /** Less than this is a few stray pixels. */
+  private static final double NOTICEABLE_PERCENT = 0.1;
+
   private final Path picturePath;
   private final Path unseenPath;
   private final Path backgroundPath;
   private final Path previewPath;
   private final Replay replay;
   private final double frameRate;
+  private final Consumer<String> warnings;
   private @Nullable CleanPlate plate;
   private @Nullable VideoWriter backgrounds;
   private @Nullable VideoWriter previews;
 
-  ForegroundPreviews(Outputs outputs, Path folder, Replay replay, double frameRate)
+  ForegroundPreviews(Outputs outputs, Path folder, Replay replay, double frameRate, Consumer<String> warnings)
       throws IOException {
     this.replay = replay;
+    this.warnings = warnings;
     this.frameRate = frameRate;
     picturePath = outputs.file(folder.resolve("background.png"));
     unseenPath = outputs.file(folder.resolve("unseen.png"));
@@ -54,7 +62,22 @@ final class ForegroundPreviews implements ForegroundResults.Part {
   public void finish(ForegroundResults.Run run) throws IOException {
     if (plate != null) {
       Pictures.writePng(picturePath, plate.picture());
-      Pictures.writePng(unseenPath, plate.unseen());
+      Frame unseen = plate.unseen();
+      Pictures.writePng(unseenPath, unseen);
+      warnOf(unseen.pixels());
+    }
+  }
+
+  private void warnOf(byte[] unseen) {
+    long marked = IntStream.range(0, unseen.length).filter(i -> unseen[i] != 0).count();
+    double percent = 100.0 * (double) marked / unseen.length;
+    if (percent >= NOTICEABLE_PERCENT) {
+      warnings.accept(
+          String.format(
+              Locale.ROOT,
+              "%.1f%% of background.png may show objects or their shadows, as the scene was never"
+                  + " clear there; unseen.png marks where, and a longer clip would help",
+              percent));
     }
   }
 

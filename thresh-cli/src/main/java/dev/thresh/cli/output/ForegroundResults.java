@@ -73,9 +73,9 @@ public final class ForegroundResults implements Consumer<Separation>, Closeable 
     outputs.supersede(folder, OPTIONAL::contains);
   }
 
-  /** Adds the background and the videos. */
-  public void addPreviews() throws IOException {
-    parts.add(new ForegroundPreviews(outputs, folder, replay, footage.frameRate()));
+  /** Adds the background and the videos; warns if part of the background is a guess. */
+  public void addPreviews(Consumer<String> warnings) throws IOException {
+    parts.add(new ForegroundPreviews(outputs, folder, replay, footage.frameRate(), warnings));
   }
 
   /** Adds the report, the summary and the table of frames. */

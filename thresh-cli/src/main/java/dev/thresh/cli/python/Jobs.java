@@ -142,6 +142,7 @@ public final class Jobs {
             store(result.background(frame(frames.tensor, index)), backgrounds.tensor, index);
             job.reportShare((index + 1.0) / count);
           })) {
+        stream.lookAhead(count, index -> frame(frames.tensor, (int) index));
         for (int index = 0; index < count; index++) {
           stream.push(frame(frames.tensor, index));
         }
