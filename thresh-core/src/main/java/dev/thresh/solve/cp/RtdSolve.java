@@ -31,6 +31,9 @@ record RtdSolve(RtdProblem problem, CpRank rank) {
   /** Where {@link RobustCp} succeeds on such data, it needs fewer sweeps than this. */
   private static final int GENERAL_ITERATIONS = 300;
 
+  /** A residual of more than this share of its model may be a majority of outliers, averaged. */
+  private static final double GENERAL_NOISE = 0.2;
+
   static Decomposition<Cp> decompose(Sweeper data, @Nullable Integer givenRank, Settings settings) {
     var run = new Run("rtd", settings, data.shape(), data.type());
     boolean single = run.precision() == Precision.SINGLE;
@@ -71,7 +74,7 @@ record RtdSolve(RtdProblem problem, CpRank rank) {
   }
 
   /**
-   * The shared driver's fit, if that is free of doubt and comes out symmetric. It finds components
+   * The shared driver's fit, if that is close, free of doubt and symmetric. It finds components
    * that the poster assumes away: nonnegative or sparse ones.
    */
   private Optional<Decomposition<Cp>> general() {
@@ -91,6 +94,7 @@ record RtdSolve(RtdProblem problem, CpRank rank) {
     double slack = found.noiseLevel() * problem.noiseEdge() * Math.sqrt(free.rank());
     if (found.doubtful()
         || !found.converged()
+        || found.noiseLevel() * Math.sqrt(problem.size()) > GENERAL_NOISE * factors.norm()
         || symmetric.distance(factors) > slack + 1e-6 * factors.norm()
         || !(result.split() instanceof Split.ByNoise split)) {
       return Optional.empty();

@@ -97,6 +97,14 @@ class RtdTest {
   }
 
   @Test
+  void aMajorityOfOneSignedErrorsIsNotTakenForAnOffsetAndNoise() {
+    Tensor data = planted.scattered(truth, 0.72, ERROR_SIZE);
+    Decomposition<Cp> result = Rtd.defaults().decompose(data);
+    boolean right = Planted.error(truth, result.lowRank()) < 1e-4;
+    assertThat(right || result.diagnostics().doubtful()).isTrue();
+  }
+
+  @Test
   void aComponentThatIsZeroInMostPlacesIsNotLeftInTheSparsePart() {
     Matrix factor = model.factor(0).copy();
     for (int i = 0; i < N; i++) {

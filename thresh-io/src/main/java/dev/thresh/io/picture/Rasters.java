@@ -47,8 +47,14 @@ public final class Rasters {
     return new BufferedImage(colours, raster, false, null);
   }
 
-  /** A frame that shares an image's pixels, if they lie as a frame's do. */
+  /** A frame of an image's own 8-bit samples, shared if they lie as a frame's do. */
   public static @Nullable Frame view(BufferedImage image) {
+    if (image.getType() == BufferedImage.TYPE_3BYTE_BGR) {
+      // Colour PNG and BMP: the raster copies its samples out as red, green and blue.
+      Object rgb =
+          image.getRaster().getDataElements(0, 0, image.getWidth(), image.getHeight(), null);
+      return new Frame(image.getWidth(), image.getHeight(), 3, (byte[]) rgb);
+    }
     int channels = image.getRaster().getNumBands();
     if (image.getColorModel() instanceof ComponentColorModel
         && (channels == 1 || channels == 3)
