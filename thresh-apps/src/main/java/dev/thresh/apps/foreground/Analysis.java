@@ -88,11 +88,10 @@ final class Analysis {
           Background.View view = background.explain(frames.get(t), t, residual);
           spare.add(frames.get(t));
           PixelSet objects =
-              settings.raw
-                  ? residual.outliers()
-                  : view.pose().withoutBorder(residual.objects());
+              settings.raw ? residual.outliers() : view.pose().withoutBorder(residual.objects());
           ready.put(
-              first + t, new Separation(first + t, shot, scaler, view, objects, residual.changed()));
+              first + t,
+              new Separation(first + t, shot, scaler, view, objects, residual.changed()));
           deliver();
         });
     deliver();

@@ -41,7 +41,11 @@ public final class CleanPlate {
     int factor = separation.scaler().factor;
     Pose pose = separation.pose();
     latest.add(
-        inOwnColours(frame), separation.hidden(), pose.right() * factor, pose.down() * factor, pose.gain());
+        inOwnColours(frame),
+        separation.hidden(),
+        pose.right() * factor,
+        pose.down() * factor,
+        pose.gain());
     longest = latest.frames() > longest.frames() ? latest : longest;
   }
 

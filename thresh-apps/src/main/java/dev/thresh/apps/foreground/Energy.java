@@ -50,7 +50,9 @@ final class Energy {
 
   private static final int REACH = 2;
 
-  /** Most of a frame is background, so they are sought only near screened pixels with this share. */
+  /**
+   * Most of a frame is background, so they are sought only near screened pixels with this share.
+   */
   private static final float SCREEN_SHARE = 0.4f;
 
   /** More change the mean F-measure by about 0.001. */

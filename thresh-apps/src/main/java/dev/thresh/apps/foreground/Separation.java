@@ -16,7 +16,12 @@ public final class Separation {
   private final PixelSet changed;
 
   Separation(
-      long index, int shot, Resampler scaler, Background.View view, PixelSet objects, PixelSet changed) {
+      long index,
+      int shot,
+      Resampler scaler,
+      Background.View view,
+      PixelSet objects,
+      PixelSet changed) {
     this.index = index;
     this.shot = shot;
     this.scaler = scaler;

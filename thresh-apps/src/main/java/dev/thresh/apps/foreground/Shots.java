@@ -59,7 +59,8 @@ final class Shots {
 
   private boolean isSteady(int point, float tolerance) {
     for (int t = 0; t < recent.length; t++) {
-      if (Math.abs(recent[t][point] - recent[t < STEADY ? STEADY - 1 : STEADY][point]) > tolerance) {
+      if (Math.abs(recent[t][point] - recent[t < STEADY ? STEADY - 1 : STEADY][point])
+          > tolerance) {
         return false;
       }
     }

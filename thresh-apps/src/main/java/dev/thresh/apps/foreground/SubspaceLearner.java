@@ -83,7 +83,8 @@ final class SubspaceLearner implements Background.Learner {
           fit.accept(residual.background, t);
           residual.measure(noise);
           // A shake blurs edges away, and the model should learn that.
-          PixelSet found = poses[t].isShifted() ? residual.objects(Outlines.OWN) : residual.objects();
+          PixelSet found =
+              poses[t].isShifted() ? residual.objects(Outlines.OWN) : residual.objects();
           PixelSet shadows = residual.dimmed().within(found.grown(shadowReach));
           objects[t] = found.with(shadows).withRim();
           residual.frame.copyFrom(residual.background, objects[t].pixels());

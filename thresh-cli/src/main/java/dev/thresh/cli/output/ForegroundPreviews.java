@@ -37,7 +37,8 @@ final class ForegroundPreviews implements ForegroundResults.Part {
   private @Nullable VideoWriter backgrounds;
   private @Nullable VideoWriter previews;
 
-  ForegroundPreviews(Outputs outputs, Path folder, Replay replay, double frameRate, Consumer<String> warnings)
+  ForegroundPreviews(
+      Outputs outputs, Path folder, Replay replay, double frameRate, Consumer<String> warnings)
       throws IOException {
     this.replay = replay;
     this.warnings = warnings;
