@@ -46,7 +46,7 @@ final class Montage {
   /** A person's outline is restless, and the rest of the person is within this many cells of it. */
   private static final int BODY = 3;
 
-  /** A window's ends and later frames may have none like them, so they have this say themselves. */
+  /** Later frames are too far apart to bear one another out, so each has this say for itself. */
   private static final float OWN_WEIGHT = 0.25f;
 
   /** A cost that nothing outweighs. */
@@ -248,7 +248,7 @@ final class Montage {
       any |= owner[cell] != 0;
     }
     for (int t = 0; any && t < count; t++) {
-      float own = t == 0 || t >= present - 1 ? OWN_WEIGHT : 0;
+      float own = t < present ? 0 : OWN_WEIGHT;
       float sum = 0;
       float weights = KERNELS[FARTHEST];
       for (int u = 0; u < count; u++) {

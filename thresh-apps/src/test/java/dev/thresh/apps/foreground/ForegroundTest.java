@@ -95,7 +95,7 @@ class ForegroundTest {
 
   @Test
   void findsAnObjectThatIsAwayInOnlyTheLastFewFrames() {
-    clip.left = t -> t < 96 ? 30 + t * 7 % 3 : Clip.AWAY;
+    clip.left = t -> t < 94 ? 30 + t * 7 % 3 : Clip.AWAY;
     assertThat(score()).isGreaterThan(GOOD);
   }
 
