@@ -15,7 +15,7 @@ final class Beliefs {
   /** The census is thinned as far as leaves it this many witnesses, and cells. */
   private static final int WITNESSES = 2000;
 
-  private static final int MIN_CENSUS = 1 << 15;
+  static final int MIN_CENSUS = 1 << 15;
 
   /** The {@link #knee} is at least so many standard units out, and so many mean deviations. */
   private static final double KNEE_UNITS = 4;

@@ -62,10 +62,10 @@ final class Census {
   final Canvas canvas;
   private final Spikes spikes;
 
-  Census(Canvas canvas) {
+  Census(Canvas canvas, Spikes spikes) {
     this.canvas = canvas;
     Grid grid = canvas.grid;
-    spikes = new Spikes(canvas);
+    this.spikes = spikes;
     accompanied = new double[Neighbours.maxCompany(grid) + 1];
     accompaniedDoubts = new double[accompanied.length];
     scatter = Matrix.zeros(Precision.DOUBLE, grid.channels, grid.channels);
@@ -73,43 +73,65 @@ final class Census {
 
   /** Counts a sample of a strip that has been judged, and whose next estimate has been stored. */
   void count(Strip strip, Beliefs beliefs) {
-    int channels = strip.residual.length;
-    double[] products = scatter.buffer().doubles();
     int thinning = beliefs.thinning();
-    for (int i = strip.first / Strip.CELLS % thinning; i < strip.count; i += thinning) {
-      cells++;
-      deviation += Math.sqrt(strip.variance[i]);
-      doubtedCells += strip.cellDoubt[i];
-      boolean allIsolated = true;
-      boolean anyOrdinary = false;
-      for (int channel = 0; channel < channels; channel++) {
-        allIsolated &= count(strip, channel, i, beliefs);
-        anyOrdinary |= canvas.kinds[channel * canvas.grid.cells + strip.first + i] == Kind.ORDINARY;
-        float weighted = strip.soundness[i] * strip.residual[channel][i];
-        for (int other = 0; other <= channel; other++) {
-          products[channel * channels + other] += weighted * strip.residual[other][i];
-        }
+    int ofPlain = Math.max(1, canvas.grid.cells / thinning / Beliefs.MIN_CENSUS) | 1;
+    int turn = strip.first / Strip.CELLS;
+    for (int i = turn % thinning, skipped = turn % ofPlain; i < strip.count; i += thinning) {
+      if (isNotable(strip, i, beliefs)) {
+        count(strip, i, beliefs, 1);
+      } else if (++skipped >= ofPlain) {
+        skipped = 0;
+        count(strip, i, beliefs, ofPlain);
       }
-      isolatedCells += allIsolated && anyOrdinary ? 1 : 0;
     }
   }
 
+  /** The others are so many and so alike that a sample of them will do. */
+  private static boolean isNotable(Strip strip, int i, Beliefs beliefs) {
+    float limit = LARGE_DEVIATIONS * LARGE_DEVIATIONS * strip.variance[i];
+    boolean notable = false;
+    for (int channel = 0; channel < strip.residual.length; channel++) {
+      float residual = strip.residual[channel][i];
+      notable |= residual * residual > limit * beliefs.channelVariance(channel);
+    }
+    return notable;
+  }
+
+  private void count(Strip strip, int i, Beliefs beliefs, int weight) {
+    int channels = strip.residual.length;
+    double[] products = scatter.buffer().doubles();
+    cells += weight;
+    deviation += weight * Math.sqrt(strip.variance[i]);
+    doubtedCells += weight * strip.cellDoubt[i];
+    boolean allIsolated = true;
+    boolean anyOrdinary = false;
+    for (int channel = 0; channel < channels; channel++) {
+      allIsolated &= count(strip, channel, i, beliefs, weight);
+      anyOrdinary |= canvas.kinds[channel * canvas.grid.cells + strip.first + i] == Kind.ORDINARY;
+      float weighted = weight * strip.soundness[i] * strip.residual[channel][i];
+      for (int other = 0; other <= channel; other++) {
+        products[channel * channels + other] += weighted * strip.residual[other][i];
+      }
+    }
+    isolatedCells += allIsolated && anyOrdinary ? 1 : 0;
+  }
+
   /** Returns whether the entry has an isolated gross residual. */
-  private boolean count(Strip strip, int channel, int i, Beliefs beliefs) {
+  private boolean count(Strip strip, int channel, int i, Beliefs beliefs, int weight) {
     int entry = channel * canvas.grid.cells + strip.first + i;
     byte kind = canvas.kinds[entry];
     if (kind == Kind.UNKNOWN) {
       return false;
     }
-    known++;
+    known += weight;
     spikes.countPairs(entry, this);
-    members[kind]++;
-    doubted[kind] += strip.doubt[channel][i];
-    accompanied[(int) strip.company[i]]++;
-    accompaniedDoubts[(int) strip.company[i]] += strip.doubt[channel][i];
+    members[kind] += weight;
+    doubted[kind] += weight * strip.doubt[channel][i];
+    accompanied[(int) strip.company[i]] += weight;
+    accompaniedDoubts[(int) strip.company[i]] += weight * strip.doubt[channel][i];
     float size = Math.abs(strip.residual[channel][i]);
     double deviations = size / Math.sqrt(strip.variance[i] * beliefs.channelVariance(channel));
-    tail.add(deviations);
+    tail.add(deviations, weight);
     if (deviations > (size > LARGE ? LARGE_DEVIATIONS : GROSS_DEVIATIONS)
         && size > GROSS_STEPS * beliefs.range().step()) {
       gross[kind]++;

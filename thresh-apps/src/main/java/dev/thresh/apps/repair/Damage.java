@@ -26,8 +26,10 @@ final class Damage {
   /** A value that is scattered more densely than this is the data. */
   private static final double MAX_STUCK = 0.4;
 
-  /** Above this share the data is plainly damaged, and stuck values and clusters are looked for. */
+  /** Above this share the data is plainly damaged, and stuck values are looked for. */
   private static final double PLAIN_SHARE = 0.002;
+
+  private static final double SOME_SHARE = PLAIN_SHARE / 10;
 
   /** A stuck value in a crowd is trusted as if sound ones piled up over this share of the range. */
   private static final double CROWD_WIDTH = 0.25;
@@ -158,15 +160,21 @@ final class Damage {
     double cells = (double) Math.max(1, census.cells);
     double witnesses =
         census.isolatedCells - cells * (OVER_CHANCE * Math.pow(each, channels) + GLINTS * gross);
+    boolean believed = isPlain() || Double.isFinite(census.tail.cutoff(Tail.EVIDENCE));
     double suspected = Math.max(census.doubtedCells, witnesses);
-    return channels == 1 || witnesses <= 0 || !isPlain() || isPrint()
-        ? 0
-        : Math.min(OUTLIERS_PER_WITNESS * witnesses, suspected) / cells;
+    return channels > 1 && witnesses > 0 && believed && !isPrint()
+        ? Math.min(OUTLIERS_PER_WITNESS * witnesses, suspected) / cells
+        : 0;
   }
 
-  /** Whether rough patches are taken for blocks of outliers, and not for texture or print. */
+  /**
+   * Whether rough patches are taken for blocks of outliers, and not for texture or print: on trial
+   * at first, since blocks hide their own witnesses, and then only if they proved to be noise.
+   */
   boolean mayCluster() {
-    return isPlain() && !isPrint() && (stage != Stage.LEARNED || clusters == Clusters.NOISE);
+    boolean likely =
+        stage == Stage.LEARNED ? isPlain() && clusters == Clusters.NOISE : share > SOME_SHARE;
+    return likely && !isPrint();
   }
 
   private boolean isPlain() {

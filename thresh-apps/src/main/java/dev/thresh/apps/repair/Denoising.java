@@ -34,6 +34,12 @@ final class Denoising {
 
   private static final int CELLS_PER_BAND = 4;
 
+  /**
+   * The Wiener filter takes its pilot for the truth, and its errors have twice the variance it
+   * sees.
+   */
+  private static final double OVERCONFIDENCE = 2;
+
   /** Differences sampled for the noise of a band. */
   private static final int PROBES = 2048;
 
@@ -144,9 +150,14 @@ final class Denoising {
       }
       bands = findBands(limits, MARGINS[round]);
     }
+    // Few bands are all kept: a faint one, such as a tint, shows only once it has been smoothed.
+    bands = few ? findBands(limits, 0) : bands;
     var filter = new SlidingFilter(shape.with(0, bands.rank()), this::isOrdered, canvas.workers);
     expand(bands, share, filter.apply(project(bands, share)), fit);
-    keepDetails(bands, share, fit, residuals);
+    float[] gains = keepDetails(bands, share, fit, residuals);
+    if (canvas.spread.length > 0) {
+      setSpread(bands, share, filter.variances, gains);
+    }
   }
 
   private static double[] unlimited(int bands) {
@@ -221,7 +232,7 @@ final class Denoising {
     }
     for (int along = last - 1; along <= last; along++) {
       System.arraycopy(values, 0, fit, 0, fit.length);
-      new Fibres(shape, 2 * last - 1 - along).forEach(fit, Stripes::smooth);
+      new Fibres(shape, 2 * last - 1 - along).forEach(fit, canvas.workers, Stripes::smooth);
       unstripe(bands, fit, residuals, along, along + 1, false);
     }
   }
@@ -232,11 +243,9 @@ final class Denoising {
     standardise(afresh ? data : values, fit, bands, 1, residuals);
     for (int mode = from; mode < to && shape.order() > 2; mode++) {
       if (isOrdered(mode) && shape.length(mode) >= Stripes.MIN_LENGTH) {
-        new Fibres(shape, mode).forEach(residuals, fibre -> Stripes.remove(fibre, !afresh));
+        new Fibres(shape, mode)
+            .forEach(residuals, canvas.workers, fibre -> Stripes.remove(fibre, !afresh));
       }
-    }
-    if (afresh) {
-      Details.dropSpikes(residuals, shape);
     }
     for (int band = 0; band < shape.length(0); band++) {
       float deviation = (float) bands.deviations()[band];
@@ -255,7 +264,8 @@ final class Denoising {
     }
   }
 
-  private void keepDetails(Bands bands, double share, float[] fit, float[] residuals) {
+  /** Returns the share of each residual that was kept. */
+  private float[] keepDetails(Bands bands, double share, float[] fit, float[] residuals) {
     standardise(values, fit, bands, Math.sqrt(share), residuals);
     int[] spot =
         IntStream.range(0, shape.order())
@@ -265,26 +275,34 @@ final class Denoising {
     int[] course = new int[spot.length];
     peak[0] = 2;
     course[0] = shape.length(0);
-    float[] gains = Details.gains(residuals, shape, List.of(spot, peak, course));
+    float[] gains = Details.gains(residuals, shape, List.of(spot, peak, course), canvas.workers);
     for (int i = 0; i < fit.length; i++) {
       fit[i] += gains[i] * (values[i] - fit[i]);
     }
     restore(fit, canvas.estimate);
-    if (canvas.spread.length > 0) {
-      // What the residuals lack of the noise's variance has gone into the result.
-      standardise(values, fit, bands, 1, residuals);
-      double passed =
-          1 - Buffer.wrap(residuals).dot(Buffer.wrap(residuals), fit.length) / fit.length;
-      passed = Math.max(passed, (double) bands.rank() / shape.length(0) / 8);
-      for (int i = 0; i < fit.length; i++) {
-        residuals[i] =
-            (float) (bands.deviations()[i / cells] * Math.sqrt(Math.max(passed, gains[i])));
-      }
-      restore(residuals, fit);
-      for (int i = 0; i < fit.length; i++) {
-        canvas.spread[i] =
-            canvas.kinds[i] == Kind.UNKNOWN ? Math.max(canvas.spread[i], fit[i]) : fit[i];
-      }
+    return gains;
+  }
+
+  /**
+   * A band's error is its leverage's part of the pictures' errors, plus that of the subspace: in
+   * the directions found, and in one more that lies unseen below the edge.
+   */
+  private void setSpread(Bands bands, double share, float[] variances, float[] gains) {
+    double[] leverages = bands.basis().squaredRowNorms();
+    int count = leverages.length;
+    double outside = 1 - (double) bands.rank() / count;
+    double subspace =
+        outside * ((double) bands.rank() / cells + 1 / Math.sqrt((double) count * cells));
+    for (int i = 0; i < gains.length; i++) {
+      double variance = OVERCONFIDENCE * leverages[i / cells] * variances[i % cells] + subspace;
+      gains[i] =
+          (float) (bands.deviations()[i / cells] / share * Math.sqrt(Math.max(variance, gains[i])));
+    }
+    float[] spread = canvas.spare;
+    restore(gains, spread);
+    for (int i = 0; i < spread.length; i++) {
+      canvas.spread[i] =
+          canvas.kinds[i] == Kind.UNKNOWN ? Math.max(canvas.spread[i], spread[i]) : spread[i];
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.thresh.apps.repair;
 
+import dev.thresh.Workers;
 import dev.thresh.tensor.Shape;
 import java.util.List;
 
@@ -11,8 +12,6 @@ final class Details {
   /** In normal deviations: noise gets this far once in three million boxes. */
   private static final double SIGNIFICANCE = 5;
 
-  private static final float SPIKE = 4;
-
   private Details() {}
 
   /**
@@ -21,7 +20,7 @@ final class Details {
    * @param residuals in deviations of the noise
    * @param radii for each kind of box, its radius along each mode
    */
-  static float[] gains(float[] residuals, Shape shape, List<int[]> radii) {
+  static float[] gains(float[] residuals, Shape shape, List<int[]> radii, Workers workers) {
     float[] gains = new float[residuals.length];
     float[] energies = new float[residuals.length];
     for (int[] box : radii) {
@@ -32,7 +31,7 @@ final class Details {
       for (int mode = 0; mode < box.length; mode++) {
         if (box[mode] > 0) {
           int length = Math.min(2 * box[mode] + 1, shape.length(mode));
-          new Fibres(shape, mode).forEach(energies, fibre -> sumRuns(fibre, length));
+          new Fibres(shape, mode).forEach(energies, workers, fibre -> sumRuns(fibre, length));
           count *= length;
         }
       }
@@ -45,21 +44,6 @@ final class Details {
       }
     }
     return gains;
-  }
-
-  /** Sets to 0 the large residuals that no pair of neighbours shares: damage that was missed. */
-  static void dropSpikes(float[] residuals, Shape shape) {
-    for (int i = 0; i < residuals.length; i++) {
-      if (Math.abs(residuals[i]) > SPIKE) {
-        boolean shared = false;
-        for (int mode = 0; mode < shape.order(); mode++) {
-          float before = residuals[Math.floorMod(i - shape.stride(mode), residuals.length)];
-          float after = residuals[Math.floorMod(i + shape.stride(mode), residuals.length)];
-          shared |= Math.min(before / residuals[i], after / residuals[i]) > 0.25f;
-        }
-        residuals[i] = shared ? residuals[i] : 0;
-      }
-    }
   }
 
   /** Replaces each value by the sum of the run around it, which at the ends is moved inwards. */

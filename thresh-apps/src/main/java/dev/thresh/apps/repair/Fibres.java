@@ -1,5 +1,6 @@
 package dev.thresh.apps.repair;
 
+import dev.thresh.Workers;
 import dev.thresh.tensor.Shape;
 
 /** The fibres along one mode of a row-major array. */
@@ -18,20 +19,26 @@ record Fibres(Shape shape, int mode) {
     return (float) (sum / values.length);
   }
 
-  /** Edits each fibre in turn. */
-  void forEach(float[] values, Edit edit) {
+  /** Edits each fibre, in any order. */
+  void forEach(float[] values, Workers workers, Edit edit) {
     int stride = (int) shape.stride(mode);
-    float[] fibre = new float[shape.length(mode)];
-    for (int block = 0; block < values.length; block += stride * fibre.length) {
-      for (int first = block; first < block + stride; first++) {
-        for (int i = 0; i < fibre.length; i++) {
-          fibre[i] = values[first + i * stride];
-        }
-        edit.apply(fibre);
-        for (int i = 0; i < fibre.length; i++) {
-          values[first + i * stride] = fibre[i];
-        }
-      }
-    }
+    int length = shape.length(mode);
+    int fibres = values.length / length;
+    int each = Math.ceilDiv(Canvas.RUN, length);
+    workers.forEach(
+        Math.ceilDiv(fibres, each),
+        task -> {
+          float[] fibre = new float[length];
+          for (int index = task * each; index < Math.min(fibres, (task + 1L) * each); index++) {
+            int first = index / stride * stride * length + index % stride;
+            for (int i = 0; i < length; i++) {
+              fibre[i] = values[first + i * stride];
+            }
+            edit.apply(fibre);
+            for (int i = 0; i < length; i++) {
+              values[first + i * stride] = fibre[i];
+            }
+          }
+        });
   }
 }

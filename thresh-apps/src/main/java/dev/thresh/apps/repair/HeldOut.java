@@ -151,17 +151,6 @@ final class HeldOut {
     return found;
   }
 
-  /**
-   * Scales the standardised residuals of a fit that did not see the entries to a deviation of 1.
-   */
-  void deflate(float[] residuals) {
-    double[] sizes = read(residuals);
-    float factor = (float) Math.max(1, quantile(i -> sizes[i], 0.9) / NINE_IN_TEN);
-    for (Entry entry : entries) {
-      residuals[entry.index] /= factor;
-    }
-  }
-
   /** The weighted mean of the absolute errors of predictions. */
   double error(double[] predictions) {
     double sum = 0;

@@ -4,6 +4,7 @@ import dev.thresh.tensor.Box;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -63,6 +64,10 @@ final class Holes {
 
   boolean contain(int entry) {
     return unknown.get(entry);
+  }
+
+  IntStream stream() {
+    return unknown.stream();
   }
 
   boolean touch(Box box) {
@@ -142,18 +147,22 @@ final class Holes {
         > 0.25;
   }
 
+  /** The first unordered mode of the layout that has a slice with no known entry. */
+  OptionalInt listWithEmptySlices() {
+    return IntStream.range(0, empty.length)
+        .filter(mode -> !grid.isOrderedMode(mode) && !empty[mode].isEmpty())
+        .findFirst();
+  }
+
   /** Why some gaps follow from no known entry, if the pattern alone shows that. */
   Optional<String> unsupported() {
-    for (int mode = 0; mode < empty.length; mode++) {
-      if (!empty[mode].isEmpty() && !grid.isOrderedMode(mode)) {
-        return Optional.of(
-            "mode %d has %d slice%s with no known entry, the first at index %d"
-                .formatted(
-                    grid.mode(mode - 1),
-                    empty[mode].cardinality(),
-                    empty[mode].cardinality() == 1 ? "" : "s",
-                    empty[mode].nextSetBit(0)));
-      }
+    int mode = listWithEmptySlices().orElse(-1);
+    if (mode >= 0) {
+      int count = empty[mode].cardinality();
+      return Optional.of(
+          "mode %d has %d slice%s with no known entry, the first at index %d"
+              .formatted(
+                  grid.mode(mode - 1), count, count == 1 ? "" : "s", empty[mode].nextSetBit(0)));
     }
     return share(this::isWide) > 0
         ? Optional.of("a gap is too wide for the entries around it to say much of its middle")

@@ -55,16 +55,18 @@ final class HotPixels {
     canvas.forgetFibres(axis, hot);
   }
 
-  /** Whether three of five entries exceed all but one of those around them, or three fall short. */
+  /** Whether three of five entries are well above all but one of those around them, or below. */
   private boolean mayBeHot(int start) {
+    float margin = (float) (CONSTANCY * least / 2);
     int votes = 0;
     for (int probe = 0; probe < MIN_LENGTH && Math.abs(votes) + MIN_LENGTH - probe >= 3; probe++) {
       int entry = start + (grid.length(axis) - 1) / (MIN_LENGTH - 1) * probe * grid.stride(axis);
-      float signs = 0;
-      for (int offset : ring) {
-        signs += Math.signum(excess(entry, offset));
+      int signs = 0;
+      for (int k = 0; k < ring.length && k - Math.abs(signs) <= 2; k++) {
+        float excess = excess(entry, ring[k]);
+        signs += excess > margin ? 1 : excess < -margin ? -1 : 0;
       }
-      votes += (int) (signs / (ring.length - 2));
+      votes += signs / (ring.length - 2);
     }
     return Math.abs(votes) >= 3;
   }

@@ -18,13 +18,18 @@ final class Imputation {
   private static final int SMALL = 1 << 12;
 
   /** The variance of the noise is this quantile of the coefficients' variances. */
-  private static final double NOISE_QUANTILE = 0.35;
+  private static final double NOISE_QUANTILE = 0.4;
 
   /** No coefficient of the signal has less than this share of that variance. */
   private static final float LEAST_SIGNAL = 0.02f;
 
-  private static final int ROUNDS = 14;
-  private static final int BURN_IN = 4;
+  /**
+   * EM slows as less is known: it gets these rounds over the root of the known share, within
+   * limits.
+   */
+  private static final int ROUNDS = 8;
+
+  private static final int MIN_ROUNDS = 12;
   private static final int PROBES = 1024;
 
   private final WideSpectrum spectrum;
@@ -60,12 +65,14 @@ final class Imputation {
     float[] target = new float[size];
     float[] early = new float[2 * heldOut.length];
     float gain = (float) (1 / Math.sqrt(Fibres.mean(known)));
+    int rounds = Math.clamp((int) (ROUNDS * gain), MIN_ROUNDS, 2 * MIN_ROUNDS);
+    int burnIn = rounds / 3;
     int steps = size < SMALL ? 4 * STEPS : STEPS;
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < rounds; round++) {
       Workers.checkCancelled();
       learn(values, draw, gain, target);
       float deviation = (float) Math.sqrt(noise);
-      if (round < BURN_IN) {
+      if (round < burnIn) {
         solver.solve(values, draw, deviation, steps);
         System.arraycopy(draw, 0, fit, 0, size);
         continue;
@@ -74,8 +81,8 @@ final class Imputation {
       Arrays.fill(target, 0);
       Arrays.fill(draw, 0);
       solver.solve(target, draw, deviation, steps);
-      accumulate(fit, draw, 1f / (round - BURN_IN + 1));
-      for (int i = 0; round == ROUNDS / 2 - 1 && i < heldOut.length; i++) {
+      accumulate(fit, draw, 1f / (round - burnIn + 1));
+      for (int i = 0; round == rounds / 2 - 1 && i < heldOut.length; i++) {
         early[2 * i] = means[heldOut[i]];
         early[2 * i + 1] = variances[heldOut[i]];
         known[heldOut[i]] = 1;

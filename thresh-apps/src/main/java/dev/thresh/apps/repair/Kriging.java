@@ -42,6 +42,35 @@ final class Kriging {
     canvas.workers.forEach(pieces.size(), index -> kriging.fit(pieces.get(index)));
   }
 
+  /**
+   * Multiplies the canvas's spread by the root of the distance to a known entry, as for a Brownian
+   * surface.
+   *
+   * @param known whether the spread has been set; if not, that root is all that is known of it
+   */
+  static void widenWithDepth(Canvas canvas, boolean known) {
+    float[] depths = canvas.spare;
+    for (int i = 0; i < depths.length; i++) {
+      depths[i] = canvas.kinds[i] == Kind.UNKNOWN ? LENGTH : 0;
+    }
+    for (int mode = 0; mode < canvas.grid.layout.order(); mode++) {
+      new Fibres(canvas.grid.layout, mode)
+          .forEach(
+              depths,
+              canvas.workers,
+              fibre -> {
+                for (int i = 1, j = fibre.length - 2; j >= 0; i++, j--) {
+                  fibre[i] = Math.min(fibre[i], fibre[i - 1] + 1);
+                  fibre[j] = Math.min(fibre[j], fibre[j + 1] + 1);
+                }
+              });
+    }
+    for (int i = 0; i < depths.length; i++) {
+      float usual = known ? canvas.spread[i] : (float) (1 / canvas.span);
+      canvas.spread[i] = usual * (float) Math.sqrt(Math.max(1, depths[i]));
+    }
+  }
+
   private void fit(Piece piece) {
     Workers.checkCancelled();
     int[] lengths = piece.box().shape().lengths();

@@ -36,6 +36,9 @@ record Levels(
   /** Draws for each value wanted, so that mostly missing data still gives a sample. */
   private static final int ATTEMPTS = 8;
 
+  /** Those of a sample in which nothing is finite. */
+  static final Levels NONE = new Levels(0, 0, 0, false, 0, 0, 0, 0);
+
   /** Samples a whole tensor. */
   static Levels of(Tensor data, int wanted) {
     return ofSlice(data, 1, (int) data.shape().size(), 0, wanted);
@@ -57,9 +60,7 @@ record Levels(
       sample[count] = value.get(0);
       count += Double.isFinite(sample[count]) && drawn.add(i) ? 1 : 0;
     }
-    return count == 0
-        ? new Levels(0, 0, 0, false, 0, 0, 0, 0)
-        : describe(Arrays.copyOf(sample, count));
+    return count == 0 ? NONE : describe(Arrays.copyOf(sample, count));
   }
 
   private static Levels describe(double[] values) {

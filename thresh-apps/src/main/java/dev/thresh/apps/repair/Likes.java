@@ -1,6 +1,7 @@
 package dev.thresh.apps.repair;
 
 import java.util.Arrays;
+import java.util.OptionalInt;
 import java.util.SplittableRandom;
 
 /**
@@ -10,13 +11,17 @@ import java.util.SplittableRandom;
 final class Likes {
   private Likes() {}
 
-  /** Copies the estimate to the spare array, with each gap the median of its likes. */
-  static void fit(Canvas canvas) {
+  /**
+   * Copies the estimate to the spare array, with each gap the median of its likes along a mode of
+   * the layout: by default, the one whose slices are most alike.
+   */
+  static void fit(Canvas canvas, OptionalInt along) {
     float[] fit = canvas.spare;
     for (int entry = 0; entry < fit.length; entry++) {
       fit[entry] = Kind.isUsable(canvas.kinds[entry]) ? canvas.estimate[entry] : Float.NaN;
     }
-    new Fibres(canvas.grid.layout, mostAlike(fit, canvas.grid)).forEach(fit, Likes::fillWithMedian);
+    new Fibres(canvas.grid.layout, along.orElseGet(() -> mostAlike(fit, canvas.grid)))
+        .forEach(fit, canvas.workers, Likes::fillWithMedian);
     for (int entry = 0; entry < fit.length; entry++) {
       fit[entry] = Float.isNaN(fit[entry]) ? canvas.estimate[entry] : fit[entry];
     }

@@ -7,6 +7,7 @@ import dev.thresh.model.Tucker;
 import dev.thresh.noise.Noise;
 import dev.thresh.solve.tucker.RobustTucker;
 import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -56,6 +57,11 @@ final class LowRankPart {
   /** In standard values. */
   private double meanDeviation;
 
+  /**
+   * The model's parameters over the entries: the share of the noise's variance that it takes up.
+   */
+  private double leverage;
+
   /** Fits the entries of the data that are neither unknown nor held out. */
   LowRankPart(Tensor data, Canvas canvas, HeldOut heldOut) {
     this.canvas = canvas;
@@ -84,9 +90,15 @@ final class LowRankPart {
       values = fit.lowRank().toBuffer(values.precision());
       noise = Objects.requireNonNullElse(fit.model().calibration().noise(), noise);
       doubts = fit.diagnostics().doubts();
+      int[] ranks = fit.model().ranks();
+      leverage = (double) Shape.of(ranks).size() / grid.entries();
+      for (int mode = 0; mode < ranks.length; mode++) {
+        leverage +=
+            ranks[mode] * (double) (data.shape().length(mode) - ranks[mode]) / grid.entries();
+      }
     }
     compare(data, values, noise);
-    heldOut.deflate(residuals);
+
     if (grid.orderedAxes() < 2) {
       convict();
     }
@@ -149,7 +161,7 @@ final class LowRankPart {
       // Zeros that are background would make all content a hump, and so would steps of rounding.
       boolean background = zeros.get(entry) && Math.abs(residuals[entry]) < 1;
       if (canvas.kinds[entry] != Kind.UNKNOWN && !background) {
-        tail.add(Math.abs(residuals[entry]) + random.nextDouble(-1, 1));
+        tail.add(Math.abs(residuals[entry]) + random.nextDouble(-1, 1), 1);
       }
     }
     boolean knows = !doubts(Doubt.Kind.NO_STRUCTURE);
@@ -237,9 +249,12 @@ final class LowRankPart {
     for (int i = 0; i < residuals.length; i++) {
       residuals[i] = canvas.kinds[i] == Kind.UNKNOWN ? 0 : residuals[i];
     }
-    float[] result = Details.gains(residuals, grid.layout, boxes);
+    float[] result = Details.gains(residuals, grid.layout, boxes, canvas.workers);
     for (int i = 0; i < result.length; i++) {
       float rest = canvas.kinds[i] == Kind.UNKNOWN ? 0 : canvas.observed[i] - canvas.estimate[i];
+      if (canvas.spread.length > 0 && canvas.kinds[i] != Kind.UNKNOWN) {
+        canvas.spread[i] *= (float) Math.sqrt(Math.max(leverage, result[i]));
+      }
       result[i] = canvas.estimate[i] + result[i] * rest;
     }
     return result;

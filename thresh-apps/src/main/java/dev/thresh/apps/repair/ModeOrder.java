@@ -27,25 +27,31 @@ final class ModeOrder {
   private static final double SIGNIFICANCE = 4;
 
   /** Where most is missing, the next known entry may be this far off, in a long axis. */
-  private static final int MAX_STEP = 8;
+  private static final int MAX_STEP = 32;
 
   /**
    * Where noise hides all order, it shows at values far out: all of them in a scanned drawing, and
-   * the nearer ones in a picture of stars whose far ones are mostly outliers.
+   * in a picture of stars those that are not salt or pepper, or too near to be mostly outliers.
    */
-  private static final List<Band> FAR = List.of(new Band(6, Float.MAX_VALUE), new Band(4, 32));
+  private static final List<Band> FAR =
+      List.of(
+          new Band(6, Float.MAX_VALUE, true),
+          new Band(6, Float.MAX_VALUE, false),
+          new Band(4, 32, false));
 
-  private static final List<Band> ALL = List.of(new Band(0, Float.MAX_VALUE));
+  private static final List<Band> ALL = List.of(new Band(0, Float.MAX_VALUE, true));
 
   /** So few columns may well be in some order by chance. */
   static final int TABLE_COLUMNS = 32;
 
   private ModeOrder() {}
 
-  /** The standard values of some magnitudes. */
-  private record Band(float least, float most) {
-    boolean holds(float value) {
-      return Math.abs(value) >= least && Math.abs(value) <= most;
+  /** The standard values of some magnitudes, with or without those that faults get stuck at. */
+  private record Band(float least, float most, boolean stuck) {
+    boolean holds(float value, byte kind) {
+      return Math.abs(value) >= least
+          && Math.abs(value) <= most
+          && (stuck || kind == Kind.ORDINARY);
     }
   }
 
@@ -60,9 +66,11 @@ final class ModeOrder {
   static void classify(Canvas canvas) {
     Grid grid = canvas.grid;
     double[] leads = new double[grid.axes()];
-    double best = measure(canvas, ALL, leads);
+    double best = measure(canvas, ALL, SIGNIFICANCE, leads);
     if (MIN_RELATIVE_LEAD * best < MIN_LEAD) {
-      best = measure(canvas, FAR, leads);
+      best = measure(canvas, FAR, SIGNIFICANCE, leads);
+      // The far values are few, so once they show order along one axis, less will do for another.
+      best = best < MIN_LEAD ? best : measure(canvas, FAR, SIGNIFICANCE / 2, leads);
     }
 
     for (int axis = 0; axis < leads.length; axis++) {
@@ -75,11 +83,12 @@ final class ModeOrder {
   }
 
   /** Raises each axis's lead to its best in some bands, and returns the greatest. */
-  private static double measure(Canvas canvas, List<Band> bands, double[] leads) {
+  private static double measure(
+      Canvas canvas, List<Band> bands, double significance, double[] leads) {
     double best = 0;
     for (int axis = 0; axis < leads.length; axis++) {
       for (Band band : bands) {
-        leads[axis] = Math.max(leads[axis], lead(canvas, axis, band));
+        leads[axis] = Math.max(leads[axis], lead(canvas, axis, band, significance));
       }
       best = Math.max(best, leads[axis]);
     }
@@ -90,7 +99,7 @@ final class ModeOrder {
    * A sign test, which outliers cannot sway: how much more often the next entry is closer than a
    * distant one than the reverse, from 0 to 1.
    */
-  private static double lead(Canvas canvas, int axis, Band band) {
+  private static double lead(Canvas canvas, int axis, Band band, double significance) {
     Grid grid = canvas.grid;
     int length = grid.length(axis);
     if (length < 4 || isColumns(grid.shape, grid.mode(axis))) {
@@ -100,7 +109,7 @@ final class ModeOrder {
     int[] surplus = new int[GROUPS];
     int[] trials = new int[GROUPS];
     int decided = 0;
-    int reach = Math.clamp(length / 16, 1, MAX_STEP);
+    int reach = Math.clamp(length / 8, 1, MAX_STEP);
     for (int draw = 0; draw < Math.min(MAX_DRAWS, grid.entries()) && decided < TRIALS; draw++) {
       int start = grid.fibreStart(axis, random.nextInt(grid.fibres(axis)));
       int index = nextKnown(canvas, start, axis, random.nextInt(length - 1), 2 * reach);
@@ -108,7 +117,9 @@ final class ModeOrder {
       int from = (int) ((index + random.nextLong(2, length - 1)) % length);
       int distant = next < 0 ? -1 : nextKnown(canvas, start, axis, from, length);
       float value = distant < 0 ? Float.NaN : canvas.observed[start + index * grid.stride(axis)];
-      if (band.holds(value) && distant != index) {
+      if (distant >= 0
+          && distant != index
+          && band.holds(value, canvas.kinds[start + index * grid.stride(axis)])) {
         float near = Math.abs(canvas.observed[start + next * grid.stride(axis)] - value);
         float far = Math.abs(canvas.observed[start + distant * grid.stride(axis)] - value);
         int vote = (int) Math.signum(far - near);
@@ -127,7 +138,7 @@ final class ModeOrder {
     }
     // Few groups may agree by luck, so two that disagree are assumed.
     scatter += 2 * largest * largest;
-    return total > SIGNIFICANCE * Math.sqrt(Math.max(scatter, decided)) ? lead : 0;
+    return total > significance * Math.sqrt(Math.max(scatter, decided)) ? lead : 0;
   }
 
   /** The first of some indices of a fibre that is known, or -1. */

@@ -6,6 +6,7 @@ import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +76,7 @@ final class Restoration {
     double[] predictions = heldOut.read(canvas.estimate);
     doubtFills(predictions);
     if (canvas.spread.length > 0) {
-      calibrate((float) heldOut.calibration(predictions, heldOut.read(canvas.spread)));
+      calibrate(predictions);
     }
     boolean denoised = smoothed != null || (denoising && grid.orderedAxes() > 0);
     if (smoothed != null) {
@@ -128,18 +129,24 @@ final class Restoration {
       new WideWindows(canvas, start, heldOut.places()).fill(holes);
       heldOut.hide();
       blend(Math.min(1, (local ? 1 : LATE_GAIN) * shareOfSpare()));
+    } else if (holes.exist() && canvas.spread.length > 0) {
+      Kriging.widenWithDepth(canvas, local);
     }
   }
 
   /** Blends the cheap fits into the estimate. */
   private void guess(boolean smooth) {
     if (global && holes.areCoherent()) {
-      Likes.fit(canvas);
+      Likes.fit(canvas, OptionalInt.empty());
       blend(shareOfSpare());
     }
     if (grid.orderedAxes() > 0
         && (holes.exist() || (local && (canvas.has(Kind.WILD) || canvas.has(Kind.UNKNOWN))))) {
       interpolate(smooth);
+    }
+    if (holes.listWithEmptySlices().isPresent()) {
+      Likes.fit(canvas, holes.listWithEmptySlices());
+      adoptInEmptySlices(false);
     }
     if (grid.orderedAxes() > 1
         && (holes.knownShare() < 0.5 || holes.areDeep() || unsupported != null)) {
@@ -151,12 +158,14 @@ final class Restoration {
   private void interpolate(boolean smooth) {
     Pyramid.fit(canvas, smooth);
     blend(global && !heldOut.isEmpty() ? shareOfSpare() : 1);
-    // No held-out entry shows that a low-rank model knows nothing of an empty slice.
-    for (int entry = 0; global && entry < grid.entries(); entry++) {
-      if (holes.contain(entry) && holes.isInEmptySlice(entry, true)) {
-        canvas.estimate[entry] = canvas.spare[entry];
-      }
-    }
+    adoptInEmptySlices(true);
+  }
+
+  /** No held-out entry shows that the other fits know nothing of a slice that is empty. */
+  private void adoptInEmptySlices(boolean ordered) {
+    holes.stream()
+        .filter(gap -> holes.isInEmptySlice(gap, ordered))
+        .forEach(gap -> canvas.estimate[gap] = canvas.spare[gap]);
   }
 
   private double shareOfSpare() {
@@ -198,7 +207,8 @@ final class Restoration {
     finding.ifPresent(text -> doubts.add(new Doubt(Doubt.Kind.UNSUPPORTED_FILL, text)));
   }
 
-  private void calibrate(float factor) {
+  private void calibrate(double[] predictions) {
+    float factor = (float) heldOut.calibration(predictions, heldOut.read(canvas.spread));
     for (int entry = 0; entry < grid.entries(); entry++) {
       canvas.spread[entry] *= holes.contain(entry) ? factor : 1;
       if (holes.isInEmptySlice(entry, false)) {

@@ -41,6 +41,9 @@ final class Rounds {
 
   private static final double SECOND_FALL = 0.07;
 
+  /** Where noise is all that is left, the second ends early, at this fall. */
+  private static final double STALLED = 0.02;
+
   /**
    * The first also waits until outliers are found more slowly than this, relative to 1% or more.
    */
@@ -70,6 +73,7 @@ final class Rounds {
   private final DoubleConsumer listener;
   private final HeldOut heldOut;
   private final double missing;
+  private final Spikes spikes;
   private final Predictor predictor;
   private final Pool<Judge> judges;
   private Beliefs beliefs;
@@ -93,9 +97,10 @@ final class Rounds {
     this.range = range;
     this.listener = listener;
     grid = canvas.grid;
+    spikes = new Spikes(canvas);
     predictor = new Predictor(canvas);
     judges = new Pool<>(() -> new Judge(canvas, range));
-    beliefs = new Beliefs(grid, range, new Census(canvas), Stage.PREVIEW, clusters, floor);
+    beliefs = new Beliefs(grid, range, new Census(canvas, spikes), Stage.PREVIEW, clusters, floor);
   }
 
   /** Runs from the fills in the estimate, and returns whether it settled. */
@@ -115,10 +120,11 @@ final class Rounds {
       play(Stage.LEARNED, false);
       errors[played] = measureFills();
       settled =
-          played >= MIN_STAGE
-              && fall < SECOND_FALL
-              && errors[played]
-                  >= (1 - HELD_OUT_FALL * Math.max(1, played / PATIENCE)) * errors[played - 3];
+          played < MIN_STAGE
+              ? played > 1 && heldOut.isEmpty() && Math.abs(fall) < STALLED
+              : fall < SECOND_FALL
+                  && errors[played]
+                      >= (1 - HELD_OUT_FALL * Math.max(1, played / PATIENCE)) * errors[played - 3];
     }
     return settled;
   }
@@ -180,7 +186,7 @@ final class Rounds {
 
   /** Gets the first beliefs from a few strips, so that the first round already finds outliers. */
   private void preview(Judge.Brief brief) {
-    var census = new Census(canvas);
+    var census = new Census(canvas, spikes);
     int apart = Math.max(Strip.CELLS, grid.cells / PREVIEW_STRIPS);
     for (long first = 0; first < grid.cells; first += apart) {
       int from = (int) first;
@@ -190,7 +196,7 @@ final class Rounds {
   }
 
   private Census judge(int from, int to, Judge.Brief brief) {
-    var census = new Census(canvas);
+    var census = new Census(canvas, spikes);
     judges.lend(judge -> judge.judge(from, to, brief, census));
     return census;
   }

@@ -43,12 +43,18 @@ final class SlidingFilter {
   /** Where each cell of a window lies, from its corner. */
   private final int[] offsets;
 
+  /**
+   * For each cell, the variance that the last Wiener filter leaves, as a mean over the pictures.
+   */
+  final float[] variances;
+
   /** For a shape whose first mode counts the pictures; windows are 1 long along lists. */
   SlidingFilter(Shape shape, IntPredicate ordered, Workers workers) {
     this.shape = shape;
     this.workers = workers;
     pictures = shape.length(0);
     cells = (int) shape.stride(0);
+    variances = new float[cells];
     int axes = (int) IntStream.range(1, shape.order()).filter(ordered).count();
     int side = SIDES[Math.clamp(axes, 1, SIDES.length) - 1];
     double cover = Math.min(MAX_COVER, MAX_WORK / (double) shape.size());
@@ -78,6 +84,7 @@ final class SlidingFilter {
   private float[] pass(float[] noisy, float @Nullable [] pilot) {
     float[] sums = new float[noisy.length];
     float[] weights = new float[cells];
+    Arrays.fill(variances, 0);
     int[] corners = {0};
     for (int mode = 2; mode < sides.length; mode++) {
       int[] starts = starts(mode);
@@ -104,6 +111,9 @@ final class SlidingFilter {
       for (int cell = 0; cell < cells; cell++) {
         sums[first + cell] /= weights[cell];
       }
+    }
+    for (int cell = 0; cell < cells; cell++) {
+      variances[cell] /= weights[cell];
     }
     return sums;
   }
@@ -134,11 +144,14 @@ final class SlidingFilter {
       }
       analyse(values, local);
       float weight = 1 / (1 + (pilot == null ? threshold() : wiener()));
+      // A coefficient with the gain g has the posterior variance g.
+      float variance = Fibres.mean(guide);
       Matrix back = local.transpose();
       products.apply(values, mode -> mode == 0 ? back : cosines[mode].inverse(), values);
       for (int i = 0; i < offsets.length; i++) {
         int cell = corner + offsets[i];
         weights[cell] += weight;
+        variances[cell] += weight * variance;
         for (int picture = 0; picture < pictures; picture++) {
           sums[picture * cells + cell] += weight * values[picture * offsets.length + i];
         }

@@ -2,6 +2,7 @@ package dev.thresh.apps.repair;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Finds small blocks that hold one value and break off sharply from live surroundings. A few tiny
@@ -51,7 +52,7 @@ final class StuckBlocks {
   private final float[] values;
   private final float margin;
   private final List<int[]> suspects = new ArrayList<>();
-  private final List<int[]> faint = new ArrayList<>();
+
   private int evidence;
   private long covered;
   private int large;
@@ -75,8 +76,10 @@ final class StuckBlocks {
       examine(plateau);
     }
     if ((large >= LARGE_BLOCKS || covered >= MIN_COVER * values.length) && areTypical(plateaus)) {
-      forget(suspects, 0);
-      forget(faint, largest / 2);
+      suspects.stream()
+          .filter(block -> block.length <= MAX_OVERLAPPING * largest)
+          .flatMapToInt(IntStream::of)
+          .forEach(canvas::forget);
     }
   }
 
@@ -89,16 +92,6 @@ final class StuckBlocks {
       comparable += 2L * plateau.length * evidence >= covered ? 1 : 0;
     }
     return evidence >= MIN_TYPICAL * comparable;
-  }
-
-  private void forget(List<int[]> blocks, int minVolume) {
-    for (int[] block : blocks) {
-      if (block.length >= minVolume && block.length <= MAX_OVERLAPPING * largest) {
-        for (int entry : block) {
-          canvas.forget(entry);
-        }
-      }
-    }
   }
 
   private void examine(int[] block) {
@@ -122,13 +115,13 @@ final class StuckBlocks {
         }
       }
     }
-    if (faces > 0 && echoes <= MAX_ECHOES * faces) {
-      weigh(block, sharp >= MIN_SHARP * faces, live >= MIN_LIVE * faces ? contrast / faces : 0);
+    if (faces > 0 && echoes <= MAX_ECHOES * faces && sharp >= MIN_SHARP * faces) {
+      weigh(block, live >= MIN_LIVE * faces ? contrast / faces : 0);
     }
   }
 
   /** Overlapping blocks have any outline, but only boxes are evidence that there are blocks. */
-  private void weigh(int[] block, boolean sharp, double contrast) {
+  private void weigh(int[] block, double contrast) {
     double box = 1;
     int sides = 0;
     int longSides = 0;
@@ -143,11 +136,8 @@ final class StuckBlocks {
         longSides += side >= LARGE_SIDE ? 1 : 0;
       }
     }
-    boolean boxLike = block.length >= MIN_FILL * box;
-    if (sharp || boxLike) {
-      (sharp ? suspects : faint).add(block);
-    }
-    if (sharp && boxLike && sides > 1 && contrast >= MIN_CONTRAST) {
+    suspects.add(block);
+    if (block.length >= MIN_FILL * box && sides > 1 && contrast >= MIN_CONTRAST) {
       addEvidence(block.length, longSides > 1, contrast);
     }
   }

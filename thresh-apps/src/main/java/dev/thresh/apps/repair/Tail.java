@@ -23,8 +23,8 @@ final class Tail {
 
   private final long[] counts = new long[BINS];
 
-  void add(double deviations) {
-    counts[Math.clamp(Math.getExponent(deviations * deviations) + 1L, 0, BINS - 1)]++;
+  void add(double deviations, int count) {
+    counts[Math.clamp(Math.getExponent(deviations * deviations) + 1L, 0, BINS - 1)] += count;
   }
 
   /** Adds another histogram to this one, and returns this. */

@@ -51,6 +51,7 @@ final class Units {
     Levels[] each = new Levels[length];
     for (int slice = 0; slice < length; slice++) {
       each[slice] = Levels.ofSlice(data, length, (int) shape.stride(mode), slice, SLICE_SAMPLE);
+      each[slice] = each[slice].equals(Levels.NONE) ? overall : each[slice];
     }
     return differ(each, length > ModeOrder.TABLE_COLUMNS ? DISPARITY * DISPARITY : DISPARITY)
         ? new Units(overall, each, (int) shape.stride(mode))

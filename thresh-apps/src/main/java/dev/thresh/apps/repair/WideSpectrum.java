@@ -27,7 +27,7 @@ final class WideSpectrum {
     LIST
   }
 
-  private static final int POOLING_RADIUS = 3;
+  private static final int POOLING_RADIUS = 2;
 
   /**
    * A basis is learned with the other modes whitened, so that more than their first vectors have a
@@ -35,7 +35,8 @@ final class WideSpectrum {
    */
   private static final double MAX_WHITENING = 4;
 
-  private static final Algebra ALGEBRA = new Algebra(new Workers(1));
+  private static final Workers ALONE = new Workers(1);
+  private static final Algebra ALGEBRA = new Algebra(ALONE);
 
   private final int[] lengths;
   private final Role[] roles;
@@ -78,7 +79,7 @@ final class WideSpectrum {
     int samples = Arrays.asList(roles).indexOf(Role.SAMPLES);
     if (samples >= 0) {
       var slices = new Fibres(Shape.of(lengths), samples);
-      slices.forEach(variances, fibre -> Arrays.fill(fibre, Fibres.mean(fibre)));
+      slices.forEach(variances, ALONE, fibre -> Arrays.fill(fibre, Fibres.mean(fibre)));
     }
   }
 

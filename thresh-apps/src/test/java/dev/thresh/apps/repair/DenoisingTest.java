@@ -8,8 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.thresh.synthetic.Planted;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +48,33 @@ class DenoisingTest {
     Tensor result = DENOISE.repair(noisy).tensor();
     assertThat(errorPerDamagedEntry(CUBE, noisy, result)).isLessThan(0.012);
     assertThat(DENOISE.withThreads(1).repair(noisy).tensor().toArray()).isEqualTo(result.toArray());
+  }
+
+  @Test
+  void theIntervalsOfTheDenoisedValuesHold() {
+    Repaired repaired = DENOISE.withUncertainty(true).repair(new Planted(1).noise(CUBE, 0.1));
+    double[] deviations = Objects.requireNonNull(repaired.uncertainty()).toArray();
+    assertThat(Scenes.covered(CUBE, repaired)).isGreaterThan(0.85);
+    assertThat(Arrays.stream(deviations).average().orElseThrow())
+        .isLessThan(2 * errorPerDamagedEntry(CUBE, repaired.input(), repaired.tensor()));
+  }
+
+  @Test
+  void aFaintTintIsKept() {
+    Tensor picture =
+        tabulate(
+            Shape.of(96, 96, 3),
+            i -> 100 + i / 3 / 96 + (i % 3 - 1) * 3 * Math.sin(i / 3 % 96 / 15.0));
+    double[] clean = picture.toArray();
+    Tensor noisy = tabulate(picture.shape(), i -> clean[i] + random.nextGaussian(0, 12));
+    double[] found = DENOISE.repair(noisy).tensor().toArray();
+    IntToDoubleFunction tint = i -> clean[3 * i + 2] - clean[3 * i];
+    double kept =
+        IntStream.range(0, 96 * 96)
+            .mapToDouble(i -> (found[3 * i + 2] - found[3 * i]) * tint.applyAsDouble(i))
+            .average()
+            .orElseThrow();
+    assertThat(kept / (6 * 6 / 2.0)).isBetween(0.8, 1.2);
   }
 
   @Test

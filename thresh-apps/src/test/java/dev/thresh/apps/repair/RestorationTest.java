@@ -146,8 +146,9 @@ class RestorationTest {
   void aPictureOfWhichLittleIsKnownKeepsThatAndIsFilled() {
     Tensor picture = waves(SIDE, SIDE, 3);
     Tensor sparse = new Planted(1).hide(picture, 0.97);
-    Repaired repaired = Repair.defaults().repair(sparse);
+    Repaired repaired = Repair.defaults().withUncertainty(true).repair(sparse);
     assertThat(repaired.replaced()).isZero();
+    assertThat(Scenes.covered(picture, repaired)).isBetween(0.8, 0.97);
     assertThat(errorPerDamagedEntry(picture, sparse, repaired.tensor())).isLessThan(20);
   }
 
@@ -193,6 +194,24 @@ class RestorationTest {
     Tensor clip = tabulate(Shape.of(24, 30, 30), i -> scene[i % 900] + 3.0 * Math.floorDiv(i, 900));
     Tensor holed = overwrite(clip, i -> i / 900 == 11, _ -> Double.NaN);
     assertThat(assertRestored(clip, holed, 2).doubts()).isEmpty();
+  }
+
+  @Test
+  void aLostFrameOfAStillSceneIsLikeTheOthers() {
+    double[] scene = waves(40, 40).toArray();
+    Tensor stack =
+        tabulate(Shape.of(10, 40, 40), i -> 5000 + scene[i % 1600] + random.nextGaussian());
+    assertRestored(stack, overwrite(stack, i -> i / 1600 == 4, _ -> Double.NaN), 2);
+  }
+
+  @Test
+  void starsSurviveAmongSaltAndPepper() {
+    Tensor sky = Scenes.stars(200, 0.9);
+    Tensor damaged =
+        overwrite(sky, _ -> random.nextDouble() < 0.2, _ -> random.nextBoolean() ? 0 : 20_000);
+    Repaired repaired = Repair.defaults().repair(damaged);
+    assertThat(repaired.unorderedModes()).isEmpty();
+    assertThat(soundShareChanged(sky, damaged, repaired.tensor())).isLessThan(0.001);
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.awt.geom.Line2D;
 import java.awt.geom.Point2D;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
@@ -112,6 +113,18 @@ final class Scenes {
       count += input[i] == truth[i] ? 0 : 1;
     }
     return Math.sqrt(squares / count);
+  }
+
+  /** The share of the new values whose 90% interval holds the truth. */
+  static double covered(Tensor clean, Repaired repaired) {
+    double[] truth = clean.toArray();
+    double[] output = repaired.tensor().toArray();
+    double[] deviations = Objects.requireNonNull(repaired.uncertainty()).toArray();
+    return IntStream.range(0, truth.length)
+        .filter(i -> deviations[i] > 0)
+        .map(i -> Math.abs(output[i] - truth[i]) < 1.645 * deviations[i] ? 1 : 0)
+        .average()
+        .orElseThrow();
   }
 
   /** The share of all entries that were sound and have been changed. */

@@ -88,6 +88,20 @@ class TableTest {
   }
 
   @Test
+  void impulsesSideBySideInSmoothCountsAreAllFound() {
+    double[] sizes = random.doubles(600, 1, 9).toArray();
+    Tensor counts =
+        tabulate(
+            Shape.of(30, 20, 60),
+            i ->
+                sizes[i / 1200] * sizes[100 + i / 60 % 20] * (2 + Math.sin(i % 60 / 6.0))
+                    + random.nextGaussian());
+    Tensor damaged = new Planted(1).impulses(counts, 0.2);
+    Tensor result = Repair.defaults().repair(damaged).tensor();
+    assertThat(result.toArray()).containsExactly(counts.toArray(), within(12.0));
+  }
+
+  @Test
   void anExactTableIsFilledExactly() {
     double[] sizes = random.doubles(200, 50, 99).toArray();
     Tensor table = tabulate(Shape.of(200, 6), i -> Math.rint(sizes[i / 6] * (5 + i % 6)));
@@ -106,8 +120,9 @@ class TableTest {
 
   @Test
   void denoisingGivesTheLowRankPart() {
-    Tensor result = Repair.defaults().withDenoising(true).repair(noisy).tensor();
-    assertThat(Scenes.errorPerDamagedEntry(truth, noisy, result)).isLessThan(0.025);
+    Repaired repaired = Repair.defaults().withDenoising(true).withUncertainty(true).repair(noisy);
+    assertThat(Scenes.errorPerDamagedEntry(truth, noisy, repaired.tensor())).isLessThan(0.025);
+    assertThat(Scenes.covered(truth, repaired)).isBetween(0.85, 0.95);
   }
 
   private static IntStream entries() {
