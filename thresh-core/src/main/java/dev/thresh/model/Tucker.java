@@ -9,6 +9,7 @@ import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.model.split.Calibration;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Box;
+import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Spectrum;
 import dev.thresh.tensor.Tensor;
@@ -18,6 +19,9 @@ import java.util.List;
 
 /** A core tensor multiplied along each mode by a factor matrix, in double precision. Immutable. */
 public final class Tucker implements Model {
+  /** The rounding in U'U - I of a factor that needs no QR factorisation. */
+  private static final double ORTHONORMAL = 1e-13;
+
   private static final long serialVersionUID = 1;
 
   private final Buffer core;
@@ -116,14 +120,23 @@ public final class Tucker implements Model {
     Tensor reduced = Tensor.wrap(core, ranks);
     List<Matrix> bases = new ArrayList<>();
     for (int mode = 0; mode < ranks.order(); mode++) {
-      Lapack.Qr qr = Lapack.qr(factors.get(mode));
-      bases.add(qr.q());
-      reduced = algebra.multiply(reduced, qr.r(), mode);
+      Matrix factor = factors.get(mode);
+      if (factor.transpose().gram().add(-1, Matrix.identity(factor.columns())).norm()
+          < ORTHONORMAL) {
+        bases.add(factor);
+      } else {
+        Lapack.Qr qr = Lapack.qr(factor);
+        bases.add(qr.q());
+        reduced = algebra.multiply(reduced, qr.r(), mode);
+      }
     }
     // Gram matrices square the entries, which could overflow in the data's own units.
     double toUnit = 1 / Math.max(largestMagnitude(reduced.toArray()), Double.MIN_NORMAL);
+    Tensor scaled = Tensor.copyOf(reduced.scaled(toUnit), ElementType.FLOAT64);
+    List<Spectrum> spectra =
+        algebra.workers().map(ranks.order(), mode -> Spectrum.ofGram(algebra.gram(scaled, mode)));
     for (int mode = 0; mode < ranks.order(); mode++) {
-      Matrix rotation = Spectrum.ofGram(algebra.gram(reduced.scaled(toUnit), mode)).vectors();
+      Matrix rotation = spectra.get(mode).vectors();
       Matrix basis = bases.get(mode).times(rotation);
       double[] signs = basis.leadingSigns();
       bases.set(mode, basis.scaleColumns(signs));

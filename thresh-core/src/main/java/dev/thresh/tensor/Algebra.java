@@ -10,6 +10,7 @@ import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.memory.Memory;
 import dev.thresh.tensor.modes.Unfolding;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,18 +86,38 @@ public record Algebra(Workers workers) {
     var from = new Unfolding(shape, mode, width);
     var to = new Unfolding(product.shape(), mode, width);
     int lanes = lanes(larger, from);
+    Buffer target = product == tensor ? null : entries(product, to, precision);
     workers.forEach(
         lanes,
         lane -> {
-          Buffer in = from.buffer(precision);
-          Buffer out = to.buffer(precision);
+          IntFunction<Matrix> panels = panels(tensor, from, precision);
+          Buffer out = target == null ? to.buffer(precision) : target;
           for (int panel = first(from, lane, lanes);
               panel < first(from, lane + 1, lanes);
               panel++) {
-            Blas.gemm(1, left, from.read(tensor, panel, in), 0, to.panel(panel, out));
-            to.write(product, panel, out);
+            if (target == null) {
+              Blas.gemm(1, left, panels.apply(panel), 0, to.panel(panel, out));
+              to.write(product, panel, out);
+            } else {
+              Blas.gemm(1, left, panels.apply(panel), 0, to.inPlace(panel, target));
+            }
           }
         });
+  }
+
+  /** For one thread. Panels are copied only where BLAS cannot read them as they lie. */
+  private static IntFunction<Matrix> panels(
+      TensorSource tensor, Unfolding unfolding, Precision precision) {
+    Buffer entries = entries(tensor, unfolding, precision);
+    if (entries != null) {
+      return panel -> unfolding.inPlace(panel, entries);
+    }
+    Buffer buffer = unfolding.buffer(precision);
+    return panel -> unfolding.read(tensor, panel, buffer);
+  }
+
+  private static @Nullable Buffer entries(Object tensor, Unfolding unfolding, Precision precision) {
+    return tensor instanceof Tensor held && unfolding.isStrided() ? held.array(precision) : null;
   }
 
   /** The Gram matrix of an unfolding's rows, summed across panels in double precision. */
@@ -127,17 +148,18 @@ public record Algebra(Workers workers) {
     return workers.reduce(
         lanes,
         lane -> {
-          Buffer buffer = unfolding.buffer(Precision.DOUBLE);
-          Buffer other = right == null ? buffer : unfolding.buffer(Precision.DOUBLE);
+          IntFunction<Matrix> own = panels(left, unfolding, Precision.DOUBLE);
+          IntFunction<Matrix> other =
+              right == null ? own : panels(right, unfolding, Precision.DOUBLE);
           Matrix sum = Matrix.zeros(Precision.DOUBLE, rows, rows);
           for (int panel = first(unfolding, lane, lanes);
               panel < first(unfolding, lane + 1, lanes);
               panel++) {
-            Matrix part = unfolding.read(left, panel, buffer);
+            Matrix part = own.apply(panel);
             if (right == null) {
               Blas.syrk(1, part, 1, sum);
             } else {
-              Blas.gemm(1, part, unfolding.read(right, panel, other).transpose(), 1, sum);
+              Blas.gemm(1, part, other.apply(panel).transpose(), 1, sum);
             }
           }
           return sum;

@@ -9,6 +9,7 @@ import dev.thresh.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A dense array of any order, stored row-major (the last index varies fastest) in a Java array,
@@ -156,6 +157,12 @@ public final class Tensor implements TensorSource, TensorSink {
   /** Sets one entry. */
   public void set(double value, int... index) {
     write(shape.offset(index), Buffer.wrap(new double[] {value}), 0, 1);
+  }
+
+  /** The entries themselves, if they are a whole Java array of this precision. */
+  @Nullable Buffer array(Precision precision) {
+    Buffer array = elements.array();
+    return array != null && array.precision() == precision ? array : null;
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.fit.Coverage;
 import dev.thresh.fit.Run;
 import dev.thresh.model.Decomposition;
+import dev.thresh.model.Diagnostics;
 import dev.thresh.model.Doubt;
 import dev.thresh.model.StopReason;
 import dev.thresh.model.Tucker;
@@ -14,6 +15,8 @@ import dev.thresh.solve.Settings;
 import dev.thresh.solve.SweepSolver;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.sweep.summary.Survey;
+import dev.thresh.tensor.Algebra;
+import dev.thresh.tensor.TensorSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,7 +75,21 @@ public final class Hooi extends SweepSolver<Tucker, Hooi> {
     Survey survey = Survey.of(data);
     boolean classical = givenRanks != null && OrthogonalIteration.suits(data, survey, givenRanks);
     run.stoppingAt(classical ? CLASSICAL_TOLERANCE : TOLERANCE, MAX_ITERATIONS);
-    var fit = new HooiFit(data, survey, run, givenRanks, errorBound);
+    TuckerIterate start =
+        TuckerIterate.zero(data.shape(), survey.finite(), givenRanks, settings().seed());
+    if (givenRanks != null && classical) {
+      var algebra = new Algebra(settings().workers());
+      TensorSource scaled = data.local().orElseThrow().scaled(1 / survey.largest());
+      var iteration = new OrthogonalIteration(scaled, givenRanks, algebra);
+      iteration.converge(run);
+      start = iteration.iterate(start.spares());
+      if (iteration.isFinal(run.tolerance())) {
+        double noise = survey.largest() * Math.sqrt(iteration.misfit() / (double) survey.finite());
+        Tucker model = start.model(survey.largest(), algebra);
+        return result(model, run.finish(StopReason.TOLERANCE, 0, noise), data, run);
+      }
+    }
+    var fit = new HooiFit(data, survey, run, start, givenRanks, errorBound);
     Misfit misfit = fit.misfit();
     if (givenRanks == null && errorBound == 0 && misfit.squares() > fit.squares() + 1e-199) {
       run.doubt(Doubt.Kind.NO_STRUCTURE, "the noise is larger than the low-rank part");
@@ -86,11 +103,16 @@ public final class Hooi extends SweepSolver<Tucker, Hooi> {
     double infinite = 1 - (double) survey.finite() / (double) survey.observed();
     StopReason reason =
         fit.isWithin(run.tolerance()) ? StopReason.TOLERANCE : StopReason.ITERATION_LIMIT;
+    return result(model, run.finish(reason, infinite, noise), data, run);
+  }
+
+  private static Decomposition<Tucker> result(
+      Tucker model, Diagnostics found, Sweeper data, Run run) {
+    Noise noise = Noise.uniform(data.shape(), found.noiseLevel());
     return new Decomposition<>(
         model,
-        run.finish(reason, infinite, noise),
+        found,
         data,
-        new Split.ByNoise(
-            model, Noise.uniform(data.shape(), noise), Double.POSITIVE_INFINITY, run.precision()));
+        new Split.ByNoise(model, noise, Double.POSITIVE_INFINITY, run.precision()));
   }
 }

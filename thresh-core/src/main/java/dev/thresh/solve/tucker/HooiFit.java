@@ -11,7 +11,6 @@ import dev.thresh.noise.Weighting;
 import dev.thresh.sweep.Sweeper;
 import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Shape;
-import dev.thresh.tensor.TensorSource;
 import java.util.Arrays;
 import java.util.function.DoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -42,22 +41,23 @@ final class HooiFit {
   private Descent descent;
   private double change = 1;
 
-  /** With neither ranks nor a bound above 0, it keeps what stands above the noise. */
-  HooiFit(Sweeper data, Survey survey, Run run, int @Nullable [] givenRanks, double errorBound) {
+  /**
+   * With neither ranks nor a bound above 0, it keeps what stands above the noise.
+   *
+   * @param start the zero model, or one of the given ranks, of the data over its largest magnitude
+   */
+  HooiFit(
+      Sweeper data,
+      Survey survey,
+      Run run,
+      TuckerIterate start,
+      int @Nullable [] givenRanks,
+      double errorBound) {
     this.run = run;
     full = data.shape().fullRanks();
     objective =
         Objective.start(data, survey, Weighting.none(data.shape(), survey.largest()), false, run);
-    TuckerIterate zero =
-        TuckerIterate.zero(data.shape(), survey.finite(), givenRanks, run.settings().seed());
-    TuckerIterate start = zero;
-    boolean cold = givenRanks == null || !OrthogonalIteration.suits(data, survey, givenRanks);
-    if (givenRanks != null && !cold) {
-      TensorSource scaled = data.local().orElseThrow().scaled(1 / survey.largest());
-      start =
-          new OrthogonalIteration(scaled, givenRanks, objective.algebra())
-              .converge(run, zero.spares());
-    }
+    boolean cold = start.isZero();
     iterate = start;
     tangent = start.linearise(objective, cold);
     descent = new Descent(tangent);

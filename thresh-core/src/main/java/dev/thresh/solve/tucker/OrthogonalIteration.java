@@ -38,6 +38,9 @@ final class OrthogonalIteration {
 
   private final Matrix[] factors;
   private TensorSource core;
+  private double total;
+  private double kept;
+  private boolean converged;
 
   OrthogonalIteration(TensorSource data, int[] ranks, Algebra algebra) {
     this.data = data;
@@ -64,22 +67,42 @@ final class OrthogonalIteration {
     return suits && shape.with(second, ranks[second]).size() <= LARGEST;
   }
 
-  /** Iterates until the gain is within the tolerance; the spares are passed on. */
-  TuckerIterate converge(Run run, Spares spares) {
-    double total = Math.pow(algebra.norm(data), 2);
+  /** Iterates until the gain is within the tolerance. */
+  void converge(Run run) {
     // The first pass finds no later factors, which makes it the sequentially truncated HOSVD.
-    double kept = pass();
-    for (boolean gaining = true; gaining && run.iterationsLeft() > 1; ) {
-      double gain = pass() - kept;
-      kept += gain;
-      run.iterated(Math.abs(gain) / Math.max(total - kept, RESOLVED * total + 1e-300), ranks);
-      gaining = gain > run.tolerance() * Math.abs(total - kept) + RESOLVED * total;
+    pass();
+    run.iterated(1, ranks);
+    // With one mode to truncate, that is the optimum (Eckart and Young).
+    converged = Arrays.stream(modes).filter(this::isTruncated).count() <= 1;
+    while (!converged && run.iterationsLeft() > 1) {
+      double before = kept;
+      pass();
+      double gain = kept - before;
+      run.iterated(Math.abs(gain) / Math.max(misfit(), RESOLVED * total + 1e-300), ranks);
+      converged = gain <= run.tolerance() * Math.abs(misfit()) + RESOLVED * total;
     }
+  }
+
+  /** The squared norm of the residual, as that of the data less that of the core. */
+  double misfit() {
+    return total - kept;
+  }
+
+  /** Whether it converged with a misfit that rounding leaves accurate to the tolerance. */
+  boolean isFinal(double tolerance) {
+    return converged && tolerance * misfit() > RESOLVED * total;
+  }
+
+  TuckerIterate iterate(Spares spares) {
     return new TuckerIterate(Tensor.copyOf(core, ElementType.FLOAT64), List.of(factors), spares);
   }
 
-  /** Updates each factor in turn; returns the energy of the core. */
-  private double pass() {
+  private boolean isTruncated(int mode) {
+    return ranks[mode] < data.shape().length(mode);
+  }
+
+  /** Updates each factor in turn. */
+  private void pass() {
     core = data;
     for (int at = 0; at < modes.length; at++) {
       int mode = modes[at];
@@ -87,19 +110,21 @@ final class OrthogonalIteration {
       for (int later = at + 1; later < modes.length; later++) {
         projected = project(projected, modes[later]);
       }
-      if (ranks[mode] < data.shape().length(mode)) {
+      if (isTruncated(mode)) {
         Spectrum spectrum = algebra.spectrum(projected, mode);
+        double[] energies = Arrays.stream(spectrum.values()).map(value -> value * value).toArray();
+        total = Math.max(total, Arrays.stream(energies).sum());
+        kept = Arrays.stream(energies, 0, ranks[mode]).sum();
         factors[mode] = spectrum.vectors().columns(0, ranks[mode]).copy();
       } else {
         factors[mode] = Matrix.identity(ranks[mode]);
       }
       core = project(core, mode);
     }
-    return Math.pow(algebra.norm(core), 2);
   }
 
   private TensorSource project(TensorSource tensor, int mode) {
-    return factors[mode] == null || ranks[mode] == data.shape().length(mode)
+    return factors[mode] == null || !isTruncated(mode)
         ? tensor
         : algebra.multiply(tensor, factors[mode].transpose(), mode);
   }

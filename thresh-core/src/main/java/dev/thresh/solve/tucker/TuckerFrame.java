@@ -45,7 +45,7 @@ final class TuckerFrame {
   /** The squared singular values of each unfolding. */
   final double[][] energies;
 
-  private final Algebra algebra;
+  final Algebra algebra;
 
   TuckerFrame(TuckerIterate iterate, Objective objective, boolean searching) {
     this.searching = searching;
@@ -77,7 +77,7 @@ final class TuckerFrame {
             mode -> Lapack.svd(Cores.eliminate(algebra.gram(whitened, mode), ranks.length(mode))));
     for (int mode = 0; mode < lengths.length; mode++) {
       Lapack.Svd svd = svds.get(mode);
-      algebra.multiply(turned, svd.left().transpose(), mode, turned);
+      turned = algebra.multiply(turned, svd.left().transpose(), mode);
       bases[mode] = qrs.get(mode).q();
       active(mode).times(svd.left()).copyTo(active(mode));
       energies[mode] = Arrays.stream(svd.values()).map(value -> value * value).toArray();

@@ -29,6 +29,9 @@ public final class Unfolding implements Serializable {
 
   private static final int THIN = 16;
 
+  /** A slab of so many fibres is a panel by itself, which needs no interleaving. */
+  private static final int WIDE = 64;
+
   private final int rows;
   private final long slabs;
   private final long slabWidth;
@@ -47,7 +50,7 @@ public final class Unfolding implements Serializable {
     slabs = shape.size(0, mode);
     slabWidth = shape.stride(mode);
     this.width = (int) Math.min(width, slabs * slabWidth);
-    slabsPerPanel = Math.max(1, this.width / slabWidth);
+    slabsPerPanel = slabWidth >= WIDE ? 1 : Math.max(1, this.width / slabWidth);
     panelsPerSlab = Math.ceilDiv(slabWidth, this.width);
   }
 
@@ -95,6 +98,22 @@ public final class Unfolding implements Serializable {
     return slabWidth == 1 || (isPacked() && slabWidth < THIN)
         ? Matrix.of(buffer, columns, rows).transpose()
         : Matrix.of(buffer, rows, columns);
+  }
+
+  /** Whether each panel lies in the tensor as a matrix that BLAS can take. */
+  public boolean isStrided() {
+    return !isPacked();
+  }
+
+  /** Such a panel, as a view of all the tensor's entries. */
+  public Matrix inPlace(int panel, Buffer entries) {
+    long first = firstColumn(panel);
+    int columns = (int) (firstColumn(panel + 1) - first);
+    int slab = (int) (first / slabWidth * slabWidth * rows);
+    int from = (int) (first % slabWidth);
+    return slabWidth == 1
+        ? Matrix.of(entries, slab, columns, rows).transpose()
+        : Matrix.of(entries, slab, rows, (int) slabWidth).columns(from, from + columns);
   }
 
   /** Reads a panel into a buffer and returns the view of it. */
