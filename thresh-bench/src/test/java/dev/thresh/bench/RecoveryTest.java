@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -18,5 +19,32 @@ class RecoveryTest {
     assertThat(outcomes)
         .filteredOn(outcome -> outcome.right() && !outcome.doubted())
         .hasSizeGreaterThanOrEqualTo(35);
+  }
+
+  @ParameterizedTest(name = "{1}")
+  @CsvSource({
+    "200575, sparse factors whose largest entries are rejected at first",
+    "120355, a curve that the slices' factors would undo",
+    "200823, true extremes under spikes",
+    "130379, a component that the slices' variances would hide",
+    "200183, rounding errors that follow the signal",
+    "203651, spikes in a short row, which is not noisy",
+    "90460, an exact fit with a direction left over"
+  })
+  void hardProblemsAreSolved(long seed, String kind) {
+    Problem.Outcome outcome = Recovery.solve(seed, 1, false).getFirst();
+    assertThat(outcome.right() && !outcome.doubted()).as(outcome.description()).isTrue();
+  }
+
+  @ParameterizedTest(name = "{1}")
+  @CsvSource({
+    "120468, most entries raised a little",
+    "120184, most entries moved a little either way",
+    "130200, too few entries to show two components",
+    "210325, a component that is zero almost everywhere"
+  })
+  void hopelessProblemsAreDoubted(long seed, String kind) {
+    Problem.Outcome outcome = Recovery.solve(seed, 1, false).getFirst();
+    assertThat(outcome.right() || outcome.doubted()).as(outcome.description()).isTrue();
   }
 }

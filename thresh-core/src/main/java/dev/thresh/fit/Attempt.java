@@ -38,7 +38,8 @@ record Attempt<M extends Model>(Fit<M> fit, StopReason reason, HeldOut heldOut) 
     if (data.held().length > WORTH_RELEASING * (double) data.survey().finite()
         && job.run().hasIterationsLeft()) {
       driver.release();
-      reason = driver.converge(Phase.KEEP);
+      boolean trims = driver.fit().noise().isExact() && !job.limits().given();
+      reason = driver.converge(trims ? Phase.PRUNE : Phase.KEEP);
     }
     return new Attempt<>(driver.fit(), reason, heldOut);
   }

@@ -86,9 +86,9 @@ final class Driver<M extends Model> {
     return new Driver<>(job, start, noise, shares);
   }
 
-  /** Searches until the likelihood is good enough to compare ranks by. */
-  StopReason convergeRoughly() {
-    return converge(Phase.SEARCH, Rest.rough());
+  /** Runs rounds until the likelihood is good enough to compare ranks by. */
+  StopReason convergeRoughly(Phase first) {
+    return converge(first, Rest.rough());
   }
 
   /** Runs rounds until nothing changes any more; returns why it stopped. */
@@ -100,7 +100,8 @@ final class Driver<M extends Model> {
     phase = first;
     while (fit == null || run.hasIterationsLeft()) {
       Tangent.Move<M> move = round();
-      if (noise.isExact() && pace.endsWithinTolerance() && !move.resized()) {
+      boolean annealed = noise.isExact() && noise.cutoff().lag() == 0;
+      if (annealed && pace.endsWithinTolerance() && !move.resized()) {
         return StopReason.TOLERANCE;
       }
       boolean spent = idle > SPENT || phase == Phase.POLISH;
@@ -168,8 +169,11 @@ final class Driver<M extends Model> {
     EdgeRule rule =
         (noise.cutoff().centre() == 0 && !pace.isErratic() ? phase : Phase.KEEP)
             .rule(pace.inTransit(), job.limits().most());
-    if (!job.limits().patchy() || phase != Phase.SEARCH) {
+    if (phase != Phase.SEARCH) {
       return rule;
+    }
+    if (!job.limits().patchy()) {
+      return validation.isClimbing() && idle == 0 ? rule.eager() : rule;
     }
     return pace.drift() > PATCH_DRIFT
         ? rule.raised(PATCH_EDGE).withoutEntry()
@@ -179,7 +183,13 @@ final class Driver<M extends Model> {
   private Fit<M> fitOf(
       NoiseEstimate found, Misfit misfit, Tangent<M> tangent, Tangent.Move<M> move) {
     return new Fit<>(
-        iterate, found, misfit, tangent.leverage(), prospect, pace.unrest(), move.margin());
+        iterate,
+        found,
+        misfit,
+        tangent.leverage(),
+        prospect,
+        found.isExact() || !pace.isUnsettled() ? pace.unrest() : Double.POSITIVE_INFINITY,
+        move.margin());
   }
 
   /** Sweeps at the iterate, and shortens the leap that led there for as long as it proves wild. */

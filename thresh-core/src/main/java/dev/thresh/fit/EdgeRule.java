@@ -8,13 +8,12 @@ package dev.thresh.fit;
  * @param exit the multiple below which a direction leaves
  * @param inTransit the energy of the step within the model. Errors that large are still moving, and
  *     look like structure.
+ * @param along weaker candidates than this share of the strongest wait, since they may be its side
+ *     effects
  * @param most the highest ranks
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record EdgeRule(double entry, double exit, double inTransit, int[] most) {
-  /**
-   * Weaker candidates than this share of the strongest wait, since they may be its side effects.
-   */
+public record EdgeRule(double entry, double exit, double inTransit, double along, int[] most) {
   private static final double ALONG = 0.1;
 
   private static final double JOINS_IN_TRANSIT = 0.3;
@@ -30,17 +29,17 @@ public record EdgeRule(double entry, double exit, double inTransit, int[] most) 
 
   /** Keeps what noise could not have made. */
   public static EdgeRule atEdge(double inTransit, int[] most) {
-    return new EdgeRule(ENTRY, EXIT, inTransit, most);
+    return new EdgeRule(ENTRY, EXIT, inTransit, ALONG, most);
   }
 
   /** Takes the strongest candidates, however weak they are. */
   public static EdgeRule anyDirection(double inTransit, int[] most) {
-    return new EdgeRule(Double.MIN_NORMAL, 0, inTransit, most);
+    return new EdgeRule(Double.MIN_NORMAL, 0, inTransit, ALONG, most);
   }
 
   /** Takes every candidate that there is room for. */
   public static EdgeRule filling(int[] most) {
-    return new EdgeRule(0, 0, 0, most);
+    return new EdgeRule(0, 0, 0, ALONG, most);
   }
 
   /** Changes no rank, but to bring it down to its limit. */
@@ -49,28 +48,29 @@ public record EdgeRule(double entry, double exit, double inTransit, int[] most) 
   }
 
   EdgeRule withoutEntry() {
-    return new EdgeRule(Double.POSITIVE_INFINITY, exit, inTransit, most);
+    return new EdgeRule(Double.POSITIVE_INFINITY, exit, inTransit, along, most);
   }
 
-  EdgeRule withoutExit() {
-    return new EdgeRule(entry, 0, inTransit, most);
+  /** The same with no candidate left to wait that is past the edge at all. */
+  EdgeRule eager() {
+    return new EdgeRule(entry / ENTRY, exit, ALONG * inTransit, ALONG * along, most);
   }
 
   /** The same with the edge taken so many times higher. */
   EdgeRule raised(double factor) {
-    return new EdgeRule(factor * entry, factor * exit, inTransit, most);
+    return new EdgeRule(factor * entry, factor * exit, inTransit, along, most);
   }
 
   /** The same where the errors in transit are shared by so many directions. */
   public EdgeRule spreadOver(double directions) {
     return entry == Double.POSITIVE_INFINITY
         ? this
-        : new EdgeRule(entry, exit, inTransit / directions, most);
+        : new EdgeRule(entry, exit, inTransit / directions, along, most);
   }
 
   /** Drops the directions of about this energy, or less. */
   public static EdgeRule dropping(double energy, int[] ranks) {
-    return new EdgeRule(Double.POSITIVE_INFINITY, 1, 1.3 * energy / STAYS_IN_TRANSIT, ranks);
+    return new EdgeRule(Double.POSITIVE_INFINITY, 1, 1.3 * energy / STAYS_IN_TRANSIT, ALONG, ranks);
   }
 
   /** Whether a candidate joins. */
@@ -78,7 +78,7 @@ public record EdgeRule(double entry, double exit, double inTransit, int[] most) 
     return entry == 0
         || (energy > entry * edge
             && energy > JOINS_IN_TRANSIT * inTransit
-            && energy >= ALONG * strongest);
+            && energy >= along * strongest);
   }
 
   /** Whether a direction stays. */

@@ -14,7 +14,8 @@ import java.util.stream.IntStream;
  *
  * @param misfit the residuals in that sweep, which may be one step older than the model
  * @param prospect the energy of the strongest candidate that was left out, over the noise edge
- * @param unrest the energy of the next step, over that of a step too small to matter
+ * @param unrest the energy of the next step, over that of a step too small to matter; infinite if
+ *     the noise is far from settled
  * @param margin the energy of the weakest direction, over the noise edge
  * @param <M> the kind of model
  */
@@ -31,7 +32,7 @@ record Fit<M extends Model>(
   static final double CLUSTERED = 5;
 
   /** Pearson's test for each mode, in standard errors, that all slices keep the same share. */
-  double[] clustering(Survey survey) {
+  static double[] clustering(Misfit misfit, Survey survey) {
     Shape shape = survey.counts().shape();
     double kept = misfit.weight() / (double) survey.finite();
     double[] scores = new double[shape.order()];
@@ -52,7 +53,7 @@ record Fit<M extends Model>(
    * Whether the data seems to have an exact rank: nothing is left, and nothing was taken narrowly.
    */
   boolean hasGap() {
-    return margin > 5 && (prospect < 2 || noise.isExact());
+    return !isTapering() && (prospect < 2 || noise.isExact());
   }
 
   /**
@@ -70,6 +71,16 @@ record Fit<M extends Model>(
             .average()
             .orElse(0);
     return gain - price * (leverage.parameters() - other.leverage.parameters()) / misfit.weight();
+  }
+
+  /** Whether a few entries may decide a part of the model. With no noise, fewer are needed. */
+  boolean isCoherent() {
+    return leverage.bound() > (noise.isExact() ? 0.8 : 0.2);
+  }
+
+  /** Whether the weakest direction is little above the noise. */
+  boolean isTapering() {
+    return margin < 5;
   }
 
   /** Whether some slice has clearly more outliers than inliers. */

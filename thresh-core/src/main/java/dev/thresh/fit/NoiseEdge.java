@@ -14,17 +14,22 @@ public final class NoiseEdge {
    */
   private static final double PATTERNED = 3;
 
+  /** With no other noise, one direction holds up to this share of them, whatever their number. */
+  private static final double UNDITHERED = 0.02;
+
   private final double dispersion;
   private final double squares;
+  private final double pattern;
   private final double parameters;
   private final Separable loudness;
 
   /** Takes the residuals as they would be had the model not been fitted to them. */
   public NoiseEdge(Misfit misfit, Leverage leverage) {
 
-    dispersion =
-        Math.max(leverage.dispersion(misfit), PATTERNED * misfit.weighting().noise().floor());
+    double floor = misfit.weighting().noise().floor();
+    dispersion = Math.max(leverage.dispersion(misfit), PATTERNED * floor);
     squares = misfit.squares();
+    pattern = 2 * floor > leverage.dispersion(misfit) ? UNDITHERED * floor * misfit.weight() : 0;
     parameters = leverage.parameters();
     double free = leverage.free(misfit);
     loudness =
@@ -45,7 +50,7 @@ public final class NoiseEdge {
 
   /** The energy of a direction that is not worth adding, beside the error that the model has. */
   public double moot() {
-    return Pace.MOOT / 2 * parameters * dispersion;
+    return Pace.MOOT / 2 * parameters * dispersion + pattern;
   }
 
   /** The energy of the whole residual. */

@@ -47,6 +47,7 @@ record Pace(
   private static final double SETTLED = 0.05;
 
   private static final double STALE = 0.5;
+  private static final double UNSETTLED = 0.6;
   private static final double PLUNGING = 4;
 
   /** A step is moot when its energy is this share of what noise puts into the parameters. */
@@ -118,6 +119,10 @@ record Pace(
   /** Whether the step is larger than the error that noise leaves in the model. */
   boolean isBrisk() {
     return isFast() || unrest() > 1 / MOOT;
+  }
+
+  boolean isUnsettled() {
+    return drift > UNSETTLED;
   }
 
   double unrest() {

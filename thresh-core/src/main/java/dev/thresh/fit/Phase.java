@@ -9,7 +9,7 @@ enum Phase {
   /** The ranks grow to their limit, whatever the data holds. */
   FILL,
   KEEP,
-  /** The noise stays wide, and the ranks only grow. */
+  /** The noise stays wide, and the ranks take the strongest candidates. */
   HOT,
   /** Neither the noise nor the ranks change. */
   POLISH;
@@ -28,7 +28,7 @@ enum Phase {
       case PRUNE -> EdgeRule.atEdge(inTransit, most).withoutEntry();
       case FILL -> EdgeRule.filling(most);
       case KEEP, POLISH -> EdgeRule.keeping(most);
-      case HOT -> EdgeRule.atEdge(inTransit, most).withoutExit();
+      case HOT -> EdgeRule.anyDirection(inTransit, most);
     };
   }
 }

@@ -2,12 +2,13 @@ package dev.thresh.fit;
 
 import dev.thresh.model.Model;
 import dev.thresh.model.StopReason;
+import dev.thresh.noise.Leverage;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Weighting;
 import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gets a fit out of the two local minima of a robust objective: a part of the signal that was
@@ -30,9 +31,6 @@ final class Restarts<M extends Model> {
    */
   private static final double SMALL = 0.02;
 
-  /** With no gaps and no entry of more leverage than this, every direction is supported. */
-  private static final double LOW_LEVERAGE = 0.3;
-
   /** For each parameter; a direction at the noise edge gains about 1. */
   private static final double NATS_IF_REAL = 2;
 
@@ -47,9 +45,18 @@ final class Restarts<M extends Model> {
    */
   private static final double UNEVEN = 1;
 
+  /**
+   * The energy of a step from noise alone is within this factor of its mean, with so many
+   * parameters.
+   */
+  private static final double BEYOND_CHANCE = 1.3;
+
+  private static final double TESTABLE = 500;
+
   private final Job job;
   private boolean cutShort;
   private Attempt<M> best;
+  private @Nullable Boolean complete;
   private boolean supported = true;
 
   /** Runs whichever restarts the first attempt calls for. */
@@ -73,11 +80,22 @@ final class Restarts<M extends Model> {
 
   private void pruneUntilSupported() {
     for (int round = 0; isOpen() && mayBeUnsupported(); round++) {
-      supported = Support.isComplete(job, best.fit());
+      supported = probe();
       if (supported || round == MOST_PRUNINGS || job.limits().given() || !prune()) {
         break;
       }
     }
+  }
+
+  /** Whether the inliers determine the best fit, which is found out once. */
+  private boolean probe() {
+    complete = complete == null ? Support.isComplete(job, best.fit()) : complete;
+    return complete;
+  }
+
+  private void keep(Attempt<M> attempt) {
+    best = attempt;
+    complete = null;
   }
 
   Attempt<M> best() {
@@ -95,16 +113,23 @@ final class Restarts<M extends Model> {
 
   private boolean mayHaveLostSignal() {
     Fit<M> fit = best.fit();
-    boolean uneven = !fit.noise().isExact() && fit.noise().unevenness() > UNEVEN;
+
     return (fit.hasGap() || isSmall())
-        && (uneven || isCoherent() || isClustered() || fit.isRestless());
+        && (isUneven()
+            || isClustered()
+            || fit.isRestless()
+            || (fit.isCoherent() && !(fit.noise().isExact() && probe())));
   }
 
   /** A faint direction may owe its energy to an outlier or two of high leverage. */
   private boolean mayFitOutliers() {
     Fit<M> fit = best.fit();
-    boolean alone = fit.prospect() < CLEAR && !fit.hasGap();
+    boolean alone = fit.prospect() < CLEAR && !fit.hasGap() && fit.directions() < Validation.MANY;
     return !job.limits().given() && fit.margin() < FAINT && (isSmall() || alone);
+  }
+
+  private boolean isUneven() {
+    return !best.fit().noise().isExact() && best.fit().noise().unevenness() > UNEVEN;
   }
 
   private boolean isSmall() {
@@ -114,31 +139,56 @@ final class Restarts<M extends Model> {
   private boolean mayBeUnsupported() {
     boolean gaps = job.data().survey().finite() < job.data().shape().size();
     // Without a gap the weakest directions are at the noise edge, and the prior holds them.
-    return best.fit().hasGap() && (gaps || isCoherent() || isClustered());
-  }
-
-  private boolean isCoherent() {
-    return best.fit().leverage().largest() > LOW_LEVERAGE;
+    return best.fit().hasGap() && (gaps || best.fit().isCoherent() || isClustered());
   }
 
   private boolean isClustered() {
-    return Arrays.stream(best.fit().clustering(job.data().survey()))
+    return Arrays.stream(Fit.clustering(best.fit().misfit(), job.data().survey()))
         .anyMatch(z -> z > Fit.CLUSTERED);
   }
 
-  /** Fits with noise as wide as the outliers, so that they pull again, and then lets it narrow. */
+  /**
+   * Fits with noise as wide as the outliers, so that they pull again, and with one more direction
+   * in each mode if a component may be missing; then lets the noise narrow. Levelled weights expose
+   * an outlier of high leverage.
+   */
   private boolean reheat() {
     Fit<M> fit = best.fit();
-    Optional<NoiseEstimate> hot =
-        fit.noise().reheated(job.tolerance().size().slices(), fit.misfit().levels());
-    if (hot.isEmpty()) {
-      return false;
+    Separable precisions =
+        job.tolerance().size().slices().inverse().times(fit.leverage().levelling());
+    return fit.noise()
+        .reheated(precisions, fit.misfit().levels())
+        .filter(this::pulls)
+        .filter(this::anneal)
+        .isPresent();
+  }
+
+  /** A score test: outliers that fall at random move the model no more than noise would. */
+  private boolean pulls(NoiseEstimate hot) {
+    Fit<M> fit = best.fit();
+    if (fit.leverage().parameters() < TESTABLE
+        || fit.noise().isExact()
+        || isClustered()
+        || isUneven()) {
+      return true;
     }
-    var driver = new Driver<>(job, fit.iterate(), hot.get(), job.objective().shares());
-    driver.converge(Phase.HOT);
-    boolean grew = !Arrays.equals(driver.fit().iterate().ranks(), fit.iterate().ranks());
-    return (grew || (fit.hasGap() && driver.fit().margin() > 1))
-        && challenge(Attempt.of(job, driver), PRICE);
+    Tangent<M> tangent =
+        job.linearise(fit.iterate(), hot.weighting(), job.objective().shares(), false, 0);
+    Leverage leverage = tangent.leverage();
+    double chance = leverage.parameters() * leverage.dispersion(tangent.slope().misfit());
+    return new Descent(tangent).promise() > BEYOND_CHANCE * chance;
+  }
+
+  private boolean anneal(NoiseEstimate hot) {
+    Fit<M> fit = best.fit();
+    int[] more = fit.iterate().ranks().clone();
+    int added = fit.noise().isExact() && !isClustered() ? 0 : 1;
+    Arrays.setAll(more, mode -> Math.min(job.limits().most()[mode], more[mode] + added));
+    Separable shares = job.objective().shares();
+    var wide = new Driver<>(job.upTo(more, false), fit.iterate(), hot, shares);
+    wide.convergeRoughly(Phase.HOT);
+    var driver = new Driver<>(job, wide.fit().iterate(), hot.holdingOut(true), shares);
+    return challenge(Attempt.of(job, driver), PRICE);
   }
 
   /** A bounded loss hardly sees a faint direction that is real, but the likelihood does. */
@@ -148,7 +198,9 @@ final class Restarts<M extends Model> {
       return false;
     }
     boolean real = before.fit().broadGainOver(best.fit(), NATS_IF_REAL) > 0;
-    best = real ? before : best;
+    if (real) {
+      keep(before);
+    }
     return !real;
   }
 
@@ -177,7 +229,9 @@ final class Restarts<M extends Model> {
     double theirs = cost(rival, price);
     double ours = cost(best, price);
     boolean wins = !cutShort && theirs < ours - 1;
-    best = wins ? rival : best;
+    if (wins) {
+      keep(rival);
+    }
     return wins;
   }
 

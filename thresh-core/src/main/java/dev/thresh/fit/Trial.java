@@ -102,7 +102,7 @@ public final class Trial<M extends Model> {
   /** A rough fit from another start, whose ranks may grow up to a limit. */
   public Trial<M> refitted(Iterate<M> start, int... most) {
     Driver<M> driver = Driver.from(job.upTo(most, false), start, noiseFor(start));
-    StopReason reason = driver.convergeRoughly();
+    StopReason reason = driver.convergeRoughly(Phase.SEARCH);
     return new Trial<>(
         job, new Attempt<>(driver.fit(), reason, Attempt.heldOut(job.data(), driver.fit())));
   }

@@ -16,10 +16,16 @@ final class Validation<M extends Model> {
   /** Ranks grow until so many changes in a row have not been worthwhile. */
   private static final int PATIENCE = 3;
 
-  /** With many directions, nor is a change that adds less than this share of the parameters. */
+  /** In nats an entry: a rise that gains this much takes 3% off the deviation. */
+  private static final double BROAD = 0.03;
+
+  /**
+   * With many directions a sweep is dear, and growth ends at the first rise that is not broad and
+   * adds under this share of the parameters.
+   */
   private static final double LEAST_GROWTH = 0.04;
 
-  private static final int MANY = 100;
+  static final int MANY = 100;
 
   /**
    * A fit gives way to an earlier one if it is worse by so many standard errors, and nats an entry.
@@ -34,6 +40,7 @@ final class Validation<M extends Model> {
   private int directions;
   private double parameters;
   private int idle;
+  private int broadRises;
 
   Validation(Observations data, double worthwhile) {
     held = data.held();
@@ -47,10 +54,16 @@ final class Validation<M extends Model> {
     best = gain > 0 ? fit : best;
     boolean pays = gain > Math.max(1, fit.directions() - directions) * worthwhile;
     boolean grows = fit.leverage().parameters() >= (1 + LEAST_GROWTH) * parameters;
-    idle = pays && (grows || directions < MANY) ? 0 : idle + 1;
+    broadRises = gain > BROAD ? broadRises + 1 : 0;
+    idle = pays ? 0 : idle + 1;
     parameters = fit.leverage().parameters();
     directions = fit.directions();
-    return idle < PATIENCE;
+    return idle < PATIENCE && (directions < MANY || grows || gain > BROAD || !fit.isTapering());
+  }
+
+  /** Whether rise after rise has paid well, as it does on a spectrum that decays with no gap. */
+  boolean isClimbing() {
+    return broadRises > PATIENCE && held.length > 0;
   }
 
   /** The best fit so far, if it is clearly better than this one. */

@@ -3,13 +3,16 @@ package dev.thresh.fit;
 import dev.thresh.model.Diagnostics;
 import dev.thresh.model.Doubt;
 import dev.thresh.model.StopReason;
+import dev.thresh.noise.Misfit;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.Observations;
+import dev.thresh.noise.Weighting;
 import dev.thresh.sweep.summary.Magnitudes;
 import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Says how a finished fit went, and doubts it where its own figures do not bear it out. */
 final class Verdict {
@@ -32,6 +35,7 @@ final class Verdict {
    */
   private static final double INLIERS_IF_NOISY = 8;
 
+  private static final double INLIERS_IF_DROWNED = 40;
   private static final double NOISY = 40;
 
   /** A model with more inliers a parameter had room for any component that it was not denied. */
@@ -40,11 +44,13 @@ final class Verdict {
   /** Held-out errors this many times what the noise model expects mean an overfit. */
   private static final double OVERFIT = 2;
 
-  /** Of normal noise, 8%, 20% and 38% lie within a tenth, a quarter and half of a deviation. */
+  /** Of normal noise, 8% and 20% lie within a tenth and a quarter of a deviation. */
   private static final double SPIKED = 0.2;
 
   private static final double BROADLY_SPIKED = 0.35;
-  private static final double HOLLOW = 0.26;
+
+  /** In cutoffs. */
+  private static final double FAR = 2;
 
   /** The model's variance over the noise's, below which it explains under a third of the data. */
   private static final double FAINT = 0.5;
@@ -56,6 +62,10 @@ final class Verdict {
   private final Attempt<?> attempt;
   private final Observations data;
   private final Magnitudes standardised = new Magnitudes();
+
+  /** The inliers' standardised residuals, in thirds of a deviation. */
+  private final double[] bins = new double[31];
+
   private final double outlierShare;
   private final double noiseLevel;
   private final double signal;
@@ -79,6 +89,8 @@ final class Verdict {
       standardised.add(data.values()[slot] == 0 ? Double.NaN : z[slot]);
       if (Math.abs(z[slot]) < Noise.OUTLIER) {
         inliers++;
+        bins[(int) ((z[slot] + Noise.OUTLIER) / (2 * Noise.OUTLIER) * (bins.length - 1))] +=
+            data.values()[slot] == 0 ? 0 : 1;
         squares += Math.pow(data.values()[slot] - levels[slot], 2);
       }
       weights += 1 / variances[slot];
@@ -193,7 +205,8 @@ final class Verdict {
     double usual = Magnitudes.NORMAL_MEDIAN / Math.max(0.3, 1 - 2 * outlierShare);
     boolean overfit = data.held().length > 20 && attempt.heldOut().deviations() > OVERFIT * usual;
     boolean noisy = plainContrast < NOISY || outlierShare > 3 * MANY_OUTLIERS;
-    double each = noisy ? INLIERS_IF_NOISY : INLIERS_PER_PARAMETER;
+    double each =
+        plainContrast < 1 ? INLIERS_IF_DROWNED : noisy ? INLIERS_IF_NOISY : INLIERS_PER_PARAMETER;
     double needed = (exact ? INLIERS_IF_EXACT : each) * fit.leverage().parameters();
     return overfit || (fit.misfit().weight() < needed && (hasGaps() || outlierShare > 0 || !exact));
   }
@@ -207,23 +220,43 @@ final class Verdict {
   }
 
   private boolean mayHaveRejectedAComponent(Fit<?> fit) {
-    return !job.limits().patchy()
-        && !job.limits().given()
-        && fit.misfit().weight() > INLIERS_IF_SMALL * fit.leverage().parameters()
-        && Arrays.stream(fit.clustering(data.survey())).allMatch(z -> z > Fit.CLUSTERED);
+    if (job.limits().patchy()
+        || job.limits().given()
+        || fit.misfit().weight() < INLIERS_IF_SMALL * fit.leverage().parameters()
+        || !(fit.isCoherent() || isClusteredInEveryMode(fit.misfit()))) {
+      return false;
+    }
+    // Skewed noise also passes the cutoff more often in some slices, but not by far.
+    Weighting far = fit.noise().steep().judging().widened(FAR);
+    Objective objective = job.objective().with(far, fit.misfit().shares());
+    return isClusteredInEveryMode(fit.iterate().linearise(objective, false).slope().misfit());
+  }
+
+  private boolean isClusteredInEveryMode(Misfit misfit) {
+    return Arrays.stream(Fit.clustering(misfit, data.survey())).allMatch(z -> z > Fit.CLUSTERED);
   }
 
   boolean leavesMuch() {
     return Math.min(signal / attempt.fit().misfit().weight(), plainContrast) < LARGE_RESIDUAL;
   }
 
-  /** A sharp spike on a plateau, or two humps. Rounded values may have any shape. */
+  /** A sharp spike on a plateau, or a mixture. Rounded values may have any shape. */
   private boolean isMisshapen() {
     double all = standardised.countBelow(Noise.OUTLIER);
     double chance = 3 * Math.sqrt(all) / 2;
+    boolean shortTailed = standardised.countBelow(2.5) > 0.995 * all;
     return !data.isCoarse(noiseLevel)
         && (standardised.countBelow(0.1) > SPIKED * all + chance
             || standardised.countBelow(0.25) > BROADLY_SPIKED * all + chance
-            || standardised.countBelow(0.5) < HOLLOW * all - chance);
+            || (shortTailed && !isLogConcave()));
+  }
+
+  /** One kind of noise with short tails has no bin far below its neighbours' geometric mean. */
+  private boolean isLogConcave() {
+    return IntStream.range(2, bins.length - 2)
+        .allMatch(i -> {
+          double least = 0.85 * Math.sqrt(bins[i - 2] * bins[i + 2]);
+          return bins[i] >= least - 3 * Math.sqrt(least);
+        });
   }
 }

@@ -16,6 +16,12 @@ public final class LevelVariances {
   /** A group counts for no more entries than this, so that the few largest levels have a say. */
   private static final int MOST_COUNTED = 300;
 
+  /**
+   * No curve rises towards the origin. A group this much wider than the one beyond it is mostly
+   * outliers, as on a background of zeros, which are not counted.
+   */
+  private static final double OUTLYING = 16;
+
   /** The deviance that two more coefficients must save. */
   private static final double SIGNIFICANT = 30;
 
@@ -64,9 +70,10 @@ public final class LevelVariances {
       double count = (double) octaves[octave].count();
       if (count >= LEAST_GROUP) {
         double deviation = Math.max(octaves[octave].inlierDeviation(), 1e-30);
-        groups.add(
-            new Group(
-                distances[octave] / count, deviation * deviation, Math.min(count, MOST_COUNTED)));
+        double variance = deviation * deviation;
+        if (groups.isEmpty() || variance < OUTLYING * groups.getLast().variance) {
+          groups.add(new Group(distances[octave] / count, variance, Math.min(count, MOST_COUNTED)));
+        }
       } else if (count > 0 && octave + 1 < OCTAVES) {
         octaves[octave + 1].plus(octaves[octave]);
         distances[octave + 1] += distances[octave];

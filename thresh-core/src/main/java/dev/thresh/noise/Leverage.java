@@ -3,6 +3,8 @@ package dev.thresh.noise;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /**
  * How much of a fit each slice decides for itself. An entry of leverage h has its residual shrunk
@@ -10,16 +12,18 @@ import java.util.Arrays;
  *
  * @param parameters the model's effective number of parameters: the sum of all leverages
  * @param slices that sum over each slice
- * @param largest about the most leverage that any entry can have
+ * @param rows the squared length of each row of the factors, whose columns have length 1
+ * @param bound the most that any entry can have, as on a component that is zero almost everywhere
  */
-public record Leverage(double parameters, Separable slices, double largest) {
+public record Leverage(double parameters, Separable slices, Separable rows, double bound) {
   /**
    * A slice has its own row of the factor, and of all other parameters the share that this row has
    * of the factor.
    *
-   * @param rows the squared length of each row of the factors, whose columns have length 1
+   * @param peak for a mode, the most of a component's energy that one slice can hold
    */
-  public static Leverage of(double parameters, Separable rows, int[] ranks) {
+  public static Leverage of(
+      double parameters, Separable rows, int[] ranks, IntToDoubleFunction peak) {
     Shape shape = rows.shape();
     Separable slices =
         Separable.of(
@@ -31,18 +35,26 @@ public record Leverage(double parameters, Separable slices, double largest) {
                       - Math.max(0, shape.length(mode) - ranks[mode]);
               return ranks[mode] * (1 - own) + rows.get(mode, index) * Math.max(0, others);
             });
-    double largest = 0;
+    double[] peaks = IntStream.range(0, ranks.length).mapToDouble(peak).toArray();
+    double bound = 0;
     for (int mode = 0; mode < ranks.length; mode++) {
-      double product = ranks[mode];
+      double longest = 1;
       for (int other = 0; other < ranks.length; other++) {
-        product *=
-            other == mode
-                ? 1
-                : Arrays.stream(rows.mode(other)).max().orElseThrow() / Math.max(1, ranks[other]);
+        longest *= other == mode ? 1 : peaks[other];
       }
-      largest += product;
+      bound += longest;
     }
-    return new Leverage(parameters, slices, largest);
+    return new Leverage(parameters, slices, rows, bound);
+  }
+
+  /** Weights that bring each slice of more than the mean leverage down to it (Mallows). */
+  public Separable levelling() {
+    return Separable.ofModes(
+        rows.shape().order(),
+        mode -> {
+          double mean = Arrays.stream(rows.mode(mode)).average().orElseThrow();
+          return Arrays.stream(rows.mode(mode)).map(row -> row > mean ? mean / row : 1).toArray();
+        });
   }
 
   /** Past this the approximation says no more than that the residuals mean nothing. */

@@ -27,6 +27,16 @@ public record Noise(double unit, Separable slices, Curve curve, double floor, do
   /** In deviations. Normal noise gets this far once in 1.7 million entries. */
   public static final double OUTLIER = 5;
 
+  /** In nats beyond the logarithm of its size, so that it meets the normal cost at 4 deviations. */
+  private static final double OUTLIER_COST = 6.6;
+
+  /** Minus the log-likelihood of a residual: normal, or an outlier of any order of size. */
+  static double cost(double residual, double variance) {
+    double squared = residual * residual / variance;
+    return (Math.log(variance) + (squared < 16 ? squared : 2 * OUTLIER_COST + Math.log(squared)))
+        / 2;
+  }
+
   /** The same standard deviation everywhere, in the data's units. */
   public static Noise uniform(Shape shape, double deviation) {
     double unit = deviation > 0 ? deviation : Float.MIN_NORMAL;

@@ -19,25 +19,16 @@ public final class NoiseEstimate {
 
   private static final double PATCH_CUTOFF = 2;
 
-  /**
-   * The cutoff keeps so many roots of the mean leverage of itself, up to this share and this width.
-   */
+  /** The cutoff keeps so many roots of the mean leverage of itself, up to this share. */
   private static final double PATIENCE = 3;
 
   private static final double SLOWEST_FALL = 0.7;
-  private static final double WIDEST_LAG = 25;
 
   /** A slice whose variance is within this factor of the least allowed counts as exact. */
   private static final double WIDER = 25;
 
   /** A step is wild if it raises the sample's mean loss by so much. */
   private static final double WILD = 0.05;
-
-  /**
-   * An outlier costs this much, in nats, beyond the logarithm of its size: they cross at 4
-   * deviations.
-   */
-  private static final double OUTLIER_COST = 6.6;
 
   /**
    * Levels of this kurtosis are in error by as much of themselves as the model moves; up to a
@@ -197,9 +188,7 @@ public final class NoiseEstimate {
   public NoiseEstimate following(NoiseEstimate earlier, double load) {
     double width = typicalWidth();
     double fall = Math.min(SLOWEST_FALL, PATIENCE * Math.sqrt(load));
-    double lag =
-        Math.min(
-            Math.max(earlier.typicalWidth(), earlier.cutoff().lag()) * fall, WIDEST_LAG * width);
+    double lag = Math.max(earlier.typicalWidth(), earlier.cutoff().lag()) * fall;
     boolean lags = lag > width && cutoff().centre() == 0;
     return lags ? withCutoff(new Cutoff(cutoff().deviations(), 0, lag, cutoff().steep())) : this;
   }
@@ -249,27 +238,29 @@ public final class NoiseEstimate {
     return Math.sqrt(data.mean(slot -> Math.pow(Math.log(variances[slot]) - mean, 2)));
   }
 
-  /** Flat in the level, and wide enough for the median outlier and for nearly all the inliers. */
-  public Optional<NoiseEstimate> reheated(Separable slices, double[] levels) {
+  /**
+   * With these precisions, flat in the level, and wide enough for the median outlier and for nearly
+   * all the inliers. No entry is held out.
+   */
+  public Optional<NoiseEstimate> reheated(Separable precisions, double[] levels) {
+    Separable slices = precisions.inverse();
     double[] z = data.standardised(levels, noise());
     double[] residuals = data.residuals(levels);
     double[] factors = data.at(slices);
     var outliers = new Magnitudes();
-    var all = new Magnitudes();
+    var inliers = new Magnitudes();
     for (int slot = 0; slot < z.length; slot++) {
-      double residual = residuals[slot] / Math.sqrt(factors[slot]);
-      outliers.add(Math.abs(z[slot]) < Noise.OUTLIER ? Double.NaN : residual);
-      all.add(Math.abs(z[slot]) < Noise.OUTLIER ? residual : Double.NaN);
+      (Math.abs(z[slot]) < Noise.OUTLIER ? inliers : outliers)
+          .add(residuals[slot] / Math.sqrt(factors[slot]));
     }
     double width =
-        Math.max(outliers.count() == 0 ? 0 : outliers.quantile(0.5) / 2, all.quantile(0.98));
+        Math.max(outliers.count() == 0 ? 0 : outliers.quantile(0.5) / 2, inliers.quantile(0.98));
     if (!(width > 0) || (exact && outliers.count() == 0)) {
       return Optional.empty();
     }
     Curve curve = Curve.flat(width * width);
     var hot = new Noise(noise().unit(), slices, curve, noise().floor(), data.rounding);
-    Weighting next =
-        weighting.with(hot, slices.inverse(), cutoff().at(FIRST_CUTOFF)).holdingOut(data.heldOut);
+    Weighting next = weighting.with(hot, precisions, cutoff().at(FIRST_CUTOFF)).holdingOut(0);
     return Optional.of(
         new NoiseEstimate(data, next, Separable.ones(data.shape()), data.variances(levels, hot)));
   }
@@ -292,14 +283,9 @@ public final class NoiseEstimate {
     return !(rise < WILD + 1.0 / variances.length);
   }
 
-  /**
-   * Minus the log-likelihood of an entry of the sample: normal, or an outlier of any order of size.
-   */
+  /** Minus the log-likelihood of an entry of the sample. */
   public double cost(int slot, double[] levels) {
-    double squared = Math.pow(data.values[slot] - levels[slot], 2) / variances[slot];
-    return (Math.log(variances[slot])
-            + (squared < 16 ? squared : 2 * OUTLIER_COST + Math.log(squared)))
-        / 2;
+    return Noise.cost(data.values[slot] - levels[slot], variances[slot]);
   }
 
   /** The mean of that over the sample. */

@@ -20,6 +20,9 @@ final class NoiseUpdate {
   /** It also rests in a fit that is closing in, with so wide a cutoff that no entry is at risk. */
   private static final double SAFE_CUTOFF = 4;
 
+  /** A curve is dropped if the slices alone do better by so many nats an entry. */
+  private static final double NEEDLESS = 0.003;
+
   private static final int MODE_PROBES = 512;
 
   private final Observations data;
@@ -79,13 +82,17 @@ final class NoiseUpdate {
       Arrays.setAll(scaled, slot -> residuals[slot] / Math.sqrt(scaled[slot]));
       curve = LevelVariances.fit(levels, scaled, data.fitted);
       byLevel = separablePart(curve);
+      // Where the levels are separable, as at rank 1, any curve can be undone by the slices.
+      Separable plain = margins.times(shrinkage);
+      if (!curve.isFlat()
+          && cost(plain, Curve.flat(1)) < cost(plain.times(byLevel.inverse()), curve) - NEEDLESS) {
+        curve = Curve.flat(1);
+        byLevel = Separable.ones(shape);
+      }
     }
     Separable slices = margins.times(byLevel.inverse());
 
-    double[] units = data.at(slices.times(shrinkage));
-    for (int slot : data.fitted) {
-      units[slot] = 1 / Math.sqrt(units[slot] * curve.at(levels[slot]));
-    }
+    double[] units = units(slices.times(shrinkage), curve);
     Inliers inliers = Inliers.of(data.magnitudes(residuals, 0, units));
     double centre = stalled ? mode() : 0;
     Inliers centred = stalled ? Inliers.of(data.magnitudes(residuals, centre, units)) : inliers;
@@ -97,6 +104,26 @@ final class NoiseUpdate {
         noise(slices, curve.times(variance)),
         margins.inverse(),
         new Cutoff(inliers.cutoff(), shifted ? centre : 0, 0, false));
+  }
+
+  /** One over the deviation of each residual, up to a constant. */
+  private double[] units(Separable slices, Curve curve) {
+    double[] units = data.at(slices);
+    for (int slot : data.fitted) {
+      units[slot] = 1 / Math.sqrt(units[slot] * curve.at(levels[slot]));
+    }
+    return units;
+  }
+
+  /** Minus the mean log-likelihood of the residuals, at the scale that suits them. */
+  private double cost(Separable slices, Curve curve) {
+    double[] units = units(slices, curve);
+    double deviation = data.magnitudes(residuals, 0, units).inlierDeviation();
+    double sum = 0;
+    for (int slot : data.fitted) {
+      sum += Noise.cost(residuals[slot], Math.pow(deviation / units[slot], 2) + floor);
+    }
+    return sum / data.fitted.length;
   }
 
   private Noise noise(Separable slices, Curve curve) {

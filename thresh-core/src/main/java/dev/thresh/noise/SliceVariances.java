@@ -1,5 +1,6 @@
 package dev.thresh.noise;
 
+import dev.thresh.sweep.summary.Selection;
 import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
@@ -10,7 +11,10 @@ final class SliceVariances {
   private static final double CHANCE = 4;
 
   /** A slice this many standard errors from the rest is apart, however alike the rest are. */
-  private static final double APART = 4;
+  private static final double APART = 5;
+
+  /** One that is so many times further out than is usual says nothing of how alike the rest are. */
+  private static final double ATYPICAL = 2;
 
   /** The factors multiply to within e^±70, which single precision holds. */
   private static final double LOG_RANGE = 70;
@@ -86,8 +90,7 @@ final class SliceVariances {
   private static double middle(double[] values) {
     double[] some = new double[Math.min(values.length, 255)];
     Arrays.setAll(some, i -> values[(int) ((long) i * values.length / some.length)]);
-    Arrays.sort(some);
-    return some[some.length / 2];
+    return Selection.select(some, some.length, some.length / 2);
   }
 
   /** One of so many modes' factors, from their logarithms and in place. */
@@ -111,14 +114,22 @@ final class SliceVariances {
       mean += values[i] / (1 + chances[i]);
     }
     mean /= total;
-    double spread = 0;
+    double[] distances = new double[values.length];
     for (int i = 0; i < values.length; i++) {
       values[i] -= mean;
-      spread += (values[i] * values[i] - chances[i]) / (1 + chances[i]) / total;
+      distances[i] = Math.abs(values[i]);
+    }
+    double usual = middle(distances);
+    double spread = 0;
+    for (int i = 0; i < values.length; i++) {
+      if (distances[i] <= ATYPICAL * (Math.sqrt(chances[i]) + usual)) {
+        spread += (values[i] * values[i] - chances[i]) / (1 + chances[i]) / total;
+      }
     }
     for (int i = 0; i < values.length; i++) {
       double pooled = spread > 0 ? spread / (spread + chances[i]) : 0;
-      double alone = 1 - APART * APART * chances[i] / (values[i] * values[i] + 1e-300);
+      // The fourth power leaves a slice that is far apart unbiased.
+      double alone = 1 - Math.pow(APART * APART * chances[i] / (values[i] * values[i] + 1e-100), 2);
       values[i] *= Math.max(pooled, alone);
     }
   }

@@ -84,7 +84,10 @@ final class CpTangent implements Tangent<Cp> {
     Separable rows = Separable.ofModes(ranks.length, mode -> units.mode(mode).squaredRowNorms());
     leverage =
         Leverage.of(
-            size * Arrays.stream(priors).map(prior -> gain / (gain + prior)).sum(), rows, ranks);
+            size * Arrays.stream(priors).map(prior -> gain / (gain + prior)).sum(),
+            rows,
+            ranks,
+            mode -> Arrays.stream(units.values(mode)).map(u -> u * u).max().orElse(0));
     slope = slopeOf(pull, units);
     equations = rank() == 0 ? null : equations();
   }

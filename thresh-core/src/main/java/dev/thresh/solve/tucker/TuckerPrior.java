@@ -1,10 +1,11 @@
 package dev.thresh.solve.tucker;
 
 import dev.thresh.linalg.Buffer;
-import dev.thresh.linalg.Precision;
-import dev.thresh.sweep.summary.SliceAdder;
+import dev.thresh.linalg.Matrix;
+import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 
@@ -44,41 +45,67 @@ final class TuckerPrior {
         byIndex[j] = energies[j] > 0 ? noise / (energies[j] + noise) : 0;
         columns[mode][j] = byIndex[j] * energies[j];
       }
-      int run = (int) ranks.stride(mode);
-      for (int at = 0; at < core.length; at += run) {
-        double precision = byIndex[at / run % byIndex.length];
-        for (int i = at; i < at + run; i++) {
-          core[i] += precision;
-        }
-      }
+      addAlong(mode, ranks, byIndex);
     }
     if (dispersion > 0) {
-      double[] variances = variances(ranks, estimate, dispersion);
-      Arrays.setAll(core, i -> core[i] + dispersion / variances[i]);
+      addRatios(dispersion, variances(ranks, estimate, dispersion, frame.algebra));
     }
   }
 
+  private void addAlong(int mode, Shape ranks, double[] byIndex) {
+    int run = (int) ranks.stride(mode);
+    for (int at = 0, j = 0; at < core.length; at += run, j = j + 1 == byIndex.length ? 0 : j + 1) {
+      for (int i = at; i < at + run; i++) {
+        core[i] += byIndex[j];
+      }
+    }
+  }
+
+  private void addRatios(double dispersion, double[] variances) {
+    for (int i = 0; i < core.length; i++) {
+      core[i] += dispersion / variances[i];
+    }
+  }
+
+  /** The sum of the leverages of the core's entries, where the data has this weight. */
+  double coreParameters(double gain) {
+    double sum = 0;
+    for (double precision : core) {
+      sum += gain / (gain + precision);
+    }
+    return sum;
+  }
+
   /** Expectation-maximisation, one mode at a time. */
-  private static double[] variances(Shape ranks, double[] estimate, double noise) {
-    Box whole = Box.whole(ranks);
+  private static double[] variances(Shape ranks, double[] estimate, double noise, Algebra algebra) {
     double[] moments = new double[estimate.length];
     Arrays.setAll(moments, i -> estimate[i] * estimate[i] + 1e-3 * noise);
     double[] variances = new double[estimate.length];
     Separable fit = Separable.ones(ranks);
     for (int round = 0; round < ROUNDS; round++) {
+      if (round > 0) {
+        expect(estimate, variances, noise, moments);
+      }
       for (int mode = 0; mode < ranks.order(); mode++) {
-        var adder = new SliceAdder(whole, 1, Precision.DOUBLE);
-        adder.add(0, whole, Buffer.wrap(moments), fit.inverse());
-        Buffer means = adder.sums().total(mode, ranks).buffer();
-        means.scale((double) means.length() / estimate.length, means.length());
-        fit = fit.with(mode, means.doubles());
+        Tensor means = Tensor.wrap(moments, ranks.lengths());
+        Separable inverse = fit.inverse();
+        for (int other = 0; other < ranks.order(); other++) {
+          Matrix row = Matrix.of(Buffer.wrap(inverse.mode(other)), 1, ranks.length(other));
+          means = other == mode ? means : algebra.multiply(means, row, other);
+        }
+        double count = (double) estimate.length / ranks.length(mode);
+        fit = fit.with(mode, Arrays.stream(means.toArray()).map(sum -> sum / count).toArray());
       }
-      fit.read(whole, Buffer.wrap(variances));
-      for (int i = 0; i < moments.length; i++) {
-        double kept = variances[i] / (variances[i] + noise);
-        moments[i] = kept * (kept * estimate[i] * estimate[i] + noise);
-      }
+      fit.read(Box.whole(ranks), Buffer.wrap(variances));
     }
     return variances;
+  }
+
+  /** The posterior mean of each entry's square. */
+  private static void expect(double[] estimate, double[] variances, double noise, double[] into) {
+    for (int i = 0; i < into.length; i++) {
+      double kept = variances[i] / (variances[i] + noise);
+      into[i] = kept * (kept * estimate[i] * estimate[i] + noise);
+    }
   }
 }

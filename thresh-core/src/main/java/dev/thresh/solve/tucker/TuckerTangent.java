@@ -69,7 +69,12 @@ final class TuckerTangent implements Tangent<Tucker> {
     double dispersion = objective.shrinks() ? misfit.squares() / misfit.weight() / (1 - load) : 0;
     prior = new TuckerPrior(frame, estimate, dispersion);
     Separable rows = Separable.ofModes(order, mode -> frame.active(mode).squaredRowNorms());
-    leverage = Leverage.of(parameters(prior), rows, frame.ranks.lengths());
+    leverage =
+        Leverage.of(
+            parameters(prior),
+            rows,
+            frame.ranks.lengths(),
+            mode -> Arrays.stream(rows.mode(mode)).max().orElseThrow());
     slope = slopeOf(pull, new double[starts[order]]);
     curvatures = new double[order][];
     Arrays.setAll(curvatures, this::curvatures);
@@ -104,10 +109,7 @@ final class TuckerTangent implements Tangent<Tucker> {
 
   /** The trace of the hat matrix, which a prior lowers. */
   private double parameters(@Nullable TuckerPrior shrinking) {
-    double sum = 0;
-    for (int i = 0; i < core.length; i++) {
-      sum += shrinking == null ? 1 : gain / (gain + shrinking.core[i]);
-    }
+    double sum = shrinking == null ? core.length : shrinking.coreParameters(gain);
     for (int mode = 0; mode < order; mode++) {
       double[] energies = frame.energies[mode];
       for (int j = 0; j < energies.length; j++) {

@@ -63,7 +63,7 @@ public record Survey(
     }
     double unit = nonZero > 0 ? typical(magnitudes, nonZero) : Math.abs(tally.example);
     unit = unit < Double.MIN_NORMAL ? 1 : unit;
-    double median = select(sample, sample.length, sample.length / 2);
+    double median = Selection.select(sample, sample.length, sample.length / 2);
     ModeSums counted = tally.counts;
     var counts =
         Separable.ofModes(shape.order(), mode -> counted.total(mode, shape).buffer().doubles());
@@ -81,35 +81,13 @@ public record Survey(
    * is far below the signal, and it is {@code min(q50 (q50 / q25)^4, q95)}.
    */
   private static double typical(double[] magnitudes, int count) {
-    double median = select(magnitudes, count, count / 2);
-    double spread = median / select(magnitudes, count / 2 + 1, count / 4);
+    double median = Selection.select(magnitudes, count, count / 2);
+    double spread = median / Selection.select(magnitudes, count / 2 + 1, count / 4);
     if (spread < WIDE) {
       return median;
     }
-    return Math.min(median * Math.pow(spread, 4), select(magnitudes, count, (int) (0.95 * count)));
-  }
-
-  /** Hoare's selection, which reorders the values. A sort would cost a small job 20 ms. */
-  private static double select(double[] values, int count, int place) {
-    for (int low = 0, high = count - 1; low < high; ) {
-      double pivot = values[place];
-      int i = low;
-      int j = high;
-      while (i <= j) {
-        if (values[i] < pivot) {
-          i++;
-        } else if (values[j] > pivot) {
-          j--;
-        } else {
-          double swapped = values[i];
-          values[i++] = values[j];
-          values[j--] = swapped;
-        }
-      }
-      low = j < place ? i : low;
-      high = place < i ? j : high;
-    }
-    return values[place];
+    return Math.min(
+        median * Math.pow(spread, 4), Selection.select(magnitudes, count, (int) (0.95 * count)));
   }
 
   private static final class Tally implements Serializable {
