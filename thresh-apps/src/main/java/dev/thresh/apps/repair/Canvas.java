@@ -4,6 +4,7 @@ import dev.thresh.BadInputException;
 import dev.thresh.Workers;
 import dev.thresh.linalg.Buffer;
 import dev.thresh.memory.Pool;
+import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -160,6 +161,26 @@ final class Canvas {
             .sorted()
             .toArray();
     return Arrays.stream(changes, 0, changes.length * 9 / 10).average().orElse(0);
+  }
+
+  /** A copy of a box of a working array. */
+  float[] read(float[] array, Box box) {
+    float[] values = new float[box.count()];
+    view(array).read(box, Buffer.wrap(values));
+    return values;
+  }
+
+  /** For a box, 1 at each usable entry and 0 elsewhere. */
+  float[] usable(Box box) {
+    float[] usable = new float[box.count()];
+    box.forEachRun(
+        grid.layout,
+        (offset, at, count) -> {
+          for (int i = 0; i < count; i++) {
+            usable[at + i] = Kind.isUsable(kinds[(int) offset + i]) ? 1 : 0;
+          }
+        });
+    return usable;
   }
 
   Tensor view(float[] array) {

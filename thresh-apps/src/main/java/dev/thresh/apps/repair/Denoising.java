@@ -247,6 +247,9 @@ final class Denoising {
             .forEach(residuals, canvas.workers, fibre -> Stripes.remove(fibre, !afresh));
       }
     }
+    if (afresh) {
+      Details.dropSpikes(residuals, shape);
+    }
     for (int band = 0; band < shape.length(0); band++) {
       float deviation = (float) bands.deviations()[band];
       for (int i = band * cells; i < (band + 1) * cells; i++) {

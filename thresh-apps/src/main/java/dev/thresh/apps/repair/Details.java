@@ -12,6 +12,8 @@ final class Details {
   /** In normal deviations: noise gets this far once in three million boxes. */
   private static final double SIGNIFICANCE = 5;
 
+  private static final float SPIKE = 4;
+
   private Details() {}
 
   /**
@@ -44,6 +46,21 @@ final class Details {
       }
     }
     return gains;
+  }
+
+  /** Sets to 0 the large residuals that no pair of neighbours shares: damage that was missed. */
+  static void dropSpikes(float[] residuals, Shape shape) {
+    for (int i = 0; i < residuals.length; i++) {
+      if (Math.abs(residuals[i]) > SPIKE) {
+        boolean shared = false;
+        for (int mode = 0; mode < shape.order(); mode++) {
+          float before = residuals[Math.floorMod(i - shape.stride(mode), residuals.length)];
+          float after = residuals[Math.floorMod(i + shape.stride(mode), residuals.length)];
+          shared |= Math.min(before / residuals[i], after / residuals[i]) > 0.25f;
+        }
+        residuals[i] = shared ? residuals[i] : 0;
+      }
+    }
   }
 
   /** Replaces each value by the sum of the run around it, which at the ends is moved inwards. */

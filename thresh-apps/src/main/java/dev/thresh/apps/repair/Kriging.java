@@ -1,7 +1,6 @@
 package dev.thresh.apps.repair;
 
 import dev.thresh.Workers;
-import dev.thresh.linalg.Buffer;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
 import java.util.List;
@@ -74,20 +73,12 @@ final class Kriging {
   private void fit(Piece piece) {
     Workers.checkCancelled();
     int[] lengths = piece.box().shape().lengths();
-    float[] values = new float[piece.box().count()];
-    float[] fit = new float[values.length];
-    float[] known = new float[values.length];
-    canvas.view(canvas.estimate).read(piece.box(), Buffer.wrap(fit));
-    piece
-        .box()
-        .forEachRun(
-            grid.layout,
-            (offset, at, count) -> {
-              for (int i = at, entry = (int) offset; i < at + count; i++, entry++) {
-                known[i] = Kind.isUsable(canvas.kinds[entry]) ? 1 : 0;
-                values[i] = known[i] > 0 ? canvas.observed[entry] : 0;
-              }
-            });
+    float[] values = canvas.read(canvas.observed, piece.box());
+    float[] fit = canvas.read(canvas.estimate, piece.box());
+    float[] known = canvas.usable(piece.box());
+    for (int i = 0; i < values.length; i++) {
+      values[i] = known[i] > 0 ? values[i] : 0;
+    }
     float share = Fibres.mean(known);
     if (share > 0 && share < 1) {
       var solver = new WideSolver(WideSpectrum.cosines(lengths), known);

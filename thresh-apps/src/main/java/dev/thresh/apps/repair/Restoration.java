@@ -71,7 +71,7 @@ final class Restoration {
   Repaired run(Box counted, DoubleConsumer listener, boolean denoising) {
     float[] smoothed = global ? fitLowRank(denoising) : null;
     local &= holes.knownShare() > LEAST_KNOWN || canvas.has(Kind.WILD);
-    fill(listener);
+    fill(listener, denoising);
     heldOut.rejoin();
     double[] predictions = heldOut.read(canvas.estimate);
     doubtFills(predictions);
@@ -116,13 +116,13 @@ final class Restoration {
     return denoising && !local && !blind ? lowRank.denoise() : null;
   }
 
-  private void fill(DoubleConsumer listener) {
+  private void fill(DoubleConsumer listener, boolean denoising) {
     boolean wide = holes.exist() && (global || grid.orderedAxes() == 1);
     guess(wide);
     // The local fill has seen the held-out entries by its end, so the wide one starts before it.
     float[] start = wide && local ? canvas.estimate.clone() : canvas.estimate;
     if (local) {
-      predictLocally(listener);
+      predictLocally(listener, denoising);
     }
     if (wide) {
       heldOut.rejoin();
@@ -183,9 +183,9 @@ final class Restoration {
   }
 
   /** Runs the rounds, and leaves in the estimate what they predicted for held-out entries. */
-  private void predictLocally(DoubleConsumer listener) {
+  private void predictLocally(DoubleConsumer listener, boolean denoising) {
     var local = new Rounds(canvas, range, listener, heldOut, 1 - holes.knownShare());
-    settled = local.run();
+    settled = local.run(denoising);
     double[] predictions = heldOut.read(canvas.estimate);
     heldOut.rejoin();
     local.conclude(heldOut.isEmpty() ? 0 : Rounds.REJOINING);

@@ -57,6 +57,9 @@ final class Rounds {
   /** After so many rounds that share grows with their number. */
   private static final double PATIENCE = 12;
 
+  /** A smaller share of gaps is filled well enough for denoising with no rounds of its own. */
+  private static final double FEW_GAPS = 0.02;
+
   /** The rounds that entries need after they were held out. */
   static final int REJOINING = 2;
 
@@ -86,6 +89,7 @@ final class Rounds {
   private double deviation;
   private double fall = 1;
   private double growth;
+  private boolean rough;
 
   private Clusters clusters = Clusters.UNDECIDED;
 
@@ -103,14 +107,18 @@ final class Rounds {
     beliefs = new Beliefs(grid, range, new Census(canvas, spikes), Stage.PREVIEW, clusters, floor);
   }
 
-  /** Runs from the fills in the estimate, and returns whether it settled. */
-  boolean run() {
+  /**
+   * Runs from the fills in the estimate, and returns whether it settled.
+   *
+   * @param denoising whether new values need no more accuracy than the noise leaves the old ones
+   */
+  boolean run(boolean denoising) {
+    rough = denoising;
     canvas.inParallel(this::start);
     Flattening.apply(canvas);
     while (round < MIN_STAGE || (round < MAX_FIRST_STAGE && isFindingOutliers())) {
       measureFills();
       play(Stage.COSINES, false);
-
       caution = Math.max(FIRST_CAUTION, START_CAUTION * Math.pow(FIRST_DECAY, round));
     }
     boolean settled = false;
@@ -119,14 +127,20 @@ final class Rounds {
       caution = Math.max(SECOND_CAUTION, caution * SECOND_DECAY);
       play(Stage.LEARNED, false);
       errors[played] = measureFills();
-      settled =
-          played < MIN_STAGE
-              ? played > 1 && heldOut.isEmpty() && Math.abs(fall) < STALLED
-              : fall < SECOND_FALL
-                  && errors[played]
-                      >= (1 - HELD_OUT_FALL * Math.max(1, played / PATIENCE)) * errors[played - 3];
+      settled = fall < SECOND_FALL && isPolished(played, errors);
     }
     return settled;
+  }
+
+  private boolean isPolished(int played, double[] errors) {
+    if (rough && missing < FEW_GAPS) {
+      return true;
+    }
+    if (played < MIN_STAGE) {
+      return played > 1 && heldOut.isEmpty() && Math.abs(fall) < STALLED;
+    }
+    double least = HELD_OUT_FALL * Math.max(1, played / PATIENCE);
+    return errors[played] >= (1 - least) * errors[played - 3];
   }
 
   /** Plays some more rounds, and a last one that leaves its verdicts in the canvas's kinds. */
@@ -166,7 +180,7 @@ final class Rounds {
     float noise =
         (float) (round == 0 ? FIRST_NOISE : caution * Math.max(deviation - floor, deviation / 5));
     // The edges of a window are predicted worse, which matters once the rest is accurate.
-    int cuttings = last || (learn && caution <= SECOND_CAUTION) ? 2 : 1;
+    int cuttings = !rough && (last || (learn && caution <= SECOND_CAUTION)) ? 2 : 1;
     Matrix components = predictor.predict(round, cuttings, learn, noise);
     float leverage = meanLeverage();
     if (round == 0) {

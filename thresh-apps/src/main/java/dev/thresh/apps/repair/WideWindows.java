@@ -137,10 +137,10 @@ final class WideWindows {
     }
     WideSpectrum.Role[] roles = new WideSpectrum.Role[shape.order()];
     Arrays.setAll(roles, mode -> role(mode, shape.length(mode), count));
-    float[] spread = new float[values.length];
-    if (canvas.spread.length > 0) {
-      canvas.view(canvas.spread).read(piece.box(), Buffer.wrap(spread));
-    }
+    float[] spread =
+        canvas.spread.length > 0
+            ? canvas.read(canvas.spread, piece.box())
+            : new float[values.length];
     float[] scales = scales(shape, roles, values, fit, known);
     for (int i = 0; i < values.length; i++) {
       values[i] /= scales[i];
