@@ -23,7 +23,7 @@ final class Flattening {
   private Flattening(Canvas canvas) {
     this.canvas = canvas;
     grid = canvas.grid;
-    spikes = new Spikes(canvas);
+    spikes = new Spikes(canvas, false);
     strides = grid.orderedStrides(2);
   }
 

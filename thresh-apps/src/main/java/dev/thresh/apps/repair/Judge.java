@@ -49,7 +49,7 @@ final class Judge {
     strip = new Strip(grid.channels);
     localVariance = new LocalVariance(canvas, strip);
     neighbours = new Neighbours(canvas, strip);
-    spikes = new Spikes(canvas);
+    spikes = new Spikes(canvas, true);
     posterior = new Posterior(strip);
   }
 

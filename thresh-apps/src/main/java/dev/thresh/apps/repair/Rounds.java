@@ -101,7 +101,7 @@ final class Rounds {
     this.range = range;
     this.listener = listener;
     grid = canvas.grid;
-    spikes = new Spikes(canvas);
+    spikes = new Spikes(canvas, true);
     predictor = new Predictor(canvas);
     judges = new Pool<>(() -> new Judge(canvas, range));
     beliefs = new Beliefs(grid, range, new Census(canvas, spikes), Stage.PREVIEW, clusters, floor);

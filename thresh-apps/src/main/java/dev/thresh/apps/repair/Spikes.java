@@ -17,13 +17,14 @@ final class Spikes {
   /** Those offsets, and in a stack the same in the two planes that cut across its frames. */
   private final int[][] planes;
 
-  Spikes(Canvas canvas) {
+  /** With {@code tracks}, an entry of a stack is also compared in the planes across its frames. */
+  Spikes(Canvas canvas, boolean tracks) {
     this.canvas = canvas;
     grid = canvas.grid;
     int[] strides = grid.orderedStrides(2);
     offsets = Grid.ring(strides);
     int third = 0;
-    for (int axis = 0; axis < grid.axes() && strides.length > 1; axis++) {
+    for (int axis = 0; axis < grid.axes() && tracks && strides.length > 1; axis++) {
       int stride = grid.stride(axis);
       third = stride == strides[0] || stride == strides[1] ? third : stride;
     }
