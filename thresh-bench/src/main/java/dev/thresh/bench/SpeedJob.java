@@ -1,5 +1,6 @@
 package dev.thresh.bench;
 
+import dev.thresh.apps.events.Events;
 import dev.thresh.apps.faces.FaceList;
 import dev.thresh.apps.faces.FaceTrainer;
 import dev.thresh.apps.faces.LabelledFace;
@@ -8,6 +9,8 @@ import dev.thresh.apps.foreground.ForegroundStream;
 import dev.thresh.apps.repair.Repair;
 import dev.thresh.io.Frame;
 import dev.thresh.io.ModelFile;
+import dev.thresh.io.ReadOptions;
+import dev.thresh.io.calendar.TimeTable;
 import dev.thresh.io.picture.Pictures;
 import dev.thresh.io.table.CsvWriter;
 import dev.thresh.linalg.Precision;
@@ -30,10 +33,12 @@ import dev.thresh.tensor.Tensor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 
 /** What {@link Speed} times: every method and application. */
 enum SpeedJob {
@@ -46,6 +51,8 @@ enum SpeedJob {
   TSVD,
   PROJECT,
   REPAIR,
+  DENOISE,
+  EVENTS,
   FOREGROUND,
   FACES;
 
@@ -75,15 +82,15 @@ enum SpeedJob {
       case TSVD -> shape.order() == 3;
       case CP -> input != SpeedInput.DECAYING_LARGE;
       // The applications compute in single precision, whatever the input's type.
-      case REPAIR -> precision == Precision.SINGLE;
-      case FOREGROUND, FACES -> input.isFilm() && precision == Precision.SINGLE;
+      case REPAIR, DENOISE -> precision == Precision.SINGLE;
+      case EVENTS, FOREGROUND, FACES -> input.isFilm() && precision == Precision.SINGLE;
       default -> true;
     };
   }
 
   /** The name to give the command's output. */
   String output() {
-    return this == REPAIR ? "out.npy" : this == FACES ? "out.npz" : "out";
+    return this == REPAIR || this == DENOISE ? "out.npy" : this == FACES ? "out.npz" : "out";
   }
 
   Prepared prepare(SpeedInput input, Precision precision, Path folder) throws IOException {
@@ -107,6 +114,14 @@ enum SpeedJob {
               threads -> Repair.defaults().withThreads(threads).repair(data),
               "repair",
               file.toString());
+      case DENOISE ->
+          once(
+              data,
+              threads -> Repair.defaults().withDenoising(true).withThreads(threads).repair(data),
+              "repair",
+              file.toString(),
+              "--denoise");
+      case EVENTS -> listing(data, folder.resolve("hours.csv"));
       case FOREGROUND -> separating(data, folder.resolve("frames"));
       case FACES -> training(data, folder.resolve("frames"));
     };
@@ -151,6 +166,31 @@ enum SpeedJob {
         file.toString(),
         "--sample-mode",
         "0",
+        "--no-report");
+  }
+
+  /** Each fibre along the last mode is an hour's row of a table, around a daily rhythm. */
+  private static Prepared listing(Tensor data, Path file) throws IOException {
+    int columns = data.shape().length(2);
+    double[] values = data.toArray();
+    try (var csv = new CsvWriter(file)) {
+      csv.row(IntStream.rangeClosed(0, columns).mapToObj(i -> i == 0 ? "time" : "s" + i).toArray());
+      for (int hour = 0; hour < values.length / columns; hour++) {
+        Object[] row = new Object[1 + columns];
+        row[0] = LocalDateTime.of(2020, 1, 1, 0, 0).plusHours(hour).toString();
+        for (int column = 0; column < columns; column++) {
+          double rhythm = 200 + 100 * Math.sin(2 * Math.PI * hour / 24 + column);
+          row[1 + column] = Math.round(rhythm + values[hour * columns + column]);
+        }
+        csv.row(row);
+      }
+    }
+    TimeTable table = TimeTable.read(file, ReadOptions.defaults());
+    return once(
+        data,
+        threads -> Events.defaults().withThreads(threads).find(table),
+        "events",
+        file.toString(),
         "--no-report");
   }
 
