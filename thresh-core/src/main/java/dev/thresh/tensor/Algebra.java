@@ -86,7 +86,7 @@ public record Algebra(Workers workers) {
     var from = new Unfolding(shape, mode, width);
     var to = new Unfolding(product.shape(), mode, width);
     int lanes = lanes(larger, from);
-    Buffer target = product == tensor ? null : entries(product, to, precision);
+    Buffer target = product.equals(tensor) ? null : entries(product, to, precision);
     workers.forEach(
         lanes,
         lane -> {
