@@ -10,6 +10,7 @@ import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -38,6 +39,17 @@ final class LowRankPart {
   private static final double TAIL_POWER = 4;
 
   private static final float LEAST_CUTOFF = 4;
+
+  /** So many entries are gathered if they share slices this many times as often as by chance. */
+  private static final int MIN_GATHERED = 30;
+
+  private static final double GATHERING = 2;
+
+  /** A fit that never came to rest may lack several components, which gather less. */
+  private static final double UNFINISHED_GATHERING = 1.3;
+
+  /** No component of the data lies this many ranges out. */
+  private static final float ABSURD = 32;
 
   /** Residuals of neighbours whose signs correlate this much are worth predicting locally. */
   private static final double CORRELATED = 0.35;
@@ -179,14 +191,35 @@ final class LowRankPart {
           spareOddSlices(convicted, axis);
         }
       }
-      convicted.stream().forEach(canvas::forget);
+      boolean component = isGathered(convicted);
+      convicted.stream()
+          .filter(entry -> !component || Math.abs(canvas.observed[entry]) > ABSURD)
+          .forEach(canvas::forget);
     }
+  }
+
+  /** Entries that share a few slices of every mode are a sparse component that the fit missed. */
+  private boolean isGathered(BitSet entries) {
+    double count = entries.cardinality();
+    double gathering = doubts(Doubt.Kind.UNFINISHED) ? UNFINISHED_GATHERING : GATHERING;
+    boolean gathered = count >= MIN_GATHERED && grid.axes() > 1;
+    for (int axis = 0; axis < grid.axes() && gathered; axis++) {
+      double pairs =
+          Arrays.stream(countBySlice(entries, axis)).mapToDouble(n -> n * (n - 1.0)).sum();
+      gathered = pairs * grid.length(axis) > gathering * count * (count - 1);
+    }
+    return gathered;
+  }
+
+  private int[] countBySlice(BitSet entries, int axis) {
+    int[] counts = new int[grid.length(axis)];
+    entries.stream().forEach(entry -> counts[grid.coordinate(entry, axis)]++);
+    return counts;
   }
 
   /** A slice that mostly disagrees is a sample of another kind, and nothing could replace it. */
   private void spareOddSlices(BitSet convicted, int axis) {
-    int[] counts = new int[grid.length(axis)];
-    convicted.stream().forEach(entry -> counts[grid.coordinate(entry, axis)]++);
+    int[] counts = countBySlice(convicted, axis);
     for (int entry : convicted.stream().toArray()) {
       convicted.set(entry, 2 * counts[grid.coordinate(entry, axis)] <= grid.fibres(axis));
     }

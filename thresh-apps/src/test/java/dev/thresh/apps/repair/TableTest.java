@@ -42,6 +42,24 @@ class TableTest {
   }
 
   @Test
+  void sparseComponentsAreNotTakenForDamage() {
+    double[] loadings =
+        random.doubles(5 * 75).map(draw -> draw < 0.3 ? random.nextExponential() : 0).toArray();
+    Tensor table =
+        tabulate(
+            SHAPE,
+            i ->
+                IntStream.range(0, 5)
+                    .map(r -> 75 * r)
+                    .mapToDouble(r ->
+                        loadings[r + i / 750]
+                            * loadings[r + 20 + i / 30 % 25]
+                            * loadings[r + 45 + i % 30])
+                    .sum());
+    assertThat(Repair.defaults().repair(table).replaced()).isLessThan(15);
+  }
+
+  @Test
   void fillsOfNoiseAreDoubted() {
     Tensor table = tabulate(Shape.of(300, 12), i -> i % 7 == 0 ? Double.NaN : draw("uniform"));
     assertThat(Repair.defaults().repair(table).doubts())
