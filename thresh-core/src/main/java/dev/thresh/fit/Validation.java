@@ -27,6 +27,9 @@ final class Validation<M extends Model> {
 
   static final int MANY = 100;
 
+  /** With fewer parameters an inlier, a direction too many costs little. */
+  private static final double ROOMY = 0.08;
+
   /**
    * A fit gives way to an earlier one if it is worse by so many standard errors, and nats an entry.
    */
@@ -54,7 +57,8 @@ final class Validation<M extends Model> {
     best = gain > 0 ? fit : best;
     boolean pays = gain > Math.max(1, fit.directions() - directions) * worthwhile;
     boolean grows = fit.leverage().parameters() >= (1 + LEAST_GROWTH) * parameters;
-    broadRises = gain > BROAD ? broadRises + 1 : 0;
+    boolean roomy = fit.leverage().parameters() < ROOMY * fit.misfit().weight();
+    broadRises = gain > BROAD && roomy ? broadRises + 1 : 0;
     idle = pays ? 0 : idle + 1;
     parameters = fit.leverage().parameters();
     directions = fit.directions();

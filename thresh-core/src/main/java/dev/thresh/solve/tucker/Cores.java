@@ -5,6 +5,7 @@ import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.model.Tucker;
+import dev.thresh.sweep.pass.Blocks;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -46,14 +47,24 @@ final class Cores {
     return new Tucker(resized(model.core(), Shape.of(ranks)), factors);
   }
 
+  /** The entries in a core's corner, row-major, at the start of a new array of some length. */
+  static double[] corner(Tensor core, Shape shape, int length) {
+    double[] values = new double[length];
+    core.read(Box.whole(shape), Buffer.wrap(values));
+    return values;
+  }
+
   /** Overwrites the entries of a core whose indices another has too. */
   static void setCorner(Tensor core, Tensor corner) {
     int[] common = core.shape().lengths();
     Arrays.setAll(common, mode -> Math.min(common[mode], corner.shape().length(mode)));
     Box box = Box.whole(Shape.of(common));
-    Buffer values = Buffer.zeros(Precision.DOUBLE, box.count());
-    corner.read(box, values);
-    core.write(box, values);
+    Shape tile = box.rowTile(Blocks.TILE_ENTRIES);
+    Buffer values = Buffer.zeros(Precision.DOUBLE, tile.size());
+    for (Box part : box.tiles(tile)) {
+      corner.read(part, values);
+      core.write(part, values);
+    }
   }
 
   /**

@@ -63,21 +63,22 @@ final class TuckerFrame {
     requireRoom(shape);
     Workers workers = algebra.workers();
     List<Lapack.Qr> qrs = workers.map(lengths.length, mode -> Lapack.qr(columns(iterate, mode)));
-    Tensor turned = iterate.core();
+    Tensor turned = Tensor.zeros(ranks, Precision.DOUBLE);
     for (int mode = 0; mode < lengths.length; mode++) {
       int rank = ranks.length(mode);
-      turned = algebra.multiply(turned, qrs.get(mode).r().rows(0, rank).columns(0, rank), mode);
+      Matrix r = qrs.get(mode).r().rows(0, rank).columns(0, rank);
+      algebra.multiply(mode == 0 ? iterate.core() : turned, r, mode, turned);
     }
     bases = new Matrix[lengths.length];
     energies = new double[lengths.length][];
-    Tensor whitened = turned;
+
     List<Lapack.Svd> svds =
         workers.map(
             lengths.length,
-            mode -> Lapack.svd(Cores.eliminate(algebra.gram(whitened, mode), ranks.length(mode))));
+            mode -> Lapack.svd(Cores.eliminate(algebra.gram(turned, mode), ranks.length(mode))));
     for (int mode = 0; mode < lengths.length; mode++) {
       Lapack.Svd svd = svds.get(mode);
-      turned = algebra.multiply(turned, svd.left().transpose(), mode);
+      algebra.multiply(turned, svd.left().transpose(), mode, turned);
       bases[mode] = qrs.get(mode).q();
       active(mode).times(svd.left()).copyTo(active(mode));
       energies[mode] = Arrays.stream(svd.values()).map(value -> value * value).toArray();

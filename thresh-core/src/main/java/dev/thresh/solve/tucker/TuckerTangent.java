@@ -12,6 +12,7 @@ import dev.thresh.model.Tucker;
 import dev.thresh.noise.Leverage;
 import dev.thresh.noise.Misfit;
 import dev.thresh.sweep.Sweeper;
+import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.modes.Separable;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ final class TuckerTangent implements Tangent<Tucker> {
     gain = objective.gain(misfit);
     rowGains = objective.rowGains(misfit);
 
-    double[] estimate = Cores.resized(pull.core, frame.ranks).toArray();
+    double[] estimate = Cores.corner(pull.core, frame.ranks, core.length);
     Arrays.setAll(estimate, i -> core[i] + estimate[i] / gain);
     double load = Math.min(0.5, parameters(null) / misfit.weight());
     double dispersion = objective.shrinks() ? misfit.squares() / misfit.weight() / (1 - load) : 0;
@@ -103,7 +104,8 @@ final class TuckerTangent implements Tangent<Tucker> {
       Matrix total = sums.gradients().total(mode, data.shape());
       gradients.add(total.scaleRows(precisions.mode(mode)).scaleRows(frame.colouring.mode(mode)));
     }
-    Tensor projected = Cores.resized(Tensor.wrap(sums.projected(), probe.shape()), probe.shape());
+    Tensor projected =
+        Tensor.copyOf(Tensor.wrap(sums.projected(), probe.shape()), ElementType.FLOAT64);
     return new Pull(projected, gradients, new Misfit(objective.weighting(), sums.misfit()));
   }
 
@@ -144,8 +146,7 @@ final class TuckerTangent implements Tangent<Tucker> {
   }
 
   private Slope slopeOf(Pull found, double[] coordinates) {
-    double[] downhill =
-        Arrays.copyOf(Cores.resized(found.core, frame.ranks).toArray(), starts[order]);
+    double[] downhill = Cores.corner(found.core, frame.ranks, starts[order]);
     for (int i = 0; i < core.length; i++) {
       downhill[i] -= prior.core[i] * (core[i] + coordinates[i]);
     }
