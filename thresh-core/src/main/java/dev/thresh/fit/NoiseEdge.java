@@ -26,7 +26,10 @@ public final class NoiseEdge {
   /** Takes the residuals as they would be had the model not been fitted to them. */
   public NoiseEdge(Misfit misfit, Leverage leverage) {
 
-    double floor = misfit.weighting().noise().floor();
+    // A model that stays within half a step, as that of rare counts does, is not what was rounded.
+    double[] levels = misfit.levels();
+    double rounding = misfit.weighting().noise().floor();
+    double floor = Descent.dot(levels, levels) > 3 * rounding * levels.length ? rounding : 0;
     dispersion = Math.max(leverage.dispersion(misfit), PATTERNED * floor);
     squares = misfit.squares();
     pattern = 2 * floor > leverage.dispersion(misfit) ? UNDITHERED * floor * misfit.weight() : 0;

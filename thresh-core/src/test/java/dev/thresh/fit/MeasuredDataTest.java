@@ -71,6 +71,19 @@ class MeasuredDataTest {
   }
 
   @Test
+  void rareEventsAreNotTakenForRoundingErrors() {
+    Shape shape = Shape.of(90, 90, 90);
+    double[] rates = planted.tucker(shape, 2, 2, 2).toArray();
+    Arrays.setAll(rates, i -> Math.clamp(0.12 + 0.03 * rates[i], 0, 1));
+    double[] events =
+        Arrays.stream(rates).map(rate -> random.nextDouble() < rate ? 1 : 0).toArray();
+    Tensor found =
+        RobustTucker.defaults().decompose(Tensor.wrap(events, shape.lengths())).lowRank();
+    // The best constant is 24% off.
+    assertThat(Planted.error(Tensor.wrap(rates, shape.lengths()), found)).isLessThan(0.15);
+  }
+
+  @Test
   void aQuietStationsSurgeLeadsAndABusyStationDoesNot() {
     Tensor data = counts(DAYS);
     data.set(80, 9, 2, 12);
