@@ -27,6 +27,7 @@ class RecoveryTest {
     "120355, a curve that the slices' factors would undo",
     "200823, true extremes under spikes",
     "130379, a component that the slices' variances would hide",
+    "150818, the same under rounding",
     "200183, rounding errors that follow the signal",
     "203651, spikes in a short row, which is not noisy",
     "90460, an exact fit with a direction left over"

@@ -45,6 +45,8 @@ final class Restarts<M extends Model> {
    */
   private static final double UNEVEN = 1;
 
+  private static final double EVEN = 0.25;
+
   /**
    * The energy of a step from noise alone is within this factor of its mean, with so many
    * parameters.
@@ -163,13 +165,16 @@ final class Restarts<M extends Model> {
         .isPresent();
   }
 
-  /** A score test: outliers that fall at random move the model no more than noise would. */
+  /**
+   * A score test: outliers that fall at random move the model no more than noise would. It cannot
+   * see a new component, so it is trusted only where nothing hints at one.
+   */
   private boolean pulls(NoiseEstimate hot) {
     Fit<M> fit = best.fit();
     if (fit.leverage().parameters() < TESTABLE
         || fit.noise().isExact()
         || isClustered()
-        || isUneven()) {
+        || fit.noise().unevenness() > EVEN) {
       return true;
     }
     Tangent<M> tangent =
