@@ -3,6 +3,7 @@ package dev.thresh.fit;
 import dev.thresh.model.Model;
 import dev.thresh.noise.Observations;
 import dev.thresh.tensor.Algebra;
+import dev.thresh.tensor.modes.Separable;
 import java.util.Optional;
 
 /**
@@ -30,6 +31,9 @@ public interface Iterate<M extends Model> {
   default Optional<Iterate<M>> withoutUnbacked(Observations data, double[] inliers) {
     return Optional.empty();
   }
+
+  /** The iterate with one more direction, which holds a term of rank one. */
+  Iterate<M> plus(Separable term);
 
   /** The model in canonical form, times the unit. */
   M model(double unit, Algebra algebra);

@@ -2,12 +2,15 @@ package dev.thresh.fit;
 
 import dev.thresh.model.Model;
 import dev.thresh.model.StopReason;
+import dev.thresh.model.split.Split;
 import dev.thresh.noise.Leverage;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Weighting;
 import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class Restarts<M extends Model> {
   private static final int MOST_REHEATS = 4;
   private static final int MOST_PRUNINGS = 8;
+
+  /** In deviations: low, since most entries of a sparse term are small. */
+  private static final double CROSS_THRESHOLD = 3;
 
   /** In entries: fitting noise gains 0.3 a parameter, and fitting outliers by force up to 1. */
   private static final double PRICE = 0.5;
@@ -65,19 +71,68 @@ final class Restarts<M extends Model> {
   Restarts(Job job, Attempt<M> first) {
     this.job = job;
     best = first;
-    for (int round = 0; round < MOST_REHEATS && isOpen() && mayHaveLostSignal() && reheat(); ) {
-      round++;
-    }
+    repeat(MOST_REHEATS, () -> best.fit().hasGap() && isClustered() && cool());
+    repeat(MOST_REHEATS, () -> mayHaveLostSignal() && reheat());
     if (isOpen() && isClustered()) {
       Fit<M> fit = best.fit();
       double[] inliers = job.data().standardised(fit.misfit().levels(), fit.noise().noise());
       Arrays.setAll(inliers, slot -> Math.abs(inliers[slot]) < Noise.OUTLIER ? 1 : 0);
       fit.iterate().withoutUnbacked(job.data(), inliers).ifPresent(this::refit);
     }
-    for (int round = 0; round < MOST_PRUNINGS && isOpen() && mayFitOutliers() && pruneFaint(); ) {
+    repeat(MOST_PRUNINGS, () -> mayFitOutliers() && pruneFaint());
+    pruneUntilSupported();
+    repeat(MOST_REHEATS, this::regainSparseTerm);
+  }
+
+  /** Runs a restart for as long as it wins. */
+  private void repeat(int most, BooleanSupplier restart) {
+    for (int round = 0; round < most && isOpen() && restart.getAsBoolean(); ) {
       round++;
     }
-    pruneUntilSupported();
+  }
+
+  /** A slice that the model misses between its inliers and its outliers passes for noisy. */
+  private boolean cool() {
+    Fit<M> fit = best.fit();
+    return fit.noise()
+        .cooled(fit.misfit().levels())
+        .filter(cool -> {
+          var driver = new Driver<>(job, fit.iterate(), cool, fit.misfit().shares());
+          driver.converge(Phase.POLISH);
+          return resume(driver, PRICE, 1);
+        })
+        .isPresent();
+  }
+
+  /** The term's parameters are its loadings that are not zero, however much the model grows. */
+  private boolean regainSparseTerm() {
+    Fit<M> fit = best.fit();
+    int[] ranks = fit.iterate().ranks();
+    if (!fit.isCoherent()
+        || !fit.hasGap()
+        || IntStream.range(0, ranks.length).anyMatch(k -> ranks[k] >= job.limits().most()[k])) {
+      return false;
+    }
+    double unit = job.data().survey().unit();
+    var split =
+        new Split.ByNoise(
+            fit.iterate().model(unit, job.objective().algebra()),
+            fit.noise().noise(),
+            CROSS_THRESHOLD,
+            job.run().precision());
+    return Cross.find(job.objective().data(), split, unit)
+        .filter(term ->
+            resume(
+                new Driver<>(job, fit.iterate().plus(term), fit.noise(), fit.misfit().shares()),
+                0,
+                Cross.loadings(term)))
+        .isPresent();
+  }
+
+  /** Ends a restart that changed so little that the entries need not be held out again. */
+  private boolean resume(Driver<M> driver, double price, double margin) {
+    StopReason reason = driver.converge(job.limits().given() ? Phase.KEEP : Phase.PRUNE);
+    return challenge(new Attempt<>(driver.fit(), reason, best.heldOut()), price, margin);
   }
 
   private void pruneUntilSupported() {
@@ -193,7 +248,7 @@ final class Restarts<M extends Model> {
     var wide = new Driver<>(job.upTo(more, false), fit.iterate(), hot, shares);
     wide.convergeRoughly(Phase.HOT);
     var driver = new Driver<>(job, wide.fit().iterate(), hot.holdingOut(true), shares);
-    return challenge(Attempt.of(job, driver), PRICE);
+    return challenge(Attempt.of(job, driver), PRICE, 1);
   }
 
   /** A bounded loss hardly sees a faint direction that is real, but the likelihood does. */
@@ -226,14 +281,15 @@ final class Restarts<M extends Model> {
     var driver =
         new Driver<>(job, smaller, job.tolerance().floored(wider).holdingOut(true), shares);
     driver.converge(Phase.PRUNE);
-    return challenge(Attempt.of(job, driver), PRICE_IF_FORCED);
+    return challenge(Attempt.of(job, driver), PRICE_IF_FORCED, 1);
   }
 
-  private boolean challenge(Attempt<M> rival, double price) {
+  /** The rival must win by a margin, in entries. */
+  private boolean challenge(Attempt<M> rival, double price, double margin) {
     cutShort = rival.reason() == StopReason.ITERATION_LIMIT;
     double theirs = cost(rival, price);
     double ours = cost(best, price);
-    boolean wins = !cutShort && theirs < ours - 1;
+    boolean wins = !cutShort && theirs < ours - margin;
     if (wins) {
       keep(rival);
     }

@@ -47,6 +47,18 @@ public record Leverage(double parameters, Separable slices, Separable rows, doub
     return new Leverage(parameters, slices, rows, bound);
   }
 
+  /** Without so many parameters, which lie on each mode's slices in these proportions. */
+  public Leverage less(double count, Separable proportions) {
+    Shape shape = rows.shape();
+    double[] totals = new double[shape.order()];
+    Arrays.setAll(totals, mode -> Arrays.stream(proportions.mode(mode)).sum() + 1e-300);
+    Separable left =
+        Separable.of(
+            shape,
+            (k, i) -> Math.max(0, slices.get(k, i) - count * proportions.get(k, i) / totals[k]));
+    return new Leverage(Math.max(0, parameters - count), left, rows, bound);
+  }
+
   /** Weights that bring each slice of more than the mean leverage down to it (Mallows). */
   public Separable levelling() {
     return Separable.ofModes(

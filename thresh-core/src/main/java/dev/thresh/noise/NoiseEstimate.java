@@ -6,6 +6,7 @@ import dev.thresh.sweep.summary.Magnitudes;
 import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * The noise model during a fit, where it describes left-out residuals: the noise and the model's
@@ -18,6 +19,8 @@ public final class NoiseEstimate {
   private static final double FIRST_CUTOFF = 3;
 
   private static final double PATCH_CUTOFF = 2;
+
+  private static final double LOUD = 100;
 
   /** The cutoff keeps so many roots of the mean leverage of itself, up to this share. */
   private static final double PATIENCE = 3;
@@ -263,6 +266,30 @@ public final class NoiseEstimate {
     Weighting next = weighting.with(hot, precisions, cutoff().at(FIRST_CUTOFF)).holdingOut(0);
     return Optional.of(
         new NoiseEstimate(data, next, Separable.ones(data.shape()), data.variances(levels, hot)));
+  }
+
+  /**
+   * With the variance of each slice that is {@link #LOUD} times the usual one divided by that, if
+   * there is any.
+   */
+  public Optional<NoiseEstimate> cooled(double[] levels) {
+    Separable slices = noise().slices();
+    Separable cooling =
+        Separable.ofModes(
+            data.shape().order(),
+            mode -> {
+              double loud = LOUD * SliceVariances.middle(slices.mode(mode));
+              return Arrays.stream(slices.mode(mode)).map(s -> s > loud ? 1 / LOUD : 1).toArray();
+            });
+    if (IntStream.range(0, data.shape().order())
+        .allMatch(mode -> Arrays.stream(cooling.mode(mode)).allMatch(factor -> factor == 1))) {
+      return Optional.empty();
+    }
+    Noise n = noise();
+    var cool = new Noise(n.unit(), slices.times(cooling), n.curve(), n.floor(), n.rounding());
+    Separable precisions = weighting.precisions().times(cooling.inverse());
+    Weighting next = weighting.with(cool, precisions, cutoff().at(FIRST_CUTOFF));
+    return Optional.of(new NoiseEstimate(data, next, byLevel, data.variances(levels, cool)));
   }
 
   /** The weights under which fits are compared: these, about 0 and on all the entries. */

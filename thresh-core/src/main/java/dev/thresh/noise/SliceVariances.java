@@ -87,7 +87,7 @@ final class SliceVariances {
   }
 
   /** The median of up to a few hundred of the values. */
-  private static double middle(double[] values) {
+  static double middle(double[] values) {
     double[] some = new double[Math.min(values.length, 255)];
     Arrays.setAll(some, i -> values[(int) ((long) i * values.length / some.length)]);
     return Selection.select(some, some.length, some.length / 2);

@@ -4,10 +4,13 @@ import dev.thresh.fit.Descent;
 import dev.thresh.fit.Iterate;
 import dev.thresh.fit.Objective;
 import dev.thresh.fit.Tangent;
+import dev.thresh.linalg.Buffer;
+import dev.thresh.linalg.Matrix;
 import dev.thresh.model.Cp;
 import dev.thresh.noise.Observations;
 import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -73,6 +76,14 @@ record CpIterate(CpFactors factors, CpFactors candidates, boolean nonnegative, l
     return backed.rank() == factors.rank()
         ? Optional.empty()
         : Optional.of(new CpIterate(backed, candidates, nonnegative, seed, age));
+  }
+
+  @Override
+  public CpIterate plus(Separable term) {
+    CpFactors added =
+        CpFactors.of(
+            factors.order(), k -> Matrix.of(Buffer.wrap(term.mode(k)), term.mode(k).length, 1));
+    return with(factors.join(nonnegative ? added.positivePart() : added));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.thresh.solve.tucker;
 
 import dev.thresh.fit.Iterate;
 import dev.thresh.fit.Objective;
+import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Tucker;
@@ -9,6 +10,7 @@ import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
+import dev.thresh.tensor.modes.Separable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -57,6 +59,24 @@ record TuckerIterate(Tensor core, List<Matrix> factors, Spares spares) implement
   @Override
   public TuckerTangent linearise(Objective objective, boolean searching) {
     return new TuckerTangent(objective, new TuckerFrame(this, objective, searching));
+  }
+
+  @Override
+  public TuckerIterate plus(Separable term) {
+
+    int[] ranks = ranks();
+    Arrays.setAll(ranks, mode -> ranks[mode] + 1);
+    Tensor larger = Cores.resized(core, Shape.of(ranks));
+    larger.set(1, ranks());
+    List<Matrix> wider = new ArrayList<>();
+    for (int mode = 0; mode < ranks.length; mode++) {
+      Matrix factor = Matrix.zeros(Precision.DOUBLE, factors.get(mode).rows(), ranks[mode]);
+      factors.get(mode).copyTo(factor.columns(0, ranks[mode] - 1));
+      Matrix.of(Buffer.wrap(term.mode(mode)), factor.rows(), 1)
+          .copyTo(factor.columns(ranks[mode] - 1, ranks[mode]));
+      wider.add(factor);
+    }
+    return new TuckerIterate(larger, wider, spares);
   }
 
   @Override

@@ -36,6 +36,7 @@ final class TuckerTangent implements Tangent<Tucker> {
   private final double[] core;
   private final Pull pull;
   private final TuckerPrior prior;
+  private final RowMean[] means;
   private final Leverage leverage;
   private final Slope slope;
 
@@ -70,12 +71,19 @@ final class TuckerTangent implements Tangent<Tucker> {
     double dispersion = objective.shrinks() ? misfit.squares() / misfit.weight() / (1 - load) : 0;
     prior = new TuckerPrior(frame, estimate, dispersion);
     Separable rows = Separable.ofModes(order, mode -> frame.active(mode).squaredRowNorms());
-    leverage =
+    Leverage plain =
         Leverage.of(
             parameters(prior),
             rows,
             frame.ranks.lengths(),
             mode -> Arrays.stream(rows.mode(mode)).max().orElseThrow());
+    means = new RowMean[order];
+    for (int mode = 0; mode < order; mode++) {
+      Matrix gradient = pull.factors.get(mode).columns(0, frame.ranks.length(mode));
+      means[mode] = new RowMean(frame, mode, gradient, gain, dispersion);
+      plain = means[mode].lowered(plain);
+    }
+    leverage = plain;
     slope = slopeOf(pull, new double[starts[order]]);
     curvatures = new double[order][];
     Arrays.setAll(curvatures, this::curvatures);
@@ -155,6 +163,7 @@ final class TuckerTangent implements Tangent<Tucker> {
       found.factors.get(mode).columns(0, gradient.columns()).copyTo(gradient);
       Matrix held = factorAt(coordinates, 1, mode).scaleColumns(prior.columns[mode]);
       gradient.add(-1, held.scaleRows(priorShares(mode)));
+      means[mode].pull(part(coordinates, mode), gradient);
       project(gradient, mode);
     }
     return new Slope(downhill, found.misfit);
@@ -202,12 +211,15 @@ final class TuckerTangent implements Tangent<Tucker> {
       double[] shares = priorShares(mode);
       double[] curvature = curvatures[mode];
       double[] held = prior.columns[mode];
-      for (int row = 0, at = starts[mode]; row < shares.length; row++) {
+      double[] own = new double[curvature.length];
+      for (int row = 0, at = starts[mode]; row < shares.length; row++, at += own.length) {
         double rowGain = rowGains.get(mode, row);
         double extra = Math.max(0, shares[row] - 1);
-        for (int j = 0; j < curvature.length; j++) {
-          step[at++] /= rowGain * curvature[j] + extra * held[j];
+        for (int j = 0; j < own.length; j++) {
+          own[j] = rowGain * curvature[j] + extra * held[j];
+          step[at + j] /= own[j];
         }
+        means[mode].restrain(step, at, own);
       }
       project(part(step, mode), mode);
     }
