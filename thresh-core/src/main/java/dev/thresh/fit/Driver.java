@@ -198,7 +198,8 @@ final class Driver<M extends Model> {
     leap = null;
     for (int tries = 1; ; tries++) {
       Tangent<M> tangent =
-          job.linearise(iterate, noise.weighting(), shares, withCandidates, pace.change());
+          job.resolving(noise)
+              .linearise(iterate, noise.weighting(), shares, withCandidates, pace.change());
       if (last == null
           || tries > SHORTENINGS
           || !run.hasIterationsLeft()

@@ -20,6 +20,7 @@ import java.util.Arrays;
  *
  * @param shares the separable part of the robust weights, as last measured
  * @param shrinks whether there is a prior
+ * @param modelPrecision that of products with the model's own parts, between sweeps
  */
 public record Objective(
     Sweeper data,
@@ -27,6 +28,7 @@ public record Objective(
     Separable shares,
     boolean shrinks,
     Workspaces workspaces,
+    Precision modelPrecision,
     Algebra algebra) {
   /** Before any sweep, when all that is known of the weights is where the gaps are. */
   public static Objective start(
@@ -34,7 +36,13 @@ public record Objective(
     Separable shares = Misfit.shares(data.shape(), survey::finite, (double) survey.finite());
     var algebra = new Algebra(run.settings().workers());
     return new Objective(
-        data, weighting, shares, shrinks, new Workspaces(run.precision()), algebra);
+        data,
+        weighting,
+        shares,
+        shrinks,
+        new Workspaces(run.precision()),
+        Precision.DOUBLE,
+        algebra);
   }
 
   /** The total weight that a sweep found, over that which the shares assumed. */
@@ -60,7 +68,20 @@ public record Objective(
 
   /** The same with other weights. */
   public Objective with(Weighting newWeighting, Separable newShares) {
-    return new Objective(data, newWeighting, newShares, shrinks, workspaces, algebra);
+    return new Objective(
+        data, newWeighting, newShares, shrinks, workspaces, modelPrecision, algebra);
+  }
+
+  /** The same with all its products in single precision. */
+  Objective inSinglePrecision() {
+    return new Objective(
+        data,
+        weighting,
+        shares,
+        shrinks,
+        workspaces.in(Precision.SINGLE),
+        Precision.SINGLE,
+        algebra);
   }
 
   /** The arithmetic of the sweeps. */

@@ -1,5 +1,6 @@
 package dev.thresh.noise;
 
+import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.kernel.NoiseKernels.Curve;
 import dev.thresh.linalg.kernel.NoiseKernels.Cutoff;
 import dev.thresh.sweep.summary.Magnitudes;
@@ -21,6 +22,9 @@ public final class NoiseEstimate {
   private static final double PATCH_CUTOFF = 2;
 
   private static final double LOUD = 100;
+
+  /** In deviations: a root mean square rounding that leaves room for entries far above it. */
+  private static final double DROWNED = 2e-3;
 
   /** The cutoff keeps so many roots of the mean leverage of itself, up to this share. */
   private static final double PATIENCE = 3;
@@ -233,6 +237,16 @@ public final class NoiseEstimate {
     Weighting next = cutoff().steep() ? update.uniform() : update.full(stalled, spent);
     return new NoiseEstimate(
         data, next, update.byLevel(), data.variances(misfit.levels(), next.noise()));
+  }
+
+  /** Whether the quietest slices' noise is far above the rounding of entries like the sample's. */
+  public boolean drowns(Precision precision) {
+    double quietest = noise().curve().constant();
+    for (int mode = 0; mode < data.shape().order(); mode++) {
+      quietest *= Arrays.stream(noise().slices().mode(mode)).min().orElseThrow();
+    }
+    double ratio = data.mean(slot -> Math.pow(data.values[slot], 2) / variances[slot]);
+    return quietest > 1e-20 && Math.sqrt(ratio) * precision.epsilon() < DROWNED;
   }
 
   /** The standard deviation of the logarithm of the variance. */

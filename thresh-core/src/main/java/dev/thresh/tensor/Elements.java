@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 record Elements(
     MemorySegment memory, ElementType type, ByteOrder byteOrder, @Nullable Buffer array) {
   /** Staging arrays of this length stay in the first-level cache. */
-  private static final int STAGE = 2048;
+  static final int STAGE = 2048;
 
   static Elements of(MemorySegment memory, ElementType type, ByteOrder byteOrder) {
     Object base = memory.heapBase().orElse(null);

@@ -17,10 +17,13 @@ record Scaled(TensorSource data, double factor) implements TensorSource {
   @Override
   public void read(long offset, Buffer into, int at, int count) {
     // Scaling before rounding lets single precision take doubles of any magnitude.
-    Buffer wide = Buffer.wrap(new double[count]);
-    data.read(offset, wide, 0, count);
-    wide.scale(factor, count);
-    wide.copyTo(0, into, at, count);
+    Buffer wide = Buffer.wrap(new double[Math.min(count, Elements.STAGE)]);
+    for (int done = 0; done < count; done += wide.length()) {
+      int length = Math.min(wide.length(), count - done);
+      data.read(offset + done, wide, 0, length);
+      wide.scale(factor, length);
+      wide.copyTo(0, into, at + done, length);
+    }
   }
 
   @Override

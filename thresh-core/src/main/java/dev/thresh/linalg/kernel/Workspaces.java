@@ -12,10 +12,20 @@ public final class Workspaces implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final Precision precision;
-  private final transient Pool<LaneBuffers> pool = new Pool<>(LaneBuffers::new);
+  private final transient Pool<LaneBuffers> pool;
 
   public Workspaces(Precision precision) {
+    this(precision, new Pool<>(LaneBuffers::new));
+  }
+
+  private Workspaces(Precision precision, Pool<LaneBuffers> pool) {
     this.precision = precision;
+    this.pool = pool;
+  }
+
+  /** The same room, lent in another precision. */
+  public Workspaces in(Precision other) {
+    return new Workspaces(other, pool);
   }
 
   /** The precision of the buffers. */

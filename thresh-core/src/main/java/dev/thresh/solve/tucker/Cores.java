@@ -6,6 +6,7 @@ import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.model.Tucker;
 import dev.thresh.sweep.pass.Blocks;
+import dev.thresh.tensor.Algebra;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
@@ -13,7 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Operations on core tensors, which are in double precision. */
+/** Operations on core tensors. */
 final class Cores {
   /** A pivot this far below its diagonal entry is rounding. */
   private static final double DEPENDENT = 1e-14;
@@ -22,7 +23,7 @@ final class Cores {
 
   /** A new core of a shape, with as much of another as fits in its corner and zeros around. */
   static Tensor resized(Tensor core, Shape shape) {
-    Tensor resized = Tensor.zeros(shape, Precision.DOUBLE);
+    Tensor resized = Tensor.zeros(shape, core.type());
     setCorner(resized, core);
     return resized;
   }
@@ -60,11 +61,22 @@ final class Cores {
     Arrays.setAll(common, mode -> Math.min(common[mode], corner.shape().length(mode)));
     Box box = Box.whole(Shape.of(common));
     Shape tile = box.rowTile(Blocks.TILE_ENTRIES);
-    Buffer values = Buffer.zeros(Precision.DOUBLE, tile.size());
+    Buffer values = Buffer.zeros(core.type().precision(), tile.size());
     for (Box part : box.tiles(tile)) {
       corner.read(part, values);
       core.write(part, values);
     }
+  }
+
+  /** Multiplies the last indices of a mode by a square matrix, in place. */
+  static void turnLast(Tensor core, Matrix turn, int mode, Algebra algebra) {
+    int length = core.shape().length(mode);
+    Box last = Box.whole(core.shape()).with(mode, length - turn.rows(), length);
+    Buffer values = Buffer.zeros(core.type().precision(), last.count());
+    core.read(last, values);
+    Tensor part = Tensor.wrap(values, last.shape());
+    algebra.multiply(part, turn, mode, part);
+    core.write(last, values);
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.blas.Blas;
 import dev.thresh.noise.Leverage;
+import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.modes.Separable;
@@ -88,7 +89,8 @@ final class RowMean {
     if (held < LEAST_VARIATION) {
       return leverage;
     }
-    Tensor pattern = frame.algebra.multiply(frame.core, response(), mode);
+    Tensor core = Tensor.copyOf(frame.core, ElementType.FLOAT64);
+    Tensor pattern = frame.algebra.multiply(core, response(), mode);
     Shape shape = frame.whitening.shape();
     Separable shares = Separable.ones(shape);
     for (int other = 0; other < shape.order(); other++) {

@@ -1,5 +1,6 @@
 package dev.thresh.solve.tucker;
 
+import dev.thresh.linalg.Buffer;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.tensor.Shape;
@@ -78,9 +79,9 @@ record Spares(
   /**
    * Adds uniform noise of about this deviation: far cheaper than normal noise, and as good a start.
    */
-  static void jitter(double[] values, int from, int to, double size, SplittableRandom random) {
+  static void jitter(Buffer values, int from, int to, double size, SplittableRandom random) {
     for (int i = from; i < to; i++) {
-      values[i] += size * (4 * random.nextDouble() - 2);
+      values.set(i, values.get(i) + size * (4 * random.nextDouble() - 2));
     }
   }
 }

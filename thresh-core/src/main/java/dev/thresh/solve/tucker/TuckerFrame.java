@@ -8,6 +8,7 @@ import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.blas.Lapack;
 import dev.thresh.memory.Memory;
 import dev.thresh.tensor.Algebra;
+import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.modes.Separable;
@@ -63,11 +64,11 @@ final class TuckerFrame {
     requireRoom(shape);
     Workers workers = algebra.workers();
     List<Lapack.Qr> qrs = workers.map(lengths.length, mode -> Lapack.qr(columns(iterate, mode)));
-    Tensor turned = Tensor.zeros(ranks, Precision.DOUBLE);
+
+    Tensor turned = Tensor.copyOf(iterate.core(), ElementType.of(objective.modelPrecision()));
     for (int mode = 0; mode < lengths.length; mode++) {
       int rank = ranks.length(mode);
-      Matrix r = qrs.get(mode).r().rows(0, rank).columns(0, rank);
-      algebra.multiply(mode == 0 ? iterate.core() : turned, r, mode, turned);
+      algebra.multiply(turned, qrs.get(mode).r().rows(0, rank).columns(0, rank), mode, turned);
     }
     bases = new Matrix[lengths.length];
     energies = new double[lengths.length][];
@@ -109,7 +110,7 @@ final class TuckerFrame {
     columns.scaleRows(whitening.mode(mode));
     SplittableRandom random = spares.random(mode);
     for (int row = 0; known < width && row < factor.rows(); row++) {
-      Spares.jitter(columns.buffer().doubles(), row * width + known, (row + 1) * width, 1, random);
+      Spares.jitter(columns.buffer(), row * width + known, (row + 1) * width, 1, random);
     }
     return columns;
   }
@@ -132,7 +133,7 @@ final class TuckerFrame {
       return core;
     }
     Spares.Seen seen = spares.seen();
-    Tensor around = seen == null ? Tensor.zeros(widths, Precision.DOUBLE) : seen.core();
+    Tensor around = seen == null ? Tensor.zeros(widths, core.type()) : seen.core();
     double weakest = Double.POSITIVE_INFINITY;
     for (int mode = 0; mode < bases.length; mode++) {
       weakest = Math.min(weakest, energies[mode][ranks.length(mode) - 1]);
@@ -141,18 +142,14 @@ final class TuckerFrame {
         around = algebra.multiply(around, bases[mode].transpose().times(before), mode);
       }
     }
-    Cores.setCorner(around, Tensor.zeros(ranks, Precision.DOUBLE));
-    double norm = algebra.norm(around);
+    Buffer values = around.toBuffer(core.type().precision());
+    Tensor probe = Tensor.wrap(values, widths);
+    Cores.setCorner(probe, Tensor.zeros(ranks, core.type()));
+    double norm = algebra.norm(probe);
     double size = FAINT * Math.sqrt(Math.max(weakest, 1e-20 * (1 + energies[0][0])));
-    double[] values = around.toArray();
-    Buffer.wrap(values).scale(norm > 0 ? size / norm : 0, values.length);
-    Spares.jitter(
-        values,
-        0,
-        values.length,
-        JITTER * size / Math.sqrt(values.length),
-        spares.random(bases.length));
-    Tensor probe = Tensor.wrap(values, widths.lengths());
+    int count = values.length();
+    values.scale(norm > 0 ? size / norm : 0, count);
+    Spares.jitter(values, 0, count, JITTER * size / Math.sqrt(count), spares.random(bases.length));
     Cores.setCorner(probe, core);
     return probe;
   }

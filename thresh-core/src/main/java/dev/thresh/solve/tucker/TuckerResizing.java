@@ -59,9 +59,11 @@ final class TuckerResizing {
     this.noise = noise;
     this.algebra = algebra;
     order = frame.ranks.order();
-    Buffer sum = Cores.resized(frame.core, frame.widths).toBuffer(Precision.DOUBLE);
-    sum.add(1 / gain, pull.core().toBuffer(Precision.DOUBLE), sum.length());
+    Precision precision = frame.core.type().precision();
+    Buffer sum = Buffer.zeros(precision, frame.widths.size());
     Tensor estimate = Tensor.wrap(sum, frame.widths);
+    Cores.setCorner(estimate, frame.core);
+    sum.add(1 / gain, pull.core().toBuffer(precision), sum.length());
     energies = new double[order][];
     turns = new Matrix[order];
     for (int mode = 0; mode < order; mode++) {
@@ -193,7 +195,9 @@ final class TuckerResizing {
       Matrix factor = directions[mode].columns(0, ranks[mode]).copy();
       moved.get(mode).columns(0, old).copyTo(factor.columns(0, old));
       if (ranks[mode] > old) {
-        all = algebra.multiply(all, turns[mode].columns(0, ranks[mode]).transpose(), mode);
+        int width = frame.widths.length(mode);
+        Cores.turnLast(
+            all, turns[mode].rows(old, width).columns(old, width).transpose(), mode, algebra);
         // The core now makes the part of the factor's step that lies along the new columns.
         Matrix added = factor.columns(old, ranks[mode]);
         Blas.gemm(

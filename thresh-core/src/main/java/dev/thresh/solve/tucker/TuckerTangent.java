@@ -12,7 +12,6 @@ import dev.thresh.model.Tucker;
 import dev.thresh.noise.Leverage;
 import dev.thresh.noise.Misfit;
 import dev.thresh.sweep.Sweeper;
-import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Tensor;
 import dev.thresh.tensor.modes.Separable;
 import java.util.ArrayList;
@@ -112,8 +111,7 @@ final class TuckerTangent implements Tangent<Tucker> {
       Matrix total = sums.gradients().total(mode, data.shape());
       gradients.add(total.scaleRows(precisions.mode(mode)).scaleRows(frame.colouring.mode(mode)));
     }
-    Tensor projected =
-        Tensor.copyOf(Tensor.wrap(sums.projected(), probe.shape()), ElementType.FLOAT64);
+    Tensor projected = Tensor.wrap(sums.projected(), probe.shape());
     return new Pull(projected, gradients, new Misfit(objective.weighting(), sums.misfit()));
   }
 
