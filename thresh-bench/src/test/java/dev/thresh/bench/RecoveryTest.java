@@ -30,7 +30,10 @@ class RecoveryTest {
     "150818, the same under rounding",
     "200183, rounding errors that follow the signal",
     "203651, spikes in a short row, which is not noisy",
-    "90460, an exact fit with a direction left over"
+    "90460, an exact fit with a direction left over",
+    "570186, a tall table whose columns have their own levels",
+    "570085, sparse terms of a few entries among spikes",
+    "520580, slices that outliers of one sign have captured"
   })
   void hardProblemsAreSolved(long seed, String kind) {
     Problem.Outcome outcome = Recovery.solve(seed, 1, false).getFirst();

@@ -100,7 +100,7 @@ final class Driver<M extends Model> {
     phase = first;
     while (fit == null || run.hasIterationsLeft()) {
       Tangent.Move<M> move = round();
-      boolean annealed = noise.isExact() && noise.cutoff().lag() == 0;
+      boolean annealed = noise.isExact() && (noise.cutoff().lag() == 0 || pace.isNegligible());
       if (annealed && pace.endsWithinTolerance() && !move.resized()) {
         return StopReason.TOLERANCE;
       }
@@ -144,7 +144,7 @@ final class Driver<M extends Model> {
       found = estimate(misfit, tangent, true);
       pace = descent.isStuck() ? pace.stuck() : pace;
     }
-    noise = found.moving(move.resized() || pace.isBrisk() ? pace.change() : 0, misfit.levels());
+    noise = found;
     shares = misfit.shares();
     fit = fitOf(found, misfit, tangent, move);
     return move;
@@ -167,7 +167,7 @@ final class Driver<M extends Model> {
   /** A patch has rank 1, so it must be rejected before the ranks are let grow to learn it. */
   private EdgeRule rule() {
     EdgeRule rule =
-        (noise.cutoff().centre() == 0 && !pace.isErratic() ? phase : Phase.KEEP)
+        (noise.cutoff().centre() == 0 ? phase : Phase.KEEP)
             .rule(pace.inTransit(), job.limits().most());
     if (phase != Phase.SEARCH) {
       return rule;

@@ -83,18 +83,18 @@ record Fit<M extends Model>(
     return margin < 5;
   }
 
-  /** Whether some slice has clearly more outliers than inliers. */
+  /** Whether some slice is nearly all outliers, as no patch would make it. */
   boolean hasLostASlice(Survey survey) {
     Shape shape = survey.counts().shape();
     return IntStream.range(0, shape.order())
         .anyMatch(mode ->
             IntStream.range(0, shape.length(mode))
-                .anyMatch(i -> misfit.weight(mode, i) < 0.4 * survey.finite(mode, i)));
+                .anyMatch(i -> misfit.weight(mode, i) < 0.2 * survey.finite(mode, i)));
   }
 
   /** Whether the next step has twice the energy that noise puts into the parameters. */
   boolean isRestless() {
-    return unrest > 100;
+    return unrest > 20;
   }
 
   /** The sum of the ranks. */

@@ -17,6 +17,9 @@ public final class NoiseEdge {
   /** With no other noise, one direction holds up to this share of them, whatever their number. */
   private static final double UNDITHERED = 0.02;
 
+  /** A direction is moot with this share of the energy that noise puts into the parameters. */
+  private static final double MOOT = 0.01;
+
   private final double dispersion;
   private final double squares;
   private final double pattern;
@@ -53,7 +56,7 @@ public final class NoiseEdge {
 
   /** The energy of a direction that is not worth adding, beside the error that the model has. */
   public double moot() {
-    return Pace.MOOT / 2 * parameters * dispersion + pattern;
+    return MOOT * parameters * dispersion + pattern;
   }
 
   /** The energy of the whole residual. */

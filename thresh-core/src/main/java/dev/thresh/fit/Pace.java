@@ -33,8 +33,6 @@ record Pace(
   /** A step that takes this share of the residual needs no second look, and no candidates. */
   static final double FAST = 0.3;
 
-  private static final double ERRATIC = 8;
-
   /** With less than this share the fit has stalled. */
   private static final double STALLED = 0.03;
 
@@ -51,7 +49,7 @@ record Pace(
   private static final double PLUNGING = 4;
 
   /** A step is moot when its energy is this share of what noise puts into the parameters. */
-  static final double MOOT = 0.02;
+  private static final double MOOT = 0.1;
 
   /** No step is trusted to leave less than this share of the error. */
   private static final double LEAST_FALL = 0.04;
@@ -107,18 +105,8 @@ record Pace(
         overshot);
   }
 
-  /** No step can gain more than the residual, so one that promises far more is not to be read. */
-  boolean isErratic() {
-    return share > ERRATIC;
-  }
-
   private boolean isFast() {
     return !overshot && share > FAST;
-  }
-
-  /** Whether the step is larger than the error that noise leaves in the model. */
-  boolean isBrisk() {
-    return isFast() || unrest() > 1 / MOOT;
   }
 
   boolean isUnsettled() {
@@ -145,12 +133,16 @@ record Pace(
    * change.
    */
   boolean allowsLeap(boolean ranksMayChange) {
-    return promise <= moot
-        || (!overshot && !isErratic() && (isFast() || drift > STALE || ranksMayChange));
+    return promise <= moot || (!overshot && (isFast() || drift > STALE || ranksMayChange));
   }
 
   boolean endsWithinTolerance() {
     return promise * fall * fall <= tolerated;
+  }
+
+  /** Whether even the slowest entries, for which the cutoff lags, are within the tolerance. */
+  boolean isNegligible() {
+    return promise < 1e-4 * tolerated;
   }
 
   boolean isStill() {

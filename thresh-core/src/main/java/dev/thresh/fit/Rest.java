@@ -7,17 +7,11 @@ final class Rest {
 
   private static final double GAINING = 1.1;
 
-  /** A direction within so many noise edges is on its way out if a round leaves only this share. */
-  private static final double FAINT = 5;
-
-  private static final double FADING = 0.85;
-
   /** A fit is stagnant after so many sweeps without gaining so many nats an entry. */
   private final int stagnantSweeps;
 
   private final double progress;
 
-  private double margin;
   private int quiet;
   private double bestProspect;
   private double leastCost = Double.POSITIVE_INFINITY;
@@ -49,12 +43,7 @@ final class Rest {
       mostDirections = Math.max(fit.directions(), mostDirections);
       progressAt = sweeps;
     }
-    boolean fading = move.margin() < FAINT && move.margin() < FADING * margin;
-    margin = move.margin();
-    // With few entries, the first real direction ripens slowly beside one that is only noise.
-    boolean hopeful = move.prospect() > 2 || margin < 0.7;
-    int needed = !searching ? 0 : hopeful ? 3 * QUIET_ROUNDS : QUIET_ROUNDS;
-    return !move.resized()
-        && ((settled && !fading && quiet >= needed) || sweeps > progressAt + stagnantSweeps);
+    boolean searched = !searching || quiet >= QUIET_ROUNDS;
+    return !move.resized() && ((settled && searched) || sweeps > progressAt + stagnantSweeps);
   }
 }

@@ -4,6 +4,7 @@ import dev.thresh.model.Model;
 import dev.thresh.model.StopReason;
 import dev.thresh.model.split.Split;
 import dev.thresh.noise.Leverage;
+import dev.thresh.noise.Misfit;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Weighting;
@@ -62,7 +63,7 @@ final class Restarts<M extends Model> {
   private static final double TESTABLE = 500;
 
   private final Job job;
-  private boolean cutShort;
+
   private Attempt<M> best;
   private @Nullable Boolean complete;
   private boolean supported = true;
@@ -71,7 +72,7 @@ final class Restarts<M extends Model> {
   Restarts(Job job, Attempt<M> first) {
     this.job = job;
     best = first;
-    repeat(MOST_REHEATS, () -> best.fit().hasGap() && isClustered() && cool());
+    repeat(MOST_REHEATS, () -> !isExact() && cool());
     repeat(MOST_REHEATS, () -> mayHaveLostSignal() && reheat());
     if (isOpen() && isClustered()) {
       Fit<M> fit = best.fit();
@@ -95,16 +96,16 @@ final class Restarts<M extends Model> {
   private boolean cool() {
     Fit<M> fit = best.fit();
     return fit.noise()
-        .cooled(fit.misfit().levels())
+        .cooled(fit.misfit())
         .filter(cool -> {
           var driver = new Driver<>(job, fit.iterate(), cool, fit.misfit().shares());
           driver.converge(Phase.POLISH);
-          return resume(driver, PRICE, 1);
+          return challenge(resumed(driver), PRICE);
         })
         .isPresent();
   }
 
-  /** The term's parameters are its loadings that are not zero, however much the model grows. */
+  /** A term is real if the model then reaches more outliers than the term has loadings. */
   private boolean regainSparseTerm() {
     Fit<M> fit = best.fit();
     int[] ranks = fit.iterate().ranks();
@@ -121,18 +122,22 @@ final class Restarts<M extends Model> {
             CROSS_THRESHOLD,
             job.run().precision());
     return Cross.find(job.objective().data(), split, unit)
-        .filter(term ->
-            resume(
-                new Driver<>(job, fit.iterate().plus(term), fit.noise(), fit.misfit().shares()),
-                0,
-                Cross.loadings(term)))
+        .filter(term -> {
+          Attempt<M> rival =
+              resumed(
+                  new Driver<>(job, fit.iterate().plus(term), fit.noise(), fit.misfit().shares()));
+          Weighting near = fit.noise().counting();
+          return keepIf(
+              misfit(rival, near).weight() > misfit(best, near).weight() + Cross.loadings(term),
+              rival);
+        })
         .isPresent();
   }
 
   /** Ends a restart that changed so little that the entries need not be held out again. */
-  private boolean resume(Driver<M> driver, double price, double margin) {
+  private Attempt<M> resumed(Driver<M> driver) {
     StopReason reason = driver.converge(job.limits().given() ? Phase.KEEP : Phase.PRUNE);
-    return challenge(new Attempt<>(driver.fit(), reason, best.heldOut()), price, margin);
+    return new Attempt<>(driver.fit(), reason, best.heldOut());
   }
 
   private void pruneUntilSupported() {
@@ -155,8 +160,14 @@ final class Restarts<M extends Model> {
     complete = null;
   }
 
+  Job job() {
+    return job;
+  }
+
   Attempt<M> best() {
-    return cutShort ? new Attempt<>(best.fit(), StopReason.ITERATION_LIMIT, best.heldOut()) : best;
+    return job.run().hasIterationsLeft()
+        ? best
+        : new Attempt<>(best.fit(), StopReason.ITERATION_LIMIT, best.heldOut());
   }
 
   /** Whether the inliers determine every parameter of the best attempt. */
@@ -175,7 +186,7 @@ final class Restarts<M extends Model> {
         && (isUneven()
             || isClustered()
             || fit.isRestless()
-            || (fit.isCoherent() && !(fit.noise().isExact() && probe())));
+            || (fit.isCoherent() && !(isExact() && probe())));
   }
 
   /** A faint direction may owe its energy to an outlier or two of high leverage. */
@@ -185,8 +196,12 @@ final class Restarts<M extends Model> {
     return !job.limits().given() && fit.margin() < FAINT && (isSmall() || alone);
   }
 
+  private boolean isExact() {
+    return best.fit().noise().isExact();
+  }
+
   private boolean isUneven() {
-    return !best.fit().noise().isExact() && best.fit().noise().unevenness() > UNEVEN;
+    return !isExact() && best.fit().noise().unevenness() > UNEVEN;
   }
 
   private boolean isSmall() {
@@ -227,7 +242,7 @@ final class Restarts<M extends Model> {
   private boolean pulls(NoiseEstimate hot) {
     Fit<M> fit = best.fit();
     if (fit.leverage().parameters() < TESTABLE
-        || fit.noise().isExact()
+        || isExact()
         || isClustered()
         || fit.noise().unevenness() > EVEN) {
       return true;
@@ -241,14 +256,13 @@ final class Restarts<M extends Model> {
 
   private boolean anneal(NoiseEstimate hot) {
     Fit<M> fit = best.fit();
-    int[] more = fit.iterate().ranks().clone();
-    int added = fit.noise().isExact() && !isClustered() ? 0 : 1;
-    Arrays.setAll(more, mode -> Math.min(job.limits().most()[mode], more[mode] + added));
+    int[] ranks = fit.iterate().ranks();
+    int[] more = isExact() && !isClustered() ? ranks : job.limits().near(ranks).most();
     Separable shares = job.objective().shares();
     var wide = new Driver<>(job.upTo(more, false), fit.iterate(), hot, shares);
     wide.convergeRoughly(Phase.HOT);
     var driver = new Driver<>(job, wide.fit().iterate(), hot.holdingOut(true), shares);
-    return challenge(Attempt.of(job, driver), PRICE, 1);
+    return challenge(Attempt.of(job, driver), PRICE);
   }
 
   /** A bounded loss hardly sees a faint direction that is real, but the likelihood does. */
@@ -281,27 +295,31 @@ final class Restarts<M extends Model> {
     var driver =
         new Driver<>(job, smaller, job.tolerance().floored(wider).holdingOut(true), shares);
     driver.converge(Phase.PRUNE);
-    return challenge(Attempt.of(job, driver), PRICE_IF_FORCED, 1);
+    return challenge(Attempt.of(job, driver), PRICE_IF_FORCED);
   }
 
-  /** The rival must win by a margin, in entries. */
-  private boolean challenge(Attempt<M> rival, double price, double margin) {
-    cutShort = rival.reason() == StopReason.ITERATION_LIMIT;
-    double theirs = cost(rival, price);
-    double ours = cost(best, price);
-    boolean wins = !cutShort && theirs < ours - margin;
+  /**
+   * Compares under the best attempt's noise, over all the entries. A win is by an entry or more.
+   */
+  private boolean challenge(Attempt<M> rival, double price) {
+    Weighting weighting = best.fit().noise().judging();
+    double gain = misfit(rival, weighting).agreement() - misfit(best, weighting).agreement();
+    double added = rival.fit().leverage().parameters() - best.fit().leverage().parameters();
+    return keepIf(gain > price * added + 1, rival);
+  }
+
+  private boolean keepIf(boolean better, Attempt<M> rival) {
+    boolean wins = better && rival.reason() != StopReason.ITERATION_LIMIT;
     if (wins) {
       keep(rival);
     }
     return wins;
   }
 
-  /** Under the best attempt's noise, over all the entries. */
-  private double cost(Attempt<M> attempt, double price) {
-    Weighting weighting = best.fit().noise().judging();
-    Tangent<M> tangent =
-        job.linearise(
-            attempt.fit().iterate(), weighting, attempt.fit().misfit().shares(), false, 0);
-    return price * attempt.fit().leverage().parameters() - tangent.slope().misfit().agreement();
+  private Misfit misfit(Attempt<M> attempt, Weighting weighting) {
+    Fit<M> fit = attempt.fit();
+    return job.linearise(fit.iterate(), weighting, fit.misfit().shares(), false, 0)
+        .slope()
+        .misfit();
   }
 }

@@ -19,6 +19,9 @@ import java.util.stream.IntStream;
 
 /** One robust solve, from the survey of the data to the result. */
 public final class RobustFit {
+  /** A picture with no more directions than this may be a pattern of exact rank. */
+  private static final int PATTERN = 24;
+
   private RobustFit() {}
 
   /**
@@ -31,7 +34,18 @@ public final class RobustFit {
    * @param patchy whether outliers may come in patches, as on a picture
    */
   @SuppressWarnings("ArrayRecordComponent")
-  public record Limits(int[] most, boolean given, double worthwhile, boolean patchy) {}
+  public record Limits(int[] most, boolean given, double worthwhile, boolean patchy) {
+    /** With room for one direction more than these ranks in each mode. */
+    Limits near(int[] ranks) {
+      int[] room = most.clone();
+      Arrays.setAll(room, mode -> Math.min(most[mode], ranks[mode] + 1));
+      return new Limits(room, given, worthwhile, patchy);
+    }
+
+    Limits withoutPatches() {
+      return new Limits(most, given, worthwhile, false);
+    }
+  }
 
   /** The default relative error of an exact fit. */
   public static double tolerance(Precision precision) {
@@ -67,19 +81,18 @@ public final class RobustFit {
       Limits limits,
       UnaryOperator<Trial<M>> choice,
       UnaryOperator<M> finish) {
-    var data = new Observations(survey, sweeper.shape(), run.precision());
-    NoiseEstimate noise = NoiseEstimate.start(data, limits.patchy);
-    // A single fibre is its own model, and has no noise to shrink by.
-    boolean shrinks = Arrays.stream(sweeper.shape().fullRanks()).anyMatch(full -> full > 1);
-    var objective = Objective.start(sweeper, survey, noise.weighting(), shrinks, run);
-    var tolerance = new Tolerance(run.tolerance(), data, noise);
-    var job = new Job(run, data, objective, tolerance, limits);
-    var restarts = new Restarts<>(job, Attempt.of(job, Driver.from(job, start, noise)));
-    if (limits.patchy && run.hasIterationsLeft() && restarts.best().fit().hasLostASlice(survey)) {
-      // No patch covers most of a slice, so what was rejected there is the picture itself.
-      var plain = new Limits(limits.most, limits.given, limits.worthwhile, false);
-      return of(sweeper, survey, run, start, plain, choice, finish);
+    Restarts<M> restarts = search(sweeper, survey, run, start, limits);
+    Fit<M> first = restarts.best().fit();
+    boolean lost = limits.patchy && first.hasLostASlice(survey);
+    boolean pattern = limits.patchy && !limits.given && first.directions() <= PATTERN;
+    if (run.hasIterationsLeft() && (lost || pattern)) {
+      // A patch costs a direction. What costs none, as where stripes cross, is the picture's own.
+      Limits plain = lost ? limits : limits.near(first.iterate().ranks());
+      Restarts<M> rival = search(sweeper, survey, run, start, plain.withoutPatches());
+      boolean free = rival.best().fit().directions() <= first.directions();
+      restarts = lost || free ? rival : restarts;
     }
+    Job job = restarts.job();
     Fit<M> chosen = choice.apply(new Trial<>(job, restarts.best())).fit();
     if (!chosen.equals(restarts.best().fit())) {
       job = job.upTo(chosen.iterate().ranks(), true);
@@ -87,11 +100,23 @@ public final class RobustFit {
       restarts = new Restarts<>(job, Attempt.of(job, driver));
     }
     Attempt<M> best = restarts.best().polished(job);
-    M model = finish.apply(best.fit().iterate().model(survey.unit(), objective.algebra()));
+    M model = finish.apply(best.fit().iterate().model(survey.unit(), job.objective().algebra()));
     return new Decomposition<>(
         model,
         new Verdict(job, best).conclude(restarts.isSupported()),
         sweeper,
         new Split.ByNoise(model, best.fit().noise().noise(), Noise.OUTLIER, run.precision()));
+  }
+
+  private static <M extends Model> Restarts<M> search(
+      Sweeper sweeper, Survey survey, Run run, Iterate<M> start, Limits limits) {
+    var data = new Observations(survey, sweeper.shape(), run.precision());
+    NoiseEstimate noise = NoiseEstimate.start(data, limits.patchy);
+    // A single fibre is its own model, and has no noise to shrink by.
+    boolean shrinks = Arrays.stream(sweeper.shape().fullRanks()).anyMatch(full -> full > 1);
+    var objective = Objective.start(sweeper, survey, noise.weighting(), shrinks, run);
+    var tolerance = new Tolerance(run.tolerance(), data, noise);
+    var job = new Job(run, data, objective, tolerance, limits);
+    return new Restarts<>(job, Attempt.of(job, Driver.from(job, start, noise)));
   }
 }

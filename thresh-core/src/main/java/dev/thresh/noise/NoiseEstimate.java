@@ -4,6 +4,7 @@ import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.kernel.NoiseKernels.Curve;
 import dev.thresh.linalg.kernel.NoiseKernels.Cutoff;
 import dev.thresh.sweep.summary.Magnitudes;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 import java.util.Optional;
@@ -36,14 +37,6 @@ public final class NoiseEstimate {
 
   /** A step is wild if it raises the sample's mean loss by so much. */
   private static final double WILD = 0.05;
-
-  /**
-   * Levels of this kurtosis are in error by as much of themselves as the model moves; up to a
-   * bound.
-   */
-  private static final double KURTOSIS = 15;
-
-  private static final double MOST_ERROR = 3;
 
   private final Observations data;
   private final Weighting weighting;
@@ -200,25 +193,6 @@ public final class NoiseEstimate {
     return lags ? withCutoff(new Cutoff(cutoff().deviations(), 0, lag, cutoff().steep())) : this;
   }
 
-  /**
-   * This estimate for a model that still moves by a share of itself, and is most in error where
-   * large.
-   */
-  public NoiseEstimate moving(double change, double[] levels) {
-    Noise n = noise();
-    if (exact || cutoff().steep() || cutoff().centre() != 0 || !(change > n.rounding())) {
-      return this;
-    }
-    double squares = data.mean(slot -> levels[slot] * levels[slot]);
-    double kurtosis =
-        squares > 0 ? data.mean(slot -> Math.pow(levels[slot] * levels[slot] / squares, 2)) : 0;
-    double share = Math.min(1, change) * Math.min(kurtosis / KURTOSIS, MOST_ERROR);
-    var wider =
-        new Noise(n.unit(), n.slices(), n.curve(), n.floor(), Math.max(share, n.rounding()));
-    return new NoiseEstimate(
-        data, weighting.with(wider, weighting.precisions(), cutoff()), byLevel, variances, false);
-  }
-
   private double typicalWidth() {
     return cutoff().deviations() * Math.exp(data.mean(slot -> Math.log(variances[slot])) / 2);
   }
@@ -283,19 +257,25 @@ public final class NoiseEstimate {
   }
 
   /**
-   * With the variance of each slice that is {@link #LOUD} times the usual one divided by that, if
-   * there is any.
+   * With narrower noise in the slices that may have taken their outliers for noise, if there are
+   * any: those that are {@link #LOUD} times as noisy as usual, and have under half the outliers.
    */
-  public Optional<NoiseEstimate> cooled(double[] levels) {
+  public Optional<NoiseEstimate> cooled(Misfit misfit) {
     Separable slices = noise().slices();
+    Survey survey = data.survey();
+    double share = 1 - misfit.weight() / (double) survey.finite();
+    double[] usual = new double[data.shape().order()];
+    Arrays.setAll(usual, mode -> SliceVariances.middle(slices.mode(mode)));
     Separable cooling =
-        Separable.ofModes(
-            data.shape().order(),
-            mode -> {
-              double loud = LOUD * SliceVariances.middle(slices.mode(mode));
-              return Arrays.stream(slices.mode(mode)).map(s -> s > loud ? 1 / LOUD : 1).toArray();
+        Separable.of(
+            data.shape(),
+            (k, i) -> {
+              double expected = share * survey.finite(k, i);
+              double found = survey.finite(k, i) - misfit.weight(k, i);
+              boolean few = found < Math.min(expected / 2, expected - 2 * Math.sqrt(expected));
+              return few && slices.get(k, i) > LOUD * usual[k] ? 1 / LOUD : 1;
             });
-    if (IntStream.range(0, data.shape().order())
+    if (IntStream.range(0, usual.length)
         .allMatch(mode -> Arrays.stream(cooling.mode(mode)).allMatch(factor -> factor == 1))) {
       return Optional.empty();
     }
@@ -303,12 +283,18 @@ public final class NoiseEstimate {
     var cool = new Noise(n.unit(), slices.times(cooling), n.curve(), n.floor(), n.rounding());
     Separable precisions = weighting.precisions().times(cooling.inverse());
     Weighting next = weighting.with(cool, precisions, cutoff().at(FIRST_CUTOFF));
-    return Optional.of(new NoiseEstimate(data, next, byLevel, data.variances(levels, cool)));
+    return Optional.of(
+        new NoiseEstimate(data, next, byLevel, data.variances(misfit.levels(), cool)));
   }
 
   /** The weights under which fits are compared: these, about 0 and on all the entries. */
   public Weighting judging() {
     return centred().weighting.holdingOut(0);
+  }
+
+  /** The weights that add up to about the number of inliers. */
+  public Weighting counting() {
+    return withCutoff(new Cutoff(Noise.OUTLIER, 0, 0, true)).judging();
   }
 
   /** Whether a step between these levels raised Cauchy's loss on the sample beyond chance. */

@@ -14,12 +14,6 @@ final class NoiseUpdate {
   /** The residuals are off centre if they are this much tighter about their mode than about 0. */
   private static final double TIGHTER = 0.7;
 
-  /** The curve waits while the slices' factors still move by this much, in their logarithms. */
-  private static final double SLICES_MOVING = 1.5;
-
-  /** It also rests in a fit that is closing in, with so wide a cutoff that no entry is at risk. */
-  private static final double SAFE_CUTOFF = 4;
-
   /** A curve is dropped if the slices alone do better by so many nats an entry. */
   private static final double NEEDLESS = 0.003;
 
@@ -65,8 +59,7 @@ final class NoiseUpdate {
   /** The whole model; see {@link NoiseEstimate#next}. */
   Weighting full(boolean stalled, boolean spent) {
     Shape shape = data.shape();
-    Curve curve = used.noise().curve();
-    double least = Math.min(1, floor / curve.at(1));
+    double least = Math.min(1, floor / used.noise().curve().at(1));
     Separable measured =
         Separable.ofModes(
             shape.order(),
@@ -77,21 +70,8 @@ final class NoiseUpdate {
 
     // A slice's variance was measured with the old curve in it, and stays as the curve changes.
     Separable margins = measured.times(byLevel);
-    if (isCurveDue(measured)) {
-      double[] scaled = data.at(measured.times(shrinkage));
-      Arrays.setAll(scaled, slot -> residuals[slot] / Math.sqrt(scaled[slot]));
-      curve = LevelVariances.fit(levels, scaled, data.fitted);
-      byLevel = separablePart(curve);
-      // Where the levels are separable, as at rank 1, any curve can be undone by the slices.
-      Separable plain = margins.times(shrinkage);
-      if (!curve.isFlat()
-          && cost(plain, Curve.flat(1)) < cost(plain.times(byLevel.inverse()), curve) - NEEDLESS) {
-        curve = Curve.flat(1);
-        byLevel = Separable.ones(shape);
-      }
-    }
+    Curve curve = curve(measured.times(shrinkage), margins.times(shrinkage));
     Separable slices = margins.times(byLevel.inverse());
-
     double[] units = units(slices.times(shrinkage), curve);
     Inliers inliers = Inliers.of(data.magnitudes(residuals, 0, units));
     double centre = stalled ? mode() : 0;
@@ -104,6 +84,23 @@ final class NoiseUpdate {
         noise(slices, curve.times(variance)),
         margins.inverse(),
         new Cutoff(inliers.cutoff(), shifted ? centre : 0, 0, false));
+  }
+
+  /**
+   * Fits the curve beside the slices' factors, given as they are with the old curve and with none.
+   */
+  private Curve curve(Separable beside, Separable alone) {
+    double[] scaled = data.at(beside);
+    Arrays.setAll(scaled, slot -> residuals[slot] / Math.sqrt(scaled[slot]));
+    Curve curve = LevelVariances.fit(levels, scaled, data.fitted);
+    byLevel = separablePart(curve);
+    // Where the levels are separable, as at rank 1, any curve can be undone by the slices.
+    if (curve.isFlat()
+        || cost(alone, Curve.flat(1)) >= cost(alone.times(byLevel.inverse()), curve) - NEEDLESS) {
+      return curve;
+    }
+    byLevel = Separable.ones(data.shape());
+    return Curve.flat(1);
   }
 
   /** One over the deviation of each residual, up to a constant. */
@@ -128,14 +125,6 @@ final class NoiseUpdate {
 
   private Noise noise(Separable slices, Curve curve) {
     return new Noise(used.noise().unit(), slices, curve, floor, data.rounding);
-  }
-
-  private boolean isCurveDue(Separable measured) {
-    if (used.cutoff().lag() > 0 && used.cutoff().deviations() >= SAFE_CUTOFF) {
-      return false;
-    }
-    double[] ratios = data.at(measured.times(used.noise().slices().inverse()));
-    return data.mean(slot -> Math.pow(Math.log(ratios[slot]), 2)) < SLICES_MOVING * SLICES_MOVING;
   }
 
   private Separable separablePart(Curve curve) {

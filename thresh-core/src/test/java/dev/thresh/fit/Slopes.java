@@ -37,9 +37,8 @@ public final class Slopes {
     var weighting = new Weighting(noise, variances.inverse(), cutoff, false, new long[0], 0);
     Sweeper sweeper = Sweeper.of(data, Workers.all());
     var run = new Run("test", Settings.defaults(), shape, data.type());
-    Tangent<M> tangent =
-        iterate.linearise(
-            Objective.start(sweeper, Survey.of(sweeper), weighting, false, run), false);
+    Objective objective = Objective.start(sweeper, Survey.of(sweeper), weighting, false, run);
+    Tangent<M> tangent = iterate.linearise(objective, false);
 
     double[] direction = tangent.precondition(tangent.slope().downhill());
     double[] factors =
@@ -57,6 +56,8 @@ public final class Slopes {
     assertThat(Descent.dot(direction, tangent.slope().downhill()))
         .isPositive()
         .isCloseTo(fall / 2e-5, withinPercentage(0.01));
+    assertThat(new Descent(iterate.linearise(objective.inSinglePrecision(), false)).promise())
+        .isCloseTo(fall / 2e-5, withinPercentage(0.1));
   }
 
   private static double[] levels(Tangent<?> tangent, double[] direction, double length) {

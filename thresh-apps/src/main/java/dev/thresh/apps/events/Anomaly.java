@@ -1,5 +1,7 @@
 package dev.thresh.apps.events;
 
+import java.util.SortedMap;
+
 /**
  * A stretch of one series that chance hardly explains.
  *
@@ -20,6 +22,11 @@ record Anomaly(int series, int from, int to, double score) {
   /** Whether they share half of the ticks that either has. */
   boolean isAlike(Anomaly other) {
     return 3 * overlap(other) >= length() + other.length();
+  }
+
+  /** The part of a map, by first tick, that holds all the anomalies like this one. */
+  <T> SortedMap<Integer, T> mayBeAlike(SortedMap<Integer, T> byStart) {
+    return byStart.subMap(from - length(), to);
   }
 
   /** This and another as one, with all the ticks between. */

@@ -107,8 +107,7 @@ final class Joining {
   /** The group whose strongest member has much the same ticks, or a new one. */
   private static List<Anomaly> group(
       Anomaly anomaly, SortedMap<Integer, List<List<Anomaly>>> byStart) {
-    int from = anomaly.from();
-    for (var groups : byStart.subMap(from - anomaly.length(), anomaly.to()).values()) {
+    for (var groups : anomaly.mayBeAlike(byStart).values()) {
       for (List<Anomaly> group : groups) {
         if (group.getFirst().isAlike(anomaly)) {
           return group;
@@ -116,7 +115,7 @@ final class Joining {
       }
     }
     List<Anomaly> group = new ArrayList<>();
-    byStart.computeIfAbsent(from, _ -> new ArrayList<>()).add(group);
+    byStart.computeIfAbsent(anomaly.from(), _ -> new ArrayList<>()).add(group);
     return group;
   }
 

@@ -5,6 +5,8 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
@@ -34,7 +36,7 @@ final class Scan {
             .mapToDouble(Autocorrelation::range)
             .max()
             .orElse(0);
-    List<Anomaly> found = new ArrayList<>();
+    SortedMap<Integer, Anomaly> byStart = new TreeMap<>();
     var taken = new BitSet();
     // After the first round, only where a strong window gave way to a stronger one.
     var open = new BitSet();
@@ -56,22 +58,25 @@ final class Scan {
             open.set(window.from(), window.to());
           }
           var rival = new Anomaly(series, window.from(), window.to(), window.score());
-          found.replaceAll(held ->
-              held.isAlike(rival) && rival.score() > held.score()
-                  ? new Anomaly(series, held.from(), held.to(), rival.score())
-                  : held);
+          rival
+              .mayBeAlike(byStart)
+              .replaceAll((_, held) ->
+                  held.isAlike(rival) && rival.score() > held.score()
+                      ? new Anomaly(series, held.from(), held.to(), rival.score())
+                      : held);
         } else {
           int margin = 1 + (int) Math.min(timeSeries.length(), range * Math.log(window.size()));
 
           used.set(window.from(), window.to());
           disturbed.set(Math.max(0, window.from() - margin), window.to() + margin);
-          found.add(new Anomaly(series, window.from(), window.to(), window.score()));
+          byStart.put(
+              window.from(), new Anomaly(series, window.from(), window.to(), window.score()));
         }
       }
       taken.or(used);
     }
 
-    return joined(found, timeSeries, limits);
+    return joined(List.copyOf(byStart.values()), timeSeries, limits);
   }
 
   /** Lets each, from the strongest down, take in those on either side that belong with it. */

@@ -94,8 +94,9 @@ class RobustTuckerTest {
     assertThat(result.diagnostics().stopReason()).isEqualTo(StopReason.NOISE_FLOOR);
   }
 
-  @Test
-  void thinStripesAcrossAWholePictureAreNoPatch() {
+  @ParameterizedTest
+  @CsvSource({"0, 1e-3", "3, 0.01"})
+  void thinStripesAcrossAWholePictureAreNoPatch(double noise, double allowed) {
     int[][] threads = {{242, 197, 33}, {192, 38, 45}, {16, 24, 40}, {23, 96, 122}};
     IntUnaryOperator thread =
         place -> {
@@ -110,9 +111,9 @@ class RobustTuckerTest {
                 + threads[thread.applyAsInt(i / 3 % 144)][i % 3]);
     Tensor tartan = Tensor.wrap(weave, 96, 144, 3);
 
-    Tensor lowRank = solver.withPatches(true).decompose(planted.impulses(tartan, 0.1)).lowRank();
-
-    assertThat(Planted.error(tartan, lowRank)).isLessThan(1e-3);
+    Tensor data = planted.impulses(planted.noise(tartan, noise), 0.1);
+    Tensor lowRank = solver.withPatches(true).decompose(data).lowRank();
+    assertThat(Planted.error(tartan, lowRank)).isLessThan(allowed);
   }
 
   @Test
