@@ -144,7 +144,7 @@ final class Driver<M extends Model> {
       found = estimate(misfit, tangent, true);
       pace = descent.isStuck() ? pace.stuck() : pace;
     }
-    noise = found;
+    noise = found.moving(move.resized() || pace.isBrisk() ? pace.change() : 0, misfit.levels());
     shares = misfit.shares();
     fit = fitOf(found, misfit, tangent, move);
     return move;

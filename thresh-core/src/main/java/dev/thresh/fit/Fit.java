@@ -1,5 +1,7 @@
 package dev.thresh.fit;
 
+import dev.thresh.noise.Observations;
+
 import dev.thresh.model.Model;
 import dev.thresh.noise.Leverage;
 import dev.thresh.noise.Misfit;
@@ -71,6 +73,15 @@ record Fit<M extends Model>(
             .average()
             .orElse(0);
     return gain - price * (leverage.parameters() - other.leverage.parameters()) / misfit.weight();
+  }
+
+  /** How much larger a share of the sample are inliers of another model, under this fit's noise. */
+  double shareRegainedBy(Fit<M> other, Observations data) {
+    return inlierShare(other.misfit, data) - inlierShare(misfit, data);
+  }
+
+  private double inlierShare(Misfit at, Observations data) {
+    return Arrays.stream(data.inliers(at.levels(), noise.noise())).average().orElse(0);
   }
 
   /** Whether a few entries may decide a part of the model. With no noise, fewer are needed. */

@@ -109,6 +109,11 @@ record Pace(
     return !overshot && share > FAST;
   }
 
+  /** Whether the step is larger than the error that noise leaves in the model. */
+  boolean isBrisk() {
+    return isFast() || unrest() > 1 / MOOT;
+  }
+
   boolean isUnsettled() {
     return drift > UNSETTLED;
   }

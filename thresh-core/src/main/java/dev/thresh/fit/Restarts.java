@@ -76,8 +76,7 @@ final class Restarts<M extends Model> {
     repeat(MOST_REHEATS, () -> mayHaveLostSignal() && reheat());
     if (isOpen() && isClustered()) {
       Fit<M> fit = best.fit();
-      double[] inliers = job.data().standardised(fit.misfit().levels(), fit.noise().noise());
-      Arrays.setAll(inliers, slot -> Math.abs(inliers[slot]) < Noise.OUTLIER ? 1 : 0);
+      double[] inliers = job.data().inliers(fit.misfit().levels(), fit.noise().noise());
       fit.iterate().withoutUnbacked(job.data(), inliers).ifPresent(this::refit);
     }
     repeat(MOST_PRUNINGS, () -> mayFitOutliers() && pruneFaint());

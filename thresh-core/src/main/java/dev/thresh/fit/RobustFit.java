@@ -22,6 +22,9 @@ public final class RobustFit {
   /** A picture with no more directions than this may be a pattern of exact rank. */
   private static final int PATTERN = 24;
 
+  /** A fit without patches must explain this share of the entries more. */
+  private static final double REGAINED = 0.003;
+
   private RobustFit() {}
 
   /**
@@ -89,7 +92,10 @@ public final class RobustFit {
       // A patch costs a direction. What costs none, as where stripes cross, is the picture's own.
       Limits plain = lost ? limits : limits.near(first.iterate().ranks());
       Restarts<M> rival = search(sweeper, survey, run, start, plain.withoutPatches());
-      boolean free = rival.best().fit().directions() <= first.directions();
+      Fit<M> other = rival.best().fit();
+      boolean free =
+          other.directions() <= first.directions()
+              && first.shareRegainedBy(other, rival.job().data()) > REGAINED;
       restarts = lost || free ? rival : restarts;
     }
     Job job = restarts.job();

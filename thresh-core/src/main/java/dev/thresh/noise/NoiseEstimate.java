@@ -38,6 +38,14 @@ public final class NoiseEstimate {
   /** A step is wild if it raises the sample's mean loss by so much. */
   private static final double WILD = 0.05;
 
+  /**
+   * Levels of this kurtosis are in error by as much of themselves as the model moves; up to a
+   * bound.
+   */
+  private static final double KURTOSIS = 15;
+
+  private static final double MOST_ERROR = 3;
+
   private final Observations data;
   private final Weighting weighting;
 
@@ -191,6 +199,25 @@ public final class NoiseEstimate {
     double lag = Math.max(earlier.typicalWidth(), earlier.cutoff().lag()) * fall;
     boolean lags = lag > width && cutoff().centre() == 0;
     return lags ? withCutoff(new Cutoff(cutoff().deviations(), 0, lag, cutoff().steep())) : this;
+  }
+
+  /**
+   * This estimate for a model that still moves by a share of itself, and is most in error where
+   * large.
+   */
+  public NoiseEstimate moving(double change, double[] levels) {
+    Noise n = noise();
+    if (exact || cutoff().steep() || cutoff().centre() != 0 || !(change > n.rounding())) {
+      return this;
+    }
+    double squares = data.mean(slot -> levels[slot] * levels[slot]);
+    double kurtosis =
+        squares > 0 ? data.mean(slot -> Math.pow(levels[slot] * levels[slot] / squares, 2)) : 0;
+    double share = Math.min(1, change) * Math.min(kurtosis / KURTOSIS, MOST_ERROR);
+    var wider =
+        new Noise(n.unit(), n.slices(), n.curve(), n.floor(), Math.max(share, n.rounding()));
+    return new NoiseEstimate(
+        data, weighting.with(wider, weighting.precisions(), cutoff()), byLevel, variances, false);
   }
 
   private double typicalWidth() {

@@ -164,6 +164,13 @@ public final class Observations {
     return z;
   }
 
+  /** 1 for each sampled entry that is an inlier, and 0 for each outlier. */
+  public double[] inliers(double[] levels, Noise noise) {
+    return Arrays.stream(standardised(levels, noise))
+        .map(z -> Math.abs(z) < Noise.OUTLIER ? 1 : 0)
+        .toArray();
+  }
+
   /**
    * The residuals less a centre, each times its unit, at the slots that noise is estimated from.
    */

@@ -48,7 +48,7 @@ final class RowMean {
     Blas.gemm(-1, basis, along.transpose(), 1, rest);
     Matrix estimate = rest.copy().add(-1 / gain, gradient.times(response().transpose()));
     Blas.gemm(-1, basis, basis.transpose().times(estimate), 1, estimate);
-    double curvature = gain / (response().times(along.transpose()).get(0, 0) + 1e-200);
+    double curvature = gain / compliance();
     double noise = dispersion * (basis.rows() - basis.columns());
     double variation = curvature * Math.pow(estimate.norm(), 2) - noise;
     double ratio = noise > 0 ? noise / Math.max(variation, LEAST_VARIATION * noise) : 0;
@@ -61,6 +61,10 @@ final class RowMean {
     return along
         .copy()
         .scaleColumns(Arrays.stream(frame.energies[mode]).map(e -> 1 / (e + 1e-100)).toArray());
+  }
+
+  private double compliance() {
+    return response().times(along.transpose()).get(0, 0) + 1e-200;
   }
 
   /** Adds minus the penalty's gradient, after a change of the factor. */
@@ -84,8 +88,12 @@ final class RowMean {
     }
   }
 
-  /** The leverages less those of the freedom that the prior takes. */
-  Leverage lowered(Leverage leverage) {
+  /**
+   * The leverages less those of the freedom that the mean takes.
+   *
+   * @param free the share of each column's freedom that the rest of the prior leaves
+   */
+  Leverage lowered(Leverage leverage, double[] free) {
     if (held < LEAST_VARIATION) {
       return leverage;
     }
@@ -99,6 +107,7 @@ final class RowMean {
         shares = shares.with(other, fibres.squaredRowNorms());
       }
     }
-    return leverage.less(held * (shape.length(mode) - along.columns()), shares);
+    double left = response().scaleColumns(free).times(along.transpose()).get(0, 0) / compliance();
+    return leverage.less(held * left * (shape.length(mode) - along.columns()), shares);
   }
 }

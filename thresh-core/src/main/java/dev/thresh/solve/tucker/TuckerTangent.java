@@ -80,7 +80,7 @@ final class TuckerTangent implements Tangent<Tucker> {
     for (int mode = 0; mode < order; mode++) {
       Matrix gradient = pull.factors.get(mode).columns(0, frame.ranks.length(mode));
       means[mode] = new RowMean(frame, mode, gradient, gain, dispersion);
-      plain = means[mode].lowered(plain);
+      plain = means[mode].lowered(plain, freedom(mode, prior));
     }
     leverage = plain;
     slope = slopeOf(pull, new double[starts[order]]);
@@ -119,16 +119,18 @@ final class TuckerTangent implements Tangent<Tucker> {
   private double parameters(@Nullable TuckerPrior shrinking) {
     double sum = shrinking == null ? core.length : shrinking.coreParameters(gain);
     for (int mode = 0; mode < order; mode++) {
-      double[] energies = frame.energies[mode];
-      for (int j = 0; j < energies.length; j++) {
-        double held = shrinking == null ? 0 : shrinking.columns[mode][j];
-        sum +=
-            (frame.bases[mode].rows() - energies.length)
-                * energies[j]
-                / (energies[j] + held + 1e-300);
-      }
+      int others = frame.bases[mode].rows() - frame.ranks.length(mode);
+      sum += others * Arrays.stream(freedom(mode, shrinking)).sum();
     }
     return sum;
+  }
+
+  /** The share of each column's entries that the data decides. */
+  private double[] freedom(int mode, @Nullable TuckerPrior shrinking) {
+    double[] free = frame.energies[mode].clone();
+    Arrays.setAll(
+        free, j -> free[j] / (free[j] + (shrinking == null ? 0 : shrinking.columns[mode][j]) + 1e-300));
+    return free;
   }
 
   /** No column moves by more than its length, since the model is then far from linear in it. */
