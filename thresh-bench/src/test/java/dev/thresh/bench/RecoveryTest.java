@@ -33,6 +33,7 @@ class RecoveryTest {
     "90460, an exact fit with a direction left over",
     "570186, a tall table whose columns have their own levels",
     "570085, sparse terms of a few entries among spikes",
+    "571481, three spikes in a row of nine",
     "520580, slices that outliers of one sign have captured"
   })
   void hardProblemsAreSolved(long seed, String kind) {

@@ -22,7 +22,13 @@ public final class NoiseEstimate {
 
   private static final double PATCH_CUTOFF = 2;
 
-  private static final double LOUD = 100;
+  /** In variances of the usual slice. */
+  private static final double LOUD = 16;
+
+  private static final double MOST_COOLING = 100;
+
+  /** A slice with fewer entries may have no outlier by chance. */
+  private static final int SHORT = 40;
 
   /** In deviations: a root mean square rounding that leaves room for entries far above it. */
   private static final double DROWNED = 2e-3;
@@ -285,7 +291,7 @@ public final class NoiseEstimate {
 
   /**
    * With narrower noise in the slices that may have taken their outliers for noise, if there are
-   * any: those that are {@link #LOUD} times as noisy as usual, and have under half the outliers.
+   * any: those that are loud, and are short or have under half the usual share of outliers.
    */
   public Optional<NoiseEstimate> cooled(Misfit misfit) {
     Separable slices = noise().slices();
@@ -300,7 +306,9 @@ public final class NoiseEstimate {
               double expected = share * survey.finite(k, i);
               double found = survey.finite(k, i) - misfit.weight(k, i);
               boolean few = found < Math.min(expected / 2, expected - 2 * Math.sqrt(expected));
-              return few && slices.get(k, i) > LOUD * usual[k] ? 1 / LOUD : 1;
+              double excess = slices.get(k, i) / usual[k];
+              boolean suspect = excess > LOUD && (few || survey.finite(k, i) < SHORT);
+              return suspect ? 1 / Math.min(excess, MOST_COOLING) : 1;
             });
     if (IntStream.range(0, usual.length)
         .allMatch(mode -> Arrays.stream(cooling.mode(mode)).allMatch(factor -> factor == 1))) {
