@@ -49,6 +49,9 @@ final class Verdict {
 
   private static final double BROADLY_SPIKED = 0.35;
 
+  /** In deviations. An estimate of the noise puts the median residual near 0.67. */
+  private static final double FLOORED = 0.05;
+
   /** In cutoffs. */
   private static final double FAR = 2;
 
@@ -240,12 +243,16 @@ final class Verdict {
     return Math.min(signal / attempt.fit().misfit().weight(), plainContrast) < LARGE_RESIDUAL;
   }
 
-  /** A sharp spike on a plateau, or a mixture. Rounded values may have any shape. */
+  /**
+   * A sharp spike on a plateau, or a mixture. Rounded values may have any shape, and so may
+   * residuals that are far below the tolerance's floor.
+   */
   private boolean isMisshapen() {
     double all = standardised.countBelow(Noise.OUTLIER);
     double chance = 3 * Math.sqrt(all) / 2;
     boolean shortTailed = standardised.countBelow(2.5) > 0.995 * all;
     return !data.isCoarse(noiseLevel)
+        && standardised.quantile(0.5) > FLOORED
         && (standardised.countBelow(0.1) > SPIKED * all + chance
             || standardised.countBelow(0.25) > BROADLY_SPIKED * all + chance
             || (shortTailed && !isLogConcave()));
