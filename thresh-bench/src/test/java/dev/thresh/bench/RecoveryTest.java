@@ -34,6 +34,7 @@ class RecoveryTest {
     "570186, a tall table whose columns have their own levels",
     "570085, sparse terms of a few entries among spikes",
     "571481, three spikes in a row of nine",
+    "583631, a spike at the highest level of a small table",
     "520580, slices that outliers of one sign have captured"
   })
   void hardProblemsAreSolved(long seed, String kind) {

@@ -119,7 +119,7 @@ final class Driver<M extends Model> {
     var descent = new Descent(tangent);
     Misfit misfit = descent.misfit();
     NoiseEstimate found = estimate(misfit, tangent, Pace.isStalled(descent));
-    pace = pace.next(descent, tangent, noise, found, job.tolerance());
+    pace = pace.next(descent, tangent, noise, found, job.tolerance(), fit != null && fit.isDear());
 
     EdgeRule rule = rule();
     double[] step = descent.step();
@@ -217,8 +217,9 @@ final class Driver<M extends Model> {
         step++) {
       descent.advance(there -> !noise.isWild(start.levels(), there.levels()));
       job.iterated(pace.change(), iterate);
-      if (descent.promise() < Math.max(pace.moot(), DIMINISHED * descent.gained())
-          || descent.gained() > Pace.FAST * start.squares()) {
+      // A step that is small only for having been shortened is still to be tried.
+      boolean moot = descent.promise() < Math.max(pace.moot(), DIMINISHED * descent.gained());
+      if ((moot && descent.gained() > 0) || descent.gained() > Pace.FAST * start.squares()) {
         return;
       }
     }

@@ -33,6 +33,8 @@ record Fit<M extends Model>(
   /** In standard errors: how unevenly outliers must fall on the slices to count as clustered. */
   static final double CLUSTERED = 5;
 
+  private static final int MANY_DIRECTIONS = 100;
+
   /** Pearson's test for each mode, in standard errors, that all slices keep the same share. */
   static double[] clustering(Misfit misfit, Survey survey) {
     Shape shape = survey.counts().shape();
@@ -103,9 +105,14 @@ record Fit<M extends Model>(
                 .anyMatch(i -> misfit.weight(mode, i) < 0.2 * survey.finite(mode, i)));
   }
 
-  /** Whether the next step has twice the energy that noise puts into the parameters. */
+  /** Whether the next step has well over the energy that noise puts into the parameters. */
   boolean isRestless() {
-    return unrest > 20;
+    return unrest > 100;
+  }
+
+  /** Whether there are so many directions that each sweep counts. */
+  boolean isDear() {
+    return directions() >= MANY_DIRECTIONS;
   }
 
   /** The sum of the ranks. */

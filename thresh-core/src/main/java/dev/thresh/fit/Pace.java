@@ -1,5 +1,8 @@
 package dev.thresh.fit;
 
+import java.util.Arrays;
+import dev.thresh.noise.Leverage;
+
 import dev.thresh.noise.Misfit;
 import dev.thresh.noise.NoiseEstimate;
 
@@ -49,7 +52,10 @@ record Pace(
   private static final double PLUNGING = 4;
 
   /** A step is moot when its energy is this share of what noise puts into the parameters. */
-  private static final double MOOT = 0.1;
+  private static final double MOOT = 0.02;
+
+  /** The same where sweeps are dear. Few directions must come to rest, or a spare one stays. */
+  private static final double MOOT_IF_DEAR = 0.1;
 
   /** No step is trusted to leave less than this share of the error. */
   private static final double LEAST_FALL = 0.04;
@@ -64,12 +70,16 @@ record Pace(
       Tangent<?> tangent,
       NoiseEstimate used,
       NoiseEstimate found,
-      Tolerance tolerance) {
+      Tolerance tolerance,
+      boolean dear) {
     Misfit misfit = descent.misfit();
     double energy = descent.promise();
     double relative = Math.sqrt(energy / Math.max(tangent.squares(), misfit.squares()));
     double within = tolerance.energy(tangent.squares());
-    double injected = tangent.leverage().parameters() * tangent.leverage().dispersion(misfit);
+    Leverage leverage = tangent.leverage();
+    // Where the prior holds nearly every row, the slices' variances still move by chance.
+    int slices = Arrays.stream(leverage.slices().shape().lengths()).sum();
+    double injected = Math.max(leverage.parameters(), slices) * leverage.dispersion(misfit);
     double now = found.meanCost(misfit.levels());
     return new Pace(
         energy,
@@ -77,7 +87,7 @@ record Pace(
         relative,
         Math.clamp(2 * relative / Math.max(change, Double.MIN_NORMAL), LEAST_FALL, 1),
         within,
-        Math.max(within, MOOT * injected),
+        Math.max(within, (dear ? MOOT_IF_DEAR : MOOT) * injected),
         used.distanceTo(found),
         now,
         Double.POSITIVE_INFINITY,

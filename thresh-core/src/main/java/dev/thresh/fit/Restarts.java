@@ -191,7 +191,7 @@ final class Restarts<M extends Model> {
   /** A faint direction may owe its energy to an outlier or two of high leverage. */
   private boolean mayFitOutliers() {
     Fit<M> fit = best.fit();
-    boolean alone = fit.prospect() < CLEAR && !fit.hasGap() && fit.directions() < Validation.MANY;
+    boolean alone = fit.prospect() < CLEAR && !fit.hasGap() && !fit.isDear();
     return !job.limits().given() && fit.margin() < FAINT && (isSmall() || alone);
   }
 

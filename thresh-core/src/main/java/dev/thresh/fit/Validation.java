@@ -25,7 +25,7 @@ final class Validation<M extends Model> {
    */
   private static final double LEAST_GROWTH = 0.04;
 
-  static final int MANY = 100;
+  
 
   /** With fewer parameters an inlier, a direction too many costs little. */
   private static final double ROOMY = 0.08;
@@ -62,7 +62,7 @@ final class Validation<M extends Model> {
     idle = pays ? 0 : idle + 1;
     parameters = fit.leverage().parameters();
     directions = fit.directions();
-    return idle < PATIENCE && (directions < MANY || grows || gain > BROAD || !fit.isTapering());
+    return idle < PATIENCE && (!fit.isDear() || grows || gain > BROAD || !fit.isTapering());
   }
 
   /** Whether rise after rise has paid well, as it does on a spectrum that decays with no gap. */

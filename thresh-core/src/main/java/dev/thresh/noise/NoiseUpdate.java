@@ -15,7 +15,10 @@ final class NoiseUpdate {
   private static final double TIGHTER = 0.7;
 
   /** A curve is dropped if the slices alone do better by so many nats an entry. */
-  private static final double NEEDLESS = 0.003;
+  private static final double NEEDLESS = 0.005;
+
+  /** In nats. Among few entries, a curve would otherwise explain a spike at the highest level. */
+  private static final double CURVE_PRICE = 8;
 
   private static final int MODE_PROBES = 512;
 
@@ -96,7 +99,7 @@ final class NoiseUpdate {
     byLevel = separablePart(curve);
     // Where the levels are separable, as at rank 1, any curve can be undone by the slices.
     if (curve.isFlat()
-        || cost(alone, Curve.flat(1)) >= cost(alone.times(byLevel.inverse()), curve) - NEEDLESS) {
+        || cost(alone, Curve.flat(1)) >= cost(alone.times(byLevel.inverse()), curve) + CURVE_PRICE / data.fitted.length - NEEDLESS) {
       return curve;
     }
     byLevel = Separable.ones(data.shape());

@@ -1,5 +1,7 @@
 package dev.thresh.fit;
 
+import dev.thresh.model.Diagnostics;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -179,6 +181,38 @@ class MeasuredDataTest {
     assertThat(result.model().project(truth, 0).diagnostics().doubts())
         .extracting(Doubt::kind)
         .contains(Doubt.Kind.DOUBTFUL_MODEL);
+  }
+
+  @Test
+  void oneSlightlyNoisyRowOfAnExactTableIsNoDoubt() {
+    double[] values = planted.tucker(Shape.of(300, 60), 3, 3).toArray();
+    Arrays.setAll(values, i -> values[i] + (i < 60 ? 1e-4 * random.nextGaussian() : 0));
+
+    assertThat(
+            RobustTucker.defaults().decompose(Tensor.wrap(values, 300, 60)).diagnostics().doubts())
+        .isEmpty();
+  }
+
+  @Test
+  void aTableOfSkewedNoiseComesToRest() {
+    double[] values = new double[500 * 12];
+    Arrays.setAll(values, _ -> random.nextExponential());
+
+    Diagnostics found =
+        RobustTucker.defaults().decompose(Tensor.wrap(values, 500, 12)).diagnostics();
+
+    assertThat(found.iterations()).isLessThan(100);
+    assertThat(found.doubts()).extracting(Doubt::kind).containsExactly(Doubt.Kind.NO_STRUCTURE);
+  }
+
+  @Test
+  void iterationsThatRunOutInARestartLeaveTheFitUnfinished() {
+    Tensor data = planted.hide(planted.tucker(Shape.of(20, 20, 20), 3, 3, 3), 0.5);
+    RobustTucker solver = RobustTucker.defaults();
+    int needed = solver.decompose(data).diagnostics().iterations();
+
+    assertThat(solver.withMaxIterations(needed - 1).decompose(data).diagnostics().converged())
+        .isFalse();
   }
 
   @Test
