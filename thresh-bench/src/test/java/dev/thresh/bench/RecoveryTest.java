@@ -2,7 +2,10 @@ package dev.thresh.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.thresh.solve.tucker.RobustTucker;
+import dev.thresh.tensor.Shape;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,6 +43,14 @@ class RecoveryTest {
   void hardProblemsAreSolved(long seed, String kind) {
     Problem.Outcome outcome = Recovery.solve(seed, 1, false).getFirst();
     assertThat(outcome.right() && !outcome.doubted()).as(outcome.description()).isTrue();
+  }
+
+  @Test
+  void aSliceThatStaysCapturedIsDoubted() {
+    var problem =
+        new RecoveryProblem(9_000_136, Shape.of(190, 97), Shape.of(5, 5), 1, 0.01, 0.28, 0.5, 1, 0);
+    Problem.Outcome outcome = problem.solve(RobustTucker.defaults());
+    assertThat(outcome.right() || outcome.doubted()).as(outcome.description()).isTrue();
   }
 
   @ParameterizedTest(name = "{1}")

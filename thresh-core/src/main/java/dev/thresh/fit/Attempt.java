@@ -69,6 +69,12 @@ record Attempt<M extends Model>(Fit<M> fit, StopReason reason, HeldOut heldOut) 
     return new Attempt<>(kept, reason, heldOut);
   }
 
+  /** Whether it came to rest within the iterations. */
+  boolean isFinished() {
+    return reason == StopReason.TOLERANCE
+        || (reason == StopReason.NOISE_FLOOR && !fit.isRestless());
+  }
+
   static HeldOut heldOut(Observations data, Fit<?> fit) {
     Noise noise = fit.noise().noise();
     var errors = new Magnitudes();

@@ -1,11 +1,10 @@
 package dev.thresh.fit;
 
-import dev.thresh.noise.Observations;
-
 import dev.thresh.model.Model;
 import dev.thresh.noise.Leverage;
 import dev.thresh.noise.Misfit;
 import dev.thresh.noise.NoiseEstimate;
+import dev.thresh.noise.Observations;
 import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;

@@ -1,10 +1,9 @@
 package dev.thresh.fit;
 
-import java.util.Arrays;
 import dev.thresh.noise.Leverage;
-
 import dev.thresh.noise.Misfit;
 import dev.thresh.noise.NoiseEstimate;
+import java.util.Arrays;
 
 /**
  * How fast a fit is moving in one round. Sizes are energies of the whitened model.

@@ -5,7 +5,6 @@ import dev.thresh.model.StopReason;
 import dev.thresh.model.split.Split;
 import dev.thresh.noise.Leverage;
 import dev.thresh.noise.Misfit;
-import dev.thresh.noise.Noise;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Weighting;
 import dev.thresh.tensor.modes.Separable;
@@ -308,7 +307,7 @@ final class Restarts<M extends Model> {
   }
 
   private boolean keepIf(boolean better, Attempt<M> rival) {
-    boolean wins = better && rival.reason() != StopReason.ITERATION_LIMIT;
+    boolean wins = better && rival.isFinished();
     if (wins) {
       keep(rival);
     }

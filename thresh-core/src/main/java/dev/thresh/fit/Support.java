@@ -26,6 +26,10 @@ final class Support {
     Tangent<?> tangent =
         job.linearise(fit.iterate(), fit.noise().judging(), fit.misfit().shares(), false, 0);
     Misfit misfit = tangent.slope().misfit();
+    boolean nothingIsHidden = misfit.weight() > (double) job.data().shape().size() - 1;
+    if (nothingIsHidden) {
+      return true;
+    }
     double rounding = Math.pow(1000 * job.run().precision().epsilon(), 2) * tangent.squares();
     double energy =
         Math.max(PROBE * PROBE * misfit.squares(), Math.max(rounding, 1e-18 * tangent.squares()));

@@ -25,8 +25,6 @@ final class Validation<M extends Model> {
    */
   private static final double LEAST_GROWTH = 0.04;
 
-  
-
   /** With fewer parameters an inlier, a direction too many costs little. */
   private static final double ROOMY = 0.08;
 

@@ -61,6 +61,9 @@ final class Verdict {
   /** A slice's variance over the median slice's, both as it is and as a share of its size. */
   private static final double RUINED = 1e5;
 
+  /** The same among many outliers, which may have drawn the slice's row to themselves. */
+  private static final double CAPTURED = 1000;
+
   private final Job job;
   private final Attempt<?> attempt;
   private final Observations data;
@@ -120,7 +123,7 @@ final class Verdict {
     if (attempt.reason() == StopReason.ITERATION_LIMIT) {
       run.doubt(
           Doubt.Kind.UNFINISHED, "the fit was cut short, so a part of the model may be missing");
-    } else if (attempt.reason() == StopReason.NOISE_FLOOR && fit.isRestless()) {
+    } else if (!attempt.isFinished()) {
       run.doubt(Doubt.Kind.UNFINISHED, "the fit did not come to rest");
     }
     judgeStructure(fit, run);
@@ -171,10 +174,13 @@ final class Verdict {
     Separable relative = noise.slices().times(job.tolerance().size().slices().inverse());
     for (int mode = 0; mode < data.shape().order(); mode++) {
       double[] plain = noise.slices().mode(mode);
-      double plainLimit = RUINED * median(plain);
-      double relativeLimit = RUINED * median(relative.mode(mode));
+      double plainUsual = median(plain);
+      double relativeUsual = median(relative.mode(mode));
       for (int index = 0; index < plain.length; index++) {
-        if (plain[index] > plainLimit && relative.get(mode, index) > relativeLimit) {
+
+        double excess =
+            Math.min(plain[index] / plainUsual, relative.get(mode, index) / relativeUsual);
+        if (excess > (outlierShare > MANY_OUTLIERS ? CAPTURED : RUINED)) {
           return Optional.of("slice " + index + " of mode " + mode);
         }
       }

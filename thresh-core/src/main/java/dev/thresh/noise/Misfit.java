@@ -1,5 +1,6 @@
 package dev.thresh.noise;
 
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
@@ -63,6 +64,13 @@ public final class Misfit {
       sum -= spread(0, index);
     }
     return sum;
+  }
+
+  /** Whether a slice has under half the usual share of outliers, beyond chance. */
+  public boolean hasFewOutliers(Survey survey, int mode, int index) {
+    double expected = (1 - weight / (double) survey.finite()) * survey.finite(mode, index);
+    double found = survey.finite(mode, index) - weight(mode, index);
+    return found < Math.min(expected / 2, expected - 2 * Math.sqrt(expected));
   }
 
   /** The separable approximation of the robust weights, which are 0 at the gaps. */

@@ -296,18 +296,17 @@ public final class NoiseEstimate {
   public Optional<NoiseEstimate> cooled(Misfit misfit) {
     Separable slices = noise().slices();
     Survey survey = data.survey();
-    double share = 1 - misfit.weight() / (double) survey.finite();
+
     double[] usual = new double[data.shape().order()];
     Arrays.setAll(usual, mode -> SliceVariances.middle(slices.mode(mode)));
     Separable cooling =
         Separable.of(
             data.shape(),
             (k, i) -> {
-              double expected = share * survey.finite(k, i);
-              double found = survey.finite(k, i) - misfit.weight(k, i);
-              boolean few = found < Math.min(expected / 2, expected - 2 * Math.sqrt(expected));
               double excess = slices.get(k, i) / usual[k];
-              boolean suspect = excess > LOUD && (few || survey.finite(k, i) < SHORT);
+              boolean suspect =
+                  excess > LOUD
+                      && (survey.finite(k, i) < SHORT || misfit.hasFewOutliers(survey, k, i));
               return suspect ? 1 / Math.min(excess, MOST_COOLING) : 1;
             });
     if (IntStream.range(0, usual.length)

@@ -99,7 +99,10 @@ final class NoiseUpdate {
     byLevel = separablePart(curve);
     // Where the levels are separable, as at rank 1, any curve can be undone by the slices.
     if (curve.isFlat()
-        || cost(alone, Curve.flat(1)) >= cost(alone.times(byLevel.inverse()), curve) + CURVE_PRICE / data.fitted.length - NEEDLESS) {
+        || cost(alone, Curve.flat(1))
+            >= cost(alone.times(byLevel.inverse()), curve)
+                + CURVE_PRICE / data.fitted.length
+                - NEEDLESS) {
       return curve;
     }
     byLevel = Separable.ones(data.shape());

@@ -1,7 +1,5 @@
 package dev.thresh.fit;
 
-import dev.thresh.model.Diagnostics;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -11,6 +9,7 @@ import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.model.Cp;
 import dev.thresh.model.Decomposition;
+import dev.thresh.model.Diagnostics;
 import dev.thresh.model.Doubt;
 import dev.thresh.model.Outlier;
 import dev.thresh.model.Projection;

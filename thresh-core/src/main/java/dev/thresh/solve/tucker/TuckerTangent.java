@@ -129,7 +129,8 @@ final class TuckerTangent implements Tangent<Tucker> {
   private double[] freedom(int mode, @Nullable TuckerPrior shrinking) {
     double[] free = frame.energies[mode].clone();
     Arrays.setAll(
-        free, j -> free[j] / (free[j] + (shrinking == null ? 0 : shrinking.columns[mode][j]) + 1e-300));
+        free,
+        j -> free[j] / (free[j] + (shrinking == null ? 0 : shrinking.columns[mode][j]) + 1e-300));
     return free;
   }
 
