@@ -3,7 +3,6 @@ package dev.thresh.apps.repair;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.blas.Lapack;
-import java.util.Arrays;
 
 /**
  * An orthonormal basis of a stretch of an axis, in single precision.
@@ -21,7 +20,7 @@ record Basis(Matrix vectors, Matrix inverse, Matrix squares, Matrix pooling) {
 
   /** The discrete cosine basis. */
   static Basis cosines(int length) {
-    return of(cosineVectors(length), ones(length), 1);
+    return of(cosineVectors(length), new double[length], 1);
   }
 
   static Matrix cosineVectors(int length) {
@@ -37,18 +36,12 @@ record Basis(Matrix vectors, Matrix inverse, Matrix squares, Matrix pooling) {
 
   /** The basis of independent samples, which all share their variances. */
   static Basis samples(int length) {
-    return of(Matrix.identity(length), ones(length), length);
+    return of(Matrix.identity(length), new double[length], length);
   }
 
   /** A learned basis, whose vectors are pooled only with neighbours of about the same energy. */
   static Basis learned(Lapack.Eigen eigen) {
     return of(eigen.vectors(), eigen.values(), LEARNED_RADIUS);
-  }
-
-  private static double[] ones(int length) {
-    double[] ones = new double[length];
-    Arrays.fill(ones, 1);
-    return ones;
   }
 
   /** Pools each vector with those within a radius that have about its energy. */

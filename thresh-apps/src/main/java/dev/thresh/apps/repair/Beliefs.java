@@ -31,9 +31,8 @@ final class Beliefs {
   private final float[] channelVariances;
   private final List<Hypothesis> hypotheses;
 
-  Beliefs(
-      Grid grid, ValueRange range, Census census, Stage stage, Clusters clusters, double floor) {
-    minVariance = (float) (range.step() * range.step() / 12 + floor * floor);
+  Beliefs(Grid grid, ValueRange range, Census census, Stage stage, Clusters clusters) {
+    minVariance = (float) (range.step() * range.step() / 12);
     this.range = range;
     deviation = census.meanDeviation();
     knee = (float) Math.max(KNEE_UNITS / range.span(), KNEE_DEVIATIONS * deviation);
@@ -94,7 +93,7 @@ final class Beliefs {
     return channelVariances[channel];
   }
 
-  /** The variance of rounding to the data's step, and that of the fills. */
+  /** The variance of rounding to the data's step. */
   float minVariance() {
     return minVariance;
   }

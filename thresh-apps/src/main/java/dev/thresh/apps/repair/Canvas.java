@@ -7,9 +7,14 @@ import dev.thresh.memory.Pool;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
+import java.util.function.IntPredicate;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /** The arrays of one repair, each with a number an entry, in standard values. */
 final class Canvas {
@@ -22,7 +27,8 @@ final class Canvas {
   /** Standard values are cut off here, so that their differences stay finite. */
   private static final double HUGE = 1e30;
 
-  private static final int CHANGES = 1 << 11;
+  /** So many entries at random show what is usual. */
+  static final int SAMPLE = 1 << 12;
 
   final Grid grid;
   final Workers workers;
@@ -46,6 +52,15 @@ final class Canvas {
 
   /** For each cell, the variance that its residual showed in the last round, over its leverage. */
   final CoarseArray energy;
+
+  /** What may be a table's {@link Blocks}. */
+  List<Box> blocks = List.of();
+
+  /** Entries that are damage, or may be; those that stay are doubted. */
+  final BitSet suspects = new BitSet();
+
+  /** How many of those have been made unknown. */
+  int convicted;
 
   /** See {@link Drawing}; set by loading. */
   boolean drawing;
@@ -91,6 +106,24 @@ final class Canvas {
         Math.ceilDiv(count, each),
         part -> task.apply(part * each, (int) Math.min(count, (part + 1L) * each)),
         merge);
+  }
+
+  /** The indices below a count that pass a test, in order. */
+  int[] select(int count, IntPredicate test) {
+    int[][] found = new int[Math.ceilDiv(count, RUN)][];
+    inParallel(
+        count,
+        RUN,
+        (from, to) -> {
+          IntStream.Builder passed = IntStream.builder();
+          for (int i = from; i < to; i++) {
+            if (test.test(i)) {
+              passed.add(i);
+            }
+          }
+          found[from / RUN] = passed.build().toArray();
+        });
+    return Arrays.stream(found).flatMapToInt(Arrays::stream).toArray();
   }
 
   /** Covers all the entries. */
@@ -151,16 +184,30 @@ final class Canvas {
     return false;
   }
 
-  /** The mean difference of entries so far apart, without the greatest tenth. */
+  /** The resolution of the data. A series that mostly stands still resolves only its moves. */
+  double step() {
+    boolean still =
+        grid.orderedAxes() == 1
+            && 2 * changes(grid.orderedStrides(1)[0]).filter(change -> change == 0).count()
+                > SAMPLE;
+    return Math.max(units.step(), still ? usualChange(grid.orderedStrides(1)[0]) : 0);
+  }
+
+  /** The mean difference of entries so far apart that differ, without the greatest tenth. */
   double usualChange(int stride) {
-    double[] changes =
-        new SplittableRandom(0)
-            .ints(CHANGES, stride, observed.length)
-            .mapToDouble(entry -> Math.abs(observed[entry] - observed[entry - stride]))
-            .filter(Double::isFinite)
-            .sorted()
-            .toArray();
-    return Arrays.stream(changes, 0, changes.length * 9 / 10).average().orElse(0);
+    double[] changes = changes(stride).filter(change -> change > 0).sorted().toArray();
+    int count = Math.min(changes.length * 9 / 10, changes.length - SAMPLE / 50);
+    return Arrays.stream(changes).limit(Math.max(0, count)).average().orElse(0);
+  }
+
+  /** The same {@link #SAMPLE} each time, of the entries from one on. */
+  IntStream sample(int from) {
+    return new SplittableRandom(0).ints(SAMPLE, from, observed.length);
+  }
+
+  private DoubleStream changes(int stride) {
+    return sample(stride)
+        .mapToDouble(entry -> Math.abs(observed[entry] - observed[entry - stride]));
   }
 
   /** A copy of a box of a working array. */
@@ -203,13 +250,18 @@ final class Canvas {
     kinds[entry] = Kind.UNKNOWN;
   }
 
-  /** Makes some of the fibres along an axis unknown. */
-  void forgetFibres(int axis, boolean[] chosen) {
-    for (int fibre = 0; fibre < chosen.length; fibre++) {
-      for (int i = 0; chosen[fibre] && i < grid.length(axis); i++) {
-        forget(grid.fibreStart(axis, fibre) + i * grid.stride(axis));
-      }
+  /** Makes an entry unknown if it is surely damaged, and otherwise only notes it. */
+  void accuse(int entry, boolean sure) {
+    suspects.set(entry);
+    if (sure && kinds[entry] != Kind.UNKNOWN) {
+      convicted++;
+      forget(entry);
     }
+  }
+
+  /** Whether {@link Streaks} were found, so that a line is no longer a sign of true detail. */
+  boolean hasStreaks() {
+    return convicted > 0 && grid.orderedAxes() > 1;
   }
 
   /** Makes the next estimate and energy, which a round has stored aside, the current ones. */

@@ -20,6 +20,9 @@ final class Damage {
   /** Some gross residuals are the tails of the noise; the share is kept above this part of them. */
   private static final double SURELY_OUTLYING = 0.25;
 
+  /** For each entry that the other parts have convicted, so many are taken to be left. */
+  private static final double MISSED = 0.25;
+
   private static final double MIN_SHARE = 1e-9;
   private static final double MAX_SHARE = 0.7;
 
@@ -90,6 +93,8 @@ final class Damage {
             && census.extreme < MIN_EXTREME * Arrays.stream(census.gross).sum()
             && Double.isInfinite(census.tail.cutoff(Tail.EVIDENCE));
     double scattered = MIN_SHARE + (ownTail ? 0 : shareOf(Kind.ORDINARY, OUTLIERS_PER_WITNESS));
+
+    scattered += MISSED * census.canvas.convicted / census.canvas.grid.entries();
     double total = scattered;
     densities[Kind.ORDINARY] = scattered;
     densities[Kind.UNKNOWN] = Double.POSITIVE_INFINITY;

@@ -72,12 +72,12 @@ final class DeadLines {
       }
     }
     // Once a value is known to be that of dead lines, less evidence will do for more of them.
-    boolean[] dead = new boolean[stuckAt.length];
-    for (int fibre = 0; fibre < dead.length && !deadValues.isEmpty(); fibre++) {
-      dead[fibre] =
-          deadValues.contains(stuckAt[fibre]) && standsOutAnywhere(fibre) && isThin(fibre);
+    for (int fibre :
+        canvas.select(
+            deadValues.isEmpty() ? 0 : stuckAt.length,
+            i -> deadValues.contains(stuckAt[i]) && standsOutAnywhere(i) && isThin(i))) {
+      grid.fibre(axis, fibre).forEach(canvas::forget);
     }
-    canvas.forgetFibres(axis, dead);
   }
 
   /** The value that a fibre holds throughout, but for short interruptions, or else NaN. */

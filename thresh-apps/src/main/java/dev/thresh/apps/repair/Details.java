@@ -33,7 +33,8 @@ final class Details {
       for (int mode = 0; mode < box.length; mode++) {
         if (box[mode] > 0) {
           int length = Math.min(2 * box[mode] + 1, shape.length(mode));
-          new Fibres(shape, mode).forEach(energies, workers, fibre -> sumRuns(fibre, length));
+          new Fibres(shape, mode)
+              .forEach(energies, workers, fibre -> Fibres.sumRuns(fibre, length));
           count *= length;
         }
       }
@@ -60,18 +61,6 @@ final class Details {
         }
         residuals[i] = shared ? residuals[i] : 0;
       }
-    }
-  }
-
-  /** Replaces each value by the sum of the run around it, which at the ends is moved inwards. */
-  private static void sumRuns(float[] fibre, int length) {
-    double[] totals = new double[fibre.length + 1];
-    for (int i = 0; i < fibre.length; i++) {
-      totals[i + 1] = totals[i] + fibre[i];
-    }
-    for (int i = 0; i < fibre.length; i++) {
-      int from = Math.max(0, Math.min(i - length / 2, fibre.length - length));
-      fibre[i] = (float) (totals[from + length] - totals[from]);
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.thresh.apps.repair;
 
 import dev.thresh.Workers;
+import dev.thresh.sweep.summary.Selection;
 import dev.thresh.tensor.Shape;
 
 /** The fibres along one mode of a row-major array. */
@@ -17,6 +18,29 @@ record Fibres(Shape shape, int mode) {
       sum += value;
     }
     return (float) (sum / values.length);
+  }
+
+  /** The median of the values that are not NaN, or NaN if all are. */
+  static float median(float[] values) {
+    double[] known = new double[values.length];
+    int count = 0;
+    for (float value : values) {
+      known[count] = value;
+      count += Float.isNaN(value) ? 0 : 1;
+    }
+    return count == 0 ? Float.NaN : (float) Selection.select(known, count, count / 2);
+  }
+
+  /** Replaces each value by the sum of the run around it, which at the ends is moved inwards. */
+  static void sumRuns(float[] fibre, int length) {
+    double[] totals = new double[fibre.length + 1];
+    for (int i = 0; i < fibre.length; i++) {
+      totals[i + 1] = totals[i] + fibre[i];
+    }
+    for (int i = 0; i < fibre.length; i++) {
+      int from = Math.max(0, Math.min(i - length / 2, fibre.length - length));
+      fibre[i] = (float) (totals[from + length] - totals[from]);
+    }
   }
 
   /** Edits each fibre, in any order. */

@@ -1,6 +1,6 @@
 package dev.thresh.apps.repair;
 
-import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /**
  * Takes obvious spikes out of the first estimate, so that they cannot predict each other. They are
@@ -13,8 +13,6 @@ final class Flattening {
   /** Fewer spikes than this share of a sample may be the texture of clean data. */
   private static final double PLAIN_SHARE = 0.01;
 
-  private static final int SAMPLE = 1 << 13;
-
   private final Canvas canvas;
   private final Grid grid;
   private final Spikes spikes;
@@ -23,7 +21,7 @@ final class Flattening {
   private Flattening(Canvas canvas) {
     this.canvas = canvas;
     grid = canvas.grid;
-    spikes = new Spikes(canvas, false);
+    spikes = new Spikes(canvas);
     strides = grid.orderedStrides(2);
   }
 
@@ -35,14 +33,9 @@ final class Flattening {
   }
 
   private boolean areCommon() {
-    var random = new SplittableRandom(0);
-    int count = 0;
-    for (int draw = 0; draw < SAMPLE; draw++) {
-      int entry = random.nextInt(grid.entries());
-      float jump = jump(entry);
-      count += jump > 2 * OBVIOUS && spikes.isIsolated(entry, jump, canvas.drawing) ? 1 : 0;
-    }
-    return count > PLAIN_SHARE * SAMPLE;
+    IntStream large = canvas.sample(0).filter(entry -> jump(entry) > 2 * OBVIOUS);
+    return large.filter(entry -> spikes.isIsolated(entry, jump(entry), canvas.drawing)).count()
+        > PLAIN_SHARE * Canvas.SAMPLE;
   }
 
   private void flattenSpikes(int from, int to) {

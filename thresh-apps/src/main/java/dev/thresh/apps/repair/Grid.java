@@ -1,5 +1,6 @@
 package dev.thresh.apps.repair;
 
+import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 import java.util.List;
@@ -106,11 +107,6 @@ final class Grid {
     return orderedStrides(axes()).length;
   }
 
-  /** Whether the data is pictures one after another: frames, bands, or the slices of a volume. */
-  boolean isStack() {
-    return axes() > 2 && orderedAxes() > 1;
-  }
-
   /** Whether some axis is unordered, as in a table. Otherwise the data is a field. */
   boolean hasList() {
     return orderedAxes() < axes();
@@ -142,6 +138,21 @@ final class Grid {
     return fibre / strides[axis] * strides[axis] * length(axis) + fibre % strides[axis];
   }
 
+  /** The entries of a box of the layout. */
+  IntStream entries(Box box) {
+    IntStream.Builder entries = IntStream.builder();
+    box.forEachRun(
+        layout,
+        (offset, _, count) -> IntStream.range((int) offset, (int) offset + count).forEach(entries));
+    return entries.build();
+  }
+
+  /** The entries of a fibre. */
+  IntStream fibre(int axis, int fibre) {
+    int start = fibreStart(axis, fibre);
+    return IntStream.range(0, length(axis)).map(i -> start + i * strides[axis]);
+  }
+
   /** The fibre that holds an entry. */
   int fibreOf(int axis, int entry) {
     return entry / (strides[axis] * length(axis)) * strides[axis] + entry % strides[axis];
@@ -155,6 +166,15 @@ final class Grid {
     int inner = (int) shape.stride(channelMode);
     int outer = position / inner;
     return outer % channels * cells + outer / channels * inner + position % inner;
+  }
+
+  /** The indices in the tensor of an entry of a working array. */
+  int[] indices(int entry) {
+    int[] indices = new int[shape.order()];
+    for (int axis = channelMode < 0 ? 0 : -1; axis < axes(); axis++) {
+      indices[mode(axis)] = axis < 0 ? entry / cells : coordinate(entry, axis);
+    }
+    return indices;
   }
 
   /** The cell so many places further on. */
@@ -191,11 +211,11 @@ final class Grid {
     return Arrays.copyOfRange(found, Math.max(0, count - most), count);
   }
 
-  /** The strides of the last two ordered axes other than one, or of fewer if there are not two. */
-  int[] planeAcross(int axis) {
-    int[] others =
-        Arrays.stream(orderedStrides(axes())).filter(other -> other != strides[axis]).toArray();
-    return Arrays.copyOfRange(others, Math.max(0, others.length - 2), others.length);
+  /** The axes other than those with two strides. */
+  int[] axesAcross(int one, int other) {
+    return IntStream.range(0, axes())
+        .filter(axis -> strides[axis] != one && strides[axis] != other)
+        .toArray();
   }
 
   /** The offsets of all the cells within a radius along each of some strides, 0 among them. */

@@ -7,8 +7,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 
 /**
  * Known entries that are hidden for a while, in boxes shaped like the gaps and near them. They
@@ -69,7 +67,10 @@ final class HeldOut {
       int[] members = {};
       // Where most is missing, most places hold nothing to hide.
       for (int tries = 0; tries * holes.knownShare() < 4; tries++) {
-        members = knownIn(place(gap, lengths, random), taken);
+        members =
+            grid.entries(place(gap, lengths, random))
+                .filter(i -> Kind.isUsable(canvas.kinds[i]) && !taken.get(i))
+                .toArray();
         if (members.length > 0) {
           break;
         }
@@ -93,20 +94,6 @@ final class HeldOut {
       corner[mode] = random.nextInt(from, to + 1);
     }
     return Box.at(corner, Shape.of(lengths));
-  }
-
-  private int[] knownIn(Box box, BitSet taken) {
-    IntStream.Builder known = IntStream.builder();
-    box.forEachRun(
-        grid.layout,
-        (offset, _, count) -> {
-          for (int index = (int) offset; index < offset + count; index++) {
-            if (Kind.isUsable(canvas.kinds[index]) && !taken.get(index)) {
-              known.add(index);
-            }
-          }
-        });
-    return known.build().toArray();
   }
 
   boolean isEmpty() {
@@ -162,11 +149,6 @@ final class HeldOut {
     return sum / weights;
   }
 
-  /** The deviation of the errors of predictions, were they normal. */
-  double deviation(double[] predictions) {
-    return quantile(i -> entries.get(i).value - predictions[i], 0.68);
-  }
-
   /** Whether predictions are no nearer than the data's median is. */
   boolean refute(double[] predictions) {
     return entries.size() >= MIN_ENTRIES
@@ -202,14 +184,10 @@ final class HeldOut {
 
   /** The factor on deviations that makes nine in ten intervals hold. */
   double calibration(double[] predictions, double[] deviations) {
-    IntToDoubleFunction ratio =
-        i -> (entries.get(i).value - predictions[i]) / (deviations[i] + Float.MIN_NORMAL);
-    return entries.size() < MIN_ENTRIES ? 1 : quantile(ratio, 0.9) / NINE_IN_TEN;
-  }
-
-  private double quantile(IntToDoubleFunction value, double share) {
-    double[] sizes = new double[entries.size()];
-    Arrays.setAll(sizes, i -> Math.abs(value.applyAsDouble(i)));
-    return Ranks.quantile(sizes, share);
+    double[] ratios = new double[entries.size()];
+    Arrays.setAll(
+        ratios,
+        i -> Math.abs(entries.get(i).value - predictions[i]) / (deviations[i] + Float.MIN_NORMAL));
+    return entries.size() < MIN_ENTRIES ? 1 : Ranks.quantile(ratios, 0.9) / NINE_IN_TEN;
   }
 }

@@ -122,13 +122,6 @@ final class Holes {
         > 0;
   }
 
-  /** Whether some gaps extend along two modes or more. */
-  boolean areCoherent() {
-    return share(gap ->
-        Arrays.stream(extent(gap)).filter(length -> length > Grid.MAX_CHANNELS).count() > 1)
-        > 0;
-  }
-
   /** Whether an entry lies in a slice with nothing known: of an ordered mode, or of another. */
   boolean isInEmptySlice(int entry, boolean ordered) {
     for (int mode = 0; mode < empty.length; mode++) {

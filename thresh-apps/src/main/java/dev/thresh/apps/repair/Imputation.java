@@ -104,7 +104,9 @@ final class Imputation {
     double[] probes = new double[PROBES];
     Arrays.setAll(probes, _ -> penalties[random.nextInt(size)]);
     float quantile = (float) Ranks.quantile(probes, NOISE_QUANTILE);
-    noise = Math.max(quantile, Math.max(1e-20f, 1e-12f * (float) probes[PROBES - 1]));
+    noise =
+        Math.max(
+            quantile, Math.max(1e-20f, 1e-12f * (float) Arrays.stream(probes).max().orElse(0)));
     toPenalties(penalties, noise);
   }
 

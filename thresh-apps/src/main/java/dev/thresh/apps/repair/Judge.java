@@ -26,10 +26,8 @@ final class Judge {
    *
    * @param components the basis of the channels in which the prediction was made
    * @param leverageUnit the mean of the model's variance over the cells
-   * @param tightening a factor on the local variance
    */
-  record Brief(
-      Beliefs beliefs, Matrix components, float leverageUnit, float tightening, boolean last) {}
+  record Brief(Beliefs beliefs, Matrix components, float leverageUnit, boolean last) {}
 
   private final Canvas canvas;
   private final Grid grid;
@@ -49,7 +47,7 @@ final class Judge {
     strip = new Strip(grid.channels);
     localVariance = new LocalVariance(canvas, strip);
     neighbours = new Neighbours(canvas, strip);
-    spikes = new Spikes(canvas, true);
+    spikes = new Spikes(canvas);
     posterior = new Posterior(strip);
   }
 
@@ -84,7 +82,7 @@ final class Judge {
     strip.first = from;
     strip.count = Math.min(Strip.CELLS, to - from);
     readResiduals(brief);
-    localVariance.measure(brief.tightening(), beliefs.minVariance(), beliefs.maxVariance());
+    localVariance.measure(beliefs.minVariance(), beliefs.maxVariance());
     neighbours.compare();
     for (int channel = 0; channel < grid.channels; channel++) {
       lookUpTrust(beliefs.damage(), start(channel), strip.trust[channel]);

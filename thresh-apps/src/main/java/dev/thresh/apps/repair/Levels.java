@@ -66,13 +66,14 @@ record Levels(
   private static Levels describe(double[] values) {
     Arrays.sort(values);
     double centre = values[values.length / 2];
-    boolean whole = true;
-    for (double value : values) {
-      whole &= value == Math.rint(value);
-    }
+    boolean whole = Arrays.stream(values).allMatch(value -> value == Math.rint(value));
     double gap = leastGap(values);
     double step = gap > 0 ? gap : whole ? 1 : 0;
-    double scale = medianDistance(values, centre);
+    double scale =
+        Ranks.medianSize(
+            Arrays.stream(values)
+                .filter(value -> value != centre)
+                .map(value -> Math.clamp(value - centre, -Double.MAX_VALUE, Double.MAX_VALUE)));
     double min = values[0];
     double max = values[values.length - 1];
     int half = step > 0 ? 0 : values.length / 2;
@@ -104,24 +105,6 @@ record Levels(
       }
     }
     return recurring >= RECURRING_FOR_STEP ? gap : 0;
-  }
-
-  /** Walks in from both ends of the sorted values, past the further half of those off centre. */
-  private static double medianDistance(double[] sorted, double centre) {
-    int offCentre = 0;
-    for (double value : sorted) {
-      offCentre += value == centre ? 0 : 1;
-    }
-    int low = 0;
-    int high = sorted.length - 1;
-    for (int passed = 0; passed < offCentre / 2; passed++) {
-      if (centre - sorted[low] > sorted[high] - centre) {
-        low++;
-      } else {
-        high--;
-      }
-    }
-    return Math.min(Double.MAX_VALUE, Math.max(centre - sorted[low], sorted[high] - centre));
   }
 
   /** A positive unit in which to measure the values. */

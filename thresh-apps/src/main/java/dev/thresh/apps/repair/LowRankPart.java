@@ -66,6 +66,12 @@ final class LowRankPart {
 
   private final BitSet zeros = new BitSet();
 
+  /** The tails of the values themselves, above and below their median. */
+  private final Tail[] sides = {new Tail(), new Tail()};
+
+  /** Whether the model predicts entries that it has not seen better than their median does. */
+  private boolean knows;
+
   /** In standard values. */
   private double meanDeviation;
 
@@ -80,9 +86,12 @@ final class LowRankPart {
     grid = canvas.grid;
     residuals = canvas.spare;
     Buffer values = data.toBuffer(data.type().precision());
+    var unseen = new BitSet();
+    canvas.blocks.stream().flatMapToInt(grid::entries).forEach(unseen::set);
     for (int position = 0; position < grid.entries(); position++) {
       Levels levels = canvas.units.at(position);
-      boolean known = canvas.kinds[grid.entry(position)] != Kind.UNKNOWN;
+      int entry = grid.entry(position);
+      boolean known = canvas.kinds[entry] != Kind.UNKNOWN && !unseen.get(entry);
       values.set(
           position, known ? (values.get(position) - origin(levels)) / unit(levels) : Double.NaN);
     }
@@ -102,6 +111,9 @@ final class LowRankPart {
       values = fit.lowRank().toBuffer(values.precision());
       noise = Objects.requireNonNullElse(fit.model().calibration().noise(), noise);
       doubts = fit.diagnostics().doubts();
+      knows =
+          !doubts(Doubt.Kind.NO_STRUCTURE)
+              && !(fit.diagnostics().heldOutError() > overall.unit() / unit(overall));
       int[] ranks = fit.model().ranks();
       leverage = (double) Shape.of(ranks).size() / grid.entries();
       for (int mode = 0; mode < ranks.length; mode++) {
@@ -112,6 +124,7 @@ final class LowRankPart {
     compare(data, values, noise);
 
     if (grid.orderedAxes() < 2) {
+      Blocks.confirm(canvas, residuals).forEach(this::judge);
       convict();
     }
     heldOut.hide();
@@ -159,26 +172,58 @@ final class LowRankPart {
     if (canvas.spread.length > 0) {
       canvas.spread[entry] = (float) (modelled / levels.unit() / canvas.span);
     }
+    boolean known = canvas.kinds[entry] != Kind.UNKNOWN;
+    if (known && value != 0) {
+      sides[value > levels.centre() ? 0 : 1].add((value - levels.centre()) / levels.unit(), 1);
+    }
     if (value == 0) {
       zeros.set(entry);
     }
-    boolean known = canvas.kinds[entry] != Kind.UNKNOWN;
     residuals[entry] = known ? Canvas.narrow((value - level) / deviation) : 0;
+  }
+
+  /** A block that the model cannot predict is damage if it is stuck, or unlike all other data. */
+  private void judge(Box block) {
+    var known = new BitSet();
+    grid.entries(block).filter(i -> canvas.kinds[i] != Kind.UNKNOWN).forEach(known::set);
+    int count = known.cardinality();
+    boolean stuck =
+        2 * known.stream().mapToDouble(i -> canvas.observed[i]).distinct().count() < count;
+    double deviations = Ranks.size(known.stream().mapToDouble(i -> residuals[i]), 0.75);
+    double error =
+        Ranks.size(known.stream().mapToDouble(i -> canvas.observed[i] - canvas.estimate[i]), 0.5);
+
+    if (deviations > Noise.OUTLIER
+        && (stuck || (knows && 2 * abrupt(known, 2).cardinality() > count))) {
+      boolean sure = stuck || error * canvas.span > Noise.OUTLIER;
+      known.stream().forEach(entry -> canvas.accuse(entry, sure));
+    }
   }
 
   private void convict() {
     var random = new SplittableRandom(0);
     var tail = new Tail();
+
     for (int entry = 0; entry < residuals.length; entry++) {
       // Zeros that are background would make all content a hump, and so would steps of rounding.
       boolean background = zeros.get(entry) && Math.abs(residuals[entry]) < 1;
       if (canvas.kinds[entry] != Kind.UNKNOWN && !background) {
+
         tail.add(Math.abs(residuals[entry]) + random.nextDouble(-1, 1), 1);
       }
     }
-    boolean knows = !doubts(Doubt.Kind.NO_STRUCTURE);
-    float cutoff = (float) tail.cutoff(knows ? Tail.EVIDENCE : EVIDENCE_WITHOUT_MODEL);
-    BitSet suspects = beyond(cutoff);
+    BitSet suspects = beyond((float) tail.cutoff(knows ? Tail.EVIDENCE : EVIDENCE_WITHOUT_MODEL));
+
+    if (!knows) {
+      // A model of nothing learns single entries, beside which all others look like damage.
+      double[] fences =
+          Arrays.stream(sides)
+              .mapToDouble(side -> side.cutoff(EVIDENCE_WITHOUT_MODEL) / canvas.span)
+              .toArray();
+      suspects.stream()
+          .filter(i -> canvas.observed[i] < fences[0] && -canvas.observed[i] < fences[1])
+          .forEach(suspects::clear);
+    }
     BitSet convicted = abrupt(suspects, 2);
     // If most suspects are details that the model lacks, the others are the fringes of those.
     if (2 * convicted.cardinality() > suspects.cardinality()) {
@@ -194,7 +239,7 @@ final class LowRankPart {
       boolean component = isGathered(convicted);
       convicted.stream()
           .filter(entry -> !component || Math.abs(canvas.observed[entry]) > ABSURD)
-          .forEach(canvas::forget);
+          .forEach(entry -> canvas.accuse(entry, true));
     }
   }
 
@@ -233,7 +278,7 @@ final class LowRankPart {
     var suspects = new BitSet();
     for (int entry = 0; entry < residuals.length; entry++) {
       float size = Math.abs(residuals[entry]);
-      if (size > LEAST_CUTOFF) {
+      if (size > LEAST_CUTOFF && canvas.kinds[entry] != Kind.UNKNOWN) {
         double noise =
             Math.abs(canvas.observed[entry] - canvas.estimate[entry]) / size / meanDeviation;
         suspects.set(entry, size * Math.pow(Math.max(1, noise), 1 / TAIL_POWER) > cutoff);
@@ -259,7 +304,7 @@ final class LowRankPart {
     for (int distance = 1; distance <= Canvas.RUN && last > ABRUPT * height; distance++) {
       int other = grid.neighbour(entry, side, distance);
       if (other < 0) {
-        return distance <= 2 ? 1 : 0;
+        return 1;
       }
       float share = residuals[other] / residuals[entry];
       if (share < Math.max(last - height / 2, ABRUPT * last)) {

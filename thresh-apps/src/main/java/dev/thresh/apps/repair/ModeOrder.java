@@ -48,6 +48,11 @@ final class ModeOrder {
 
   /** The standard values of some magnitudes, with or without those that faults get stuck at. */
   private record Band(float least, float most, boolean stuck) {
+    /** Far out it is a share, since the flank of a peak is further from its top than from 0. */
+    float distance(float one, float other) {
+      return Math.abs(one - other) / (least > 0 ? Math.abs(one) + Math.abs(other) + least : 1);
+    }
+
     boolean holds(float value, byte kind) {
       return Math.abs(value) >= least
           && Math.abs(value) <= most
@@ -62,12 +67,13 @@ final class ModeOrder {
         && shape.length(1 - mode) > TABLE_COLUMNS;
   }
 
-  /** Marks each axis of the canvas's grid. */
-  static void classify(Canvas canvas) {
+  /** Marks each axis of the canvas's grid, and returns whether most entries show some order. */
+  static boolean classify(Canvas canvas) {
     Grid grid = canvas.grid;
     double[] leads = new double[grid.axes()];
     double best = measure(canvas, ALL, SIGNIFICANCE, leads);
-    if (MIN_RELATIVE_LEAD * best < MIN_LEAD) {
+    boolean plain = MIN_RELATIVE_LEAD * best >= MIN_LEAD;
+    if (!plain) {
       best = measure(canvas, FAR, SIGNIFICANCE, leads);
       // The far values are few, so once they show order along one axis, less will do for another.
       best = best < MIN_LEAD ? best : measure(canvas, FAR, SIGNIFICANCE / 2, leads);
@@ -80,6 +86,7 @@ final class ModeOrder {
           (canvas.drawing && best >= MIN_LEAD ? best : leads[axis])
               >= Math.max(MIN_LEAD, MIN_RELATIVE_LEAD * best));
     }
+    return plain;
   }
 
   /** Raises each axis's lead to its best in some bands, and returns the greatest. */
@@ -120,8 +127,8 @@ final class ModeOrder {
       if (distant >= 0
           && distant != index
           && band.holds(value, canvas.kinds[start + index * grid.stride(axis)])) {
-        float near = Math.abs(canvas.observed[start + next * grid.stride(axis)] - value);
-        float far = Math.abs(canvas.observed[start + distant * grid.stride(axis)] - value);
+        float near = band.distance(value, canvas.observed[start + next * grid.stride(axis)]);
+        float far = band.distance(value, canvas.observed[start + distant * grid.stride(axis)]);
         int vote = (int) Math.signum(far - near);
         surplus[index % GROUPS] += vote;
         trials[index % GROUPS] += vote * vote;

@@ -74,7 +74,9 @@ final class Neighbours {
           addCompany(strip.company, 1f / grid.channels, count);
         }
       }
-      tolerate(strip.tolerance, strip.variance, count);
+      if (!canvas.hasStreaks()) {
+        tolerate(strip.tolerance, strip.variance, count);
+      }
     }
   }
 

@@ -19,7 +19,7 @@ final class Peaks {
   /** Marks the entries beyond a fence as wild, but for those that are part of a peak. */
   static void markWild(Canvas canvas, float fence) {
     float[] values = canvas.observed;
-    var spikes = new Spikes(canvas, false);
+    var spikes = new Spikes(canvas);
     int beyond = 0;
     float highest = 0;
     for (int i = 0; i < values.length; i++) {

@@ -178,11 +178,20 @@ public final class Repair {
   private Canvas load(Tensor data, KnownDamage damage) {
     var canvas = new Canvas(new Grid(data.shape()), Units.shared(data), workers, uncertain);
     canvas.load(data, damage);
-    ModeOrder.classify(canvas);
+    boolean plain = ModeOrder.classify(canvas);
     canvas.units = chooseUnits(data, canvas.units, canvas.grid.unorderedModes());
     if (!canvas.units.areShared()) {
       canvas.load(data, damage);
+      plain = ModeOrder.classify(canvas);
+    }
+    if ((!plain || canvas.grid.orderedAxes() < 2) && data.shape().order() > 1) {
+      canvas.blocks = Blocks.find(canvas);
+    }
+    // A block of damage would be taken for the only sign of order.
+    if (!plain && !canvas.blocks.isEmpty()) {
+      canvas.blocks.stream().flatMapToInt(canvas.grid::entries).forEach(canvas::forget);
       ModeOrder.classify(canvas);
+      canvas.load(data, damage);
     }
     return canvas;
   }

@@ -4,9 +4,9 @@ import dev.thresh.model.Doubt;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.Tensor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +26,12 @@ final class Restoration {
 
   /** The spread of a fill in an empty slice, in median deviations of all the data. */
   private static final double UNKNOWN_SPREAD = 3;
+
+  /** A table with this share of outliers is searched for more along its ordered axis. */
+  private static final double DAMAGED = 0.01;
+
+  /** So small a share of the suspects is the fringe of those that were replaced. */
+  private static final double FRINGE = 0.02;
 
   private final Tensor data;
   private final Canvas canvas;
@@ -52,12 +58,14 @@ final class Restoration {
     boolean lowRank = grid.axes() > 2 && given.spanFibres();
     global = table || (lowRank && grid.entries() <= MAX_STACK);
     local = !table;
-    float step = (float) canvas.units.step();
+    float step = (float) canvas.step();
     DeadLines.erase(canvas, step);
     if (grid.orderedAxes() > 1) {
       StuckBlocks.erase(canvas, step);
-      HotPixels.erase(canvas, step);
-      Tracks.erase(canvas, step);
+      Streaks.erase(canvas, step);
+
+    } else if (grid.orderedAxes() == 1) {
+      Runs.erase(canvas, step);
     }
     range = ValueRange.impose(canvas, step);
     if (grid.orderedAxes() > 0) {
@@ -86,6 +94,7 @@ final class Restoration {
     } else if (denoised) {
       new Denoising(canvas).run();
     }
+    doubtSuspects();
     var patch = new Patch(data, canvas, counted, denoised);
     listener.accept(1);
     return new Repaired(
@@ -104,7 +113,10 @@ final class Restoration {
   /** Returns the denoised data, if that is wanted and the low-rank part is all that it takes. */
   private float @Nullable [] fitLowRank(boolean denoising) {
     var lowRank = new LowRankPart(data, canvas, heldOut);
-    local |= lowRank.leavesOrder();
+    // Among much damage the fit takes its busiest slices for noisy ones, and misses outliers there.
+    local |=
+        lowRank.leavesOrder()
+            || (grid.orderedAxes() > 0 && canvas.convicted > DAMAGED * grid.entries());
     boolean blind = !local && lowRank.doubts(Doubt.Kind.NO_STRUCTURE);
     if (blind) {
       String finding = "the entries do not predict each other, so only absurd values can be found";
@@ -136,18 +148,12 @@ final class Restoration {
 
   /** Blends the cheap fits into the estimate. */
   private void guess(boolean smooth) {
-    if (global && holes.areCoherent()) {
-      Likes.fit(canvas, OptionalInt.empty());
-      blend(shareOfSpare());
-    }
+
     if (grid.orderedAxes() > 0
         && (holes.exist() || (local && (canvas.has(Kind.WILD) || canvas.has(Kind.UNKNOWN))))) {
       interpolate(smooth);
     }
-    if (holes.listWithEmptySlices().isPresent()) {
-      Likes.fit(canvas, holes.listWithEmptySlices());
-      adoptInEmptySlices(false);
-    }
+    holes.listWithEmptySlices().ifPresent(this::fillLikeTheOthers);
     if (grid.orderedAxes() > 1
         && (holes.knownShare() < 0.5 || holes.areDeep() || unsupported != null)) {
       Kriging.fit(canvas);
@@ -161,10 +167,20 @@ final class Restoration {
     adoptInEmptySlices(true);
   }
 
+  /** An empty slice of a list gets the median of the other slices. */
+  private void fillLikeTheOthers(int mode) {
+    for (int i = 0; i < grid.entries(); i++) {
+      canvas.spare[i] = Kind.isUsable(canvas.kinds[i]) ? canvas.estimate[i] : Float.NaN;
+    }
+    new Fibres(grid.layout, mode)
+        .forEach(canvas.spare, canvas.workers, fibre -> Arrays.fill(fibre, Fibres.median(fibre)));
+    adoptInEmptySlices(false);
+  }
+
   /** No held-out entry shows that the other fits know nothing of a slice that is empty. */
   private void adoptInEmptySlices(boolean ordered) {
     holes.stream()
-        .filter(gap -> holes.isInEmptySlice(gap, ordered))
+        .filter(gap -> holes.isInEmptySlice(gap, ordered) && !Float.isNaN(canvas.spare[gap]))
         .forEach(gap -> canvas.estimate[gap] = canvas.spare[gap]);
   }
 
@@ -205,6 +221,16 @@ final class Restoration {
               "known entries, hidden like the gaps, were predicted no better than by their median");
     }
     finding.ifPresent(text -> doubts.add(new Doubt(Doubt.Kind.UNSUPPORTED_FILL, text)));
+  }
+
+  private void doubtSuspects() {
+    int[] kept = canvas.suspects.stream().filter(i -> Kind.isUsable(canvas.kinds[i])).toArray();
+    if (kept.length > FRINGE * canvas.suspects.cardinality()) {
+      String finding =
+          "%d entries stand apart in lines or blocks, and may be damage or data; the first is at %s"
+              .formatted(kept.length, Arrays.toString(grid.indices(kept[0])));
+      doubts.add(new Doubt(Doubt.Kind.TOO_MANY_OUTLIERS, finding));
+    }
   }
 
   private void calibrate(double[] predictions) {

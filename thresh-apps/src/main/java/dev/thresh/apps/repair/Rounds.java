@@ -2,7 +2,6 @@ package dev.thresh.apps.repair;
 
 import dev.thresh.linalg.Matrix;
 import dev.thresh.memory.Pool;
-import java.util.SplittableRandom;
 import java.util.function.DoubleConsumer;
 
 /**
@@ -32,9 +31,6 @@ final class Rounds {
 
   /** The first round's variance over its mean square: more, since the spikes are flattened. */
   private static final double FIRST_VARIANCE = 1.5;
-
-  /** A variance tightened further than this sets off an avalanche of false outliers. */
-  private static final double MIN_TIGHTENING = 0.7;
 
   /** A stage ends when a round lowers the deviation by less than this share. */
   private static final double FIRST_FALL = 0.18;
@@ -67,7 +63,6 @@ final class Rounds {
   private static final double HALFWAY_ROUNDS = 7;
 
   private static final int PREVIEW_STRIPS = 16;
-  private static final int SAMPLE = 4096;
   private static final int CELLS_PER_TASK = 2 * Strip.CELLS;
 
   private final Canvas canvas;
@@ -80,9 +75,6 @@ final class Rounds {
   private final Predictor predictor;
   private final Pool<Judge> judges;
   private Beliefs beliefs;
-
-  /** Fills adapt to the entries among them, whose residuals would then look smaller than this. */
-  private double floor;
 
   private int round;
   private double caution = START_CAUTION;
@@ -101,10 +93,10 @@ final class Rounds {
     this.range = range;
     this.listener = listener;
     grid = canvas.grid;
-    spikes = new Spikes(canvas, true);
+    spikes = new Spikes(canvas);
     predictor = new Predictor(canvas);
     judges = new Pool<>(() -> new Judge(canvas, range));
-    beliefs = new Beliefs(grid, range, new Census(canvas, spikes), Stage.PREVIEW, clusters, floor);
+    beliefs = new Beliefs(grid, range, new Census(canvas, spikes), Stage.PREVIEW, clusters);
   }
 
   /**
@@ -117,7 +109,6 @@ final class Rounds {
     canvas.inParallel(this::start);
     Flattening.apply(canvas);
     while (round < MIN_STAGE || (round < MAX_FIRST_STAGE && isFindingOutliers())) {
-      measureFills();
       play(Stage.COSINES, false);
       caution = Math.max(FIRST_CAUTION, START_CAUTION * Math.pow(FIRST_DECAY, round));
     }
@@ -126,7 +117,7 @@ final class Rounds {
     for (int played = 1; !settled && round < MAX_ROUNDS - 1; played++) {
       caution = Math.max(SECOND_CAUTION, caution * SECOND_DECAY);
       play(Stage.LEARNED, false);
-      errors[played] = measureFills();
+      errors[played] = heldOut.error(heldOut.read(canvas.estimate));
       settled = fall < SECOND_FALL && isPolished(played, errors);
     }
     return settled;
@@ -150,13 +141,6 @@ final class Rounds {
     }
   }
 
-  /** Renews the floor, and returns the held-out error. */
-  private double measureFills() {
-    double[] predictions = heldOut.read(canvas.estimate);
-    floor = missing * heldOut.deviation(predictions);
-    return heldOut.error(predictions);
-  }
-
   private void start(int from, int to) {
     for (int i = from; i < to; i++) {
       if (Kind.isUsable(canvas.kinds[i])) {
@@ -177,18 +161,16 @@ final class Rounds {
 
   private void play(Stage stage, boolean last) {
     boolean learn = stage == Stage.LEARNED;
-    float noise =
-        (float) (round == 0 ? FIRST_NOISE : caution * Math.max(deviation - floor, deviation / 5));
+    float noise = (float) (round == 0 ? FIRST_NOISE : caution * deviation);
     // The edges of a window are predicted worse, which matters once the rest is accurate.
     int cuttings = !rough && (last || (learn && caution <= SECOND_CAUTION)) ? 2 : 1;
     Matrix components = predictor.predict(round, cuttings, learn, noise);
     float leverage = meanLeverage();
     if (round == 0) {
-      preview(new Judge.Brief(beliefs, components, leverage, 1, false));
+      preview(new Judge.Brief(beliefs, components, leverage, false));
     }
-    // Outliers not yet found inflate the variance, which then hides them.
-    float tightening = learn ? 1 : (float) Math.max(MIN_TIGHTENING, 1 - beliefs.damage().share());
-    var brief = new Judge.Brief(beliefs, components, leverage, tightening, last);
+
+    var brief = new Judge.Brief(beliefs, components, leverage, last);
     Census census =
         canvas.reduce(
             grid.cells, CELLS_PER_TASK, (from, to) -> judge(from, to, brief), Census::merge);
@@ -223,17 +205,16 @@ final class Rounds {
     fall = round == 0 ? fall : (fall + 1 - deviation / before) / 2;
     double share = beliefs.damage().share();
     clusters = clusters.after(round, census);
-    beliefs = new Beliefs(grid, range, census, stage, clusters, floor);
+    beliefs = new Beliefs(grid, range, census, stage, clusters);
     growth = (beliefs.damage().share() - share) / Math.max(NOTABLE_SHARE, share);
   }
 
   /** Samples the prediction. The first round also gets its variance here. */
   private float meanLeverage() {
-    var random = new SplittableRandom(0);
+
     double leverage = 0;
     double squares = 0;
-    for (int draw = 0; draw < SAMPLE; draw++) {
-      int cell = random.nextInt(grid.cells);
+    for (int cell : canvas.sample(0).map(entry -> entry % grid.cells).toArray()) {
       double weights = 0;
       for (int channel = 0; channel < grid.channels; channel++) {
         int entry = channel * grid.cells + cell;
@@ -244,8 +225,8 @@ final class Rounds {
       leverage += 1 / weights;
     }
     if (round == 0) {
-      canvas.energy.fill((float) (FIRST_VARIANCE * squares / (SAMPLE * grid.channels)));
+      canvas.energy.fill((float) (FIRST_VARIANCE * squares / (Canvas.SAMPLE * grid.channels)));
     }
-    return (float) (leverage / SAMPLE);
+    return (float) (leverage / Canvas.SAMPLE);
   }
 }

@@ -14,20 +14,16 @@ final class Spikes {
   private final Grid grid;
   private final int[] offsets;
 
-  /** Those offsets, and in a stack the same in the two planes that cut across its frames. */
+  /** Those offsets, and among {@link Streaks} the rings in the two planes across them too. */
   private final int[][] planes;
 
-  /** With {@code tracks}, an entry of a stack is also compared in the planes across its frames. */
-  Spikes(Canvas canvas, boolean tracks) {
+  Spikes(Canvas canvas) {
     this.canvas = canvas;
     grid = canvas.grid;
     int[] strides = grid.orderedStrides(2);
     offsets = Grid.ring(strides);
-    int third = 0;
-    for (int axis = 0; axis < grid.axes() && tracks && strides.length > 1; axis++) {
-      int stride = grid.stride(axis);
-      third = stride == strides[0] || stride == strides[1] ? third : stride;
-    }
+    int[] across = canvas.hasStreaks() ? grid.axesAcross(strides[0], strides[1]) : new int[0];
+    int third = across.length == 0 ? 0 : grid.stride(across[across.length - 1]);
     planes =
         third == 0
             ? new int[][] {offsets}
@@ -45,7 +41,8 @@ final class Spikes {
         return false;
       }
     }
-    return countWithin(entry, ALIKE * distance) == 0;
+    // At a step in a series the prediction is halfway, and the side that is alike is all there is.
+    return countWithin(entry, (offsets.length > 2 ? ALIKE : 1) * distance) == 0;
   }
 
   /** How many neighbours nearly equal such an entry: two in a line, and three in a spot. */
@@ -58,7 +55,7 @@ final class Spikes {
     if (!isCorrected(entry)) {
       return;
     }
-    int pairs = offsets.length + 1;
+    int pairs = Integer.MAX_VALUE;
     int alike = 0;
     for (int[] plane : planes) {
       int corrected = 0;

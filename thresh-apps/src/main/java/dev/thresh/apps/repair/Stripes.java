@@ -52,12 +52,8 @@ final class Stripes {
   /** Replaces each value by the median of five, which keeps edges and drops stripes across them. */
   static void smooth(float[] fibre) {
     float[] values = fibre.clone();
-    float[] run = new float[Math.min(5, fibre.length)];
-    for (int i = 0; i < fibre.length; i++) {
-      System.arraycopy(
-          values, Math.clamp(i - 2L, 0, fibre.length - run.length), run, 0, run.length);
-      Arrays.sort(run);
-      fibre[i] = i < 2 || i >= fibre.length - 2 ? values[i] : run[run.length / 2];
+    for (int i = 2; i < fibre.length - 2; i++) {
+      fibre[i] = Fibres.median(Arrays.copyOfRange(values, i - 2, i + 3));
     }
   }
 }

@@ -47,7 +47,8 @@ final class Tail {
     for (int bin = 1; bin < BINS - 1; bin++) {
       double measured = (counts[bin] + CAUCHY_RATIO) / (level + 1);
       boolean pastBulk = 2 * passed > total;
-      ratio = pastBulk && bin > 1 ? Math.min(ratio, measured) : ratio;
+      // Between counts that are too small to be evidence, a ratio is chance.
+      ratio = pastBulk && bin > 1 && level > evidence ? Math.min(ratio, measured) : ratio;
       level = counts[bin] > 0 ? (double) counts[bin] : level * ratio;
       passed += counts[bin];
       double slowest = counts[bin] > 0 ? Math.max(CAUCHY_RATIO, ratio) : ratio;

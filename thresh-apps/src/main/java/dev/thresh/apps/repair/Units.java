@@ -82,11 +82,6 @@ final class Units {
 
   /** The typical step between levels, as a standard value. */
   double step() {
-    double[] steps = new double[slices.length];
-    for (int i = 0; i < steps.length; i++) {
-      steps[i] = slices[i].step() / slices[i].unit();
-    }
-    Arrays.sort(steps);
-    return steps[(steps.length - 1) / 2];
+    return Ranks.medianSize(Arrays.stream(slices).mapToDouble(one -> one.step() / one.unit()));
   }
 }
