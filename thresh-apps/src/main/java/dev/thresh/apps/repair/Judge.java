@@ -26,8 +26,10 @@ final class Judge {
    *
    * @param components the basis of the channels in which the prediction was made
    * @param leverageUnit the mean of the model's variance over the cells
+   * @param tightening a factor on the local variance
    */
-  record Brief(Beliefs beliefs, Matrix components, float leverageUnit, boolean last) {}
+  record Brief(
+      Beliefs beliefs, Matrix components, float leverageUnit, float tightening, boolean last) {}
 
   private final Canvas canvas;
   private final Grid grid;
@@ -82,7 +84,7 @@ final class Judge {
     strip.first = from;
     strip.count = Math.min(Strip.CELLS, to - from);
     readResiduals(brief);
-    localVariance.measure(beliefs.minVariance(), beliefs.maxVariance());
+    localVariance.measure(brief.tightening(), beliefs.minVariance(), beliefs.maxVariance());
     neighbours.compare();
     for (int channel = 0; channel < grid.channels; channel++) {
       lookUpTrust(beliefs.damage(), start(channel), strip.trust[channel]);

@@ -24,6 +24,9 @@ final class LowRankPart {
   /** Where nothing predicts, evidence must be such as chance gives once in 3,000 times. */
   private static final double EVIDENCE_WITHOUT_MODEL = 7;
 
+  /** Outliers up to this share of the entries are few. */
+  private static final double FEW = 0.02;
+
   /** No deviation is below this share of the data's unit, so that exact data keeps small parts. */
   private static final double LEAST_DEVIATION = 1e-3;
 
@@ -70,7 +73,7 @@ final class LowRankPart {
   private final Tail[] sides = {new Tail(), new Tail()};
 
   /** Whether the model predicts entries that it has not seen better than their median does. */
-  private boolean knows;
+  private boolean knows; 
 
   /** In standard values. */
   private double meanDeviation;
@@ -216,13 +219,12 @@ final class LowRankPart {
 
     if (!knows) {
       // A model of nothing learns single entries, beside which all others look like damage.
-      double[] fences =
-          Arrays.stream(sides)
-              .mapToDouble(side -> side.cutoff(EVIDENCE_WITHOUT_MODEL) / canvas.span)
-              .toArray();
-      suspects.stream()
-          .filter(i -> canvas.observed[i] < fences[0] && -canvas.observed[i] < fences[1])
-          .forEach(suspects::clear);
+      boolean few = suspects.cardinality() < FEW * residuals.length;
+      double[] fences = Arrays.stream(sides).mapToDouble(side -> Math.min(ABSURD, side.cutoff(EVIDENCE_WITHOUT_MODEL) / canvas.span)).toArray();
+      for (int i : suspects.stream().toArray()) {
+        float value = canvas.observed[i];
+        suspects.set(i, Math.abs(value) > fences[value > 0 ? 0 : 1] && (few || canvas.kinds[i] == Kind.WILD));
+      }
     }
     BitSet convicted = abrupt(suspects, 2);
     // If most suspects are details that the model lacks, the others are the fringes of those.
@@ -236,10 +238,12 @@ final class LowRankPart {
           spareOddSlices(convicted, axis);
         }
       }
-      boolean component = isGathered(convicted);
+      
+ boolean component = isGathered(convicted);
       convicted.stream()
           .filter(entry -> !component || Math.abs(canvas.observed[entry]) > ABSURD)
-          .forEach(entry -> canvas.accuse(entry, true));
+          
+.forEach(entry -> canvas.accuse(entry, true));
     }
   }
 

@@ -27,6 +27,7 @@ final class Restoration {
   /** The spread of a fill in an empty slice, in median deviations of all the data. */
   private static final double UNKNOWN_SPREAD = 3;
 
+
   /** A table with this share of outliers is searched for more along its ordered axis. */
   private static final double DAMAGED = 0.01;
 

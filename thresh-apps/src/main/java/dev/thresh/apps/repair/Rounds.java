@@ -32,6 +32,9 @@ final class Rounds {
   /** The first round's variance over its mean square: more, since the spikes are flattened. */
   private static final double FIRST_VARIANCE = 1.5;
 
+  /** A variance tightened further than this sets off an avalanche of false outliers. */
+  private static final double MIN_TIGHTENING = 0.7;
+
   /** A stage ends when a round lowers the deviation by less than this share. */
   private static final double FIRST_FALL = 0.18;
 
@@ -167,10 +170,12 @@ final class Rounds {
     Matrix components = predictor.predict(round, cuttings, learn, noise);
     float leverage = meanLeverage();
     if (round == 0) {
-      preview(new Judge.Brief(beliefs, components, leverage, false));
+      preview(new Judge.Brief(beliefs, components, leverage, 1, false));
     }
 
-    var brief = new Judge.Brief(beliefs, components, leverage, last);
+    // Outliers not yet found inflate the variance, which then hides them.
+    float tightening = learn ? 1 : (float) Math.max(MIN_TIGHTENING, 1 - beliefs.damage().share());
+    var brief = new Judge.Brief(beliefs, components, leverage, tightening, last);
     Census census =
         canvas.reduce(
             grid.cells, CELLS_PER_TASK, (from, to) -> judge(from, to, brief), Census::merge);

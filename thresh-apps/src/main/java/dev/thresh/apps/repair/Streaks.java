@@ -34,8 +34,6 @@ final class Streaks {
   /** A larger share of spikes is scattered damage, which touches by chance. */
   private static final double MAX_SHARE = 0.04;
 
-  private static final Comparator<Spike> SHARPEST =
-      Comparator.<Spike>comparingDouble(spike -> -spike.sharpness).thenComparing(Spike::entry);
 
   /** An entry's distance from the median of its ring, the ring's range, and about their ratio. */
   private record Spike(Plane plane, int entry, float offset, float range, float sharpness) {}
@@ -45,7 +43,10 @@ final class Streaks {
   private final Canvas canvas;
   private final Grid grid;
   private final List<Streak> streaks = new ArrayList<>();
-  private final Map<Integer, Spike> loose = new HashMap<>();
+  private final List<Spike> seeds = new ArrayList<>();
+
+ /** The share of the entries that are plain spikes. */
+ private double scattered;
 
   private Streaks(Canvas canvas) {
     this.canvas = canvas;
@@ -61,46 +62,40 @@ final class Streaks {
         search.new Plane(strides[first], strides[second], step).search();
       }
     }
-    search.link(Grid.ring(strides));
+    search.link();
     search.judge();
   }
 
   /** Joins the spikes that touch, from the sharpest on. */
-  private void link(int[] around) {
-    List<List<Spike>> groups = new ArrayList<>();
+  private void link() {
+    // Scattered spikes make about one chain of this length.
+    double byChance = 1 - Math.log(1 + scattered * grid.entries()) / Math.log(8 * Math.min(MAX_SHARE, scattered));
     var taken = new BitSet();
-    for (Spike seed : loose.values().stream().sorted(SHARPEST).toList()) {
-      if (seed.sharpness > LIKELY / 2 && !taken.get(seed.entry)) {
-        groups.add(grow(seed, around, taken));
-      }
-    }
-    double lone =
-        1.0 + groups.stream().filter(g -> g.size() == 1 && g.getFirst().sharpness > PLAIN).count();
-    double touching = Math.min(0.5, around.length * lone / grid.entries());
-    double byChance = Math.max(2, 1 - Math.log(lone) / Math.log(touching));
-    for (List<Spike> group : groups) {
-      // Evidence grows with length, but not for long: the entries of a real line err together.
-      double evidence =
-          Math.min(2, Math.sqrt(group.size() / 3.0)) * median(group, Spike::sharpness);
-      boolean straight =
-          IntStream.range(0, grid.axes())
-              .anyMatch(axis ->
-                  group.stream().map(spike -> grid.fibreOf(axis, spike.entry)).distinct().count()
-                      == 1);
-      boolean plain = group.size() <= MAX_TRACK && (!straight || isEven(group));
-      if (group.size() > byChance) {
+    seeds.sort(Comparator.comparingDouble(spike -> -spike.sharpness));
+    for (Spike seed : seeds) {
+      List<Spike> group = taken.get(seed.entry) ? List.of() : grow(seed, taken);
+      if (group.size() > Math.max(2, byChance)) {
+        // Evidence grows with length, but not for long: the entries of a real line err together.
+        double gain = Math.min(2, Math.sqrt(group.size() / 3.0));
+        double evidence = gain * median(group, Spike::sharpness);
+        boolean plain = group.size() <= MAX_TRACK && (isOblique(group) || isEven(group));
         streaks.add(new Streak(group, plain ? evidence : Math.min(PLAIN, evidence)));
       }
     }
   }
 
-  private List<Spike> grow(Spike seed, int[] around, BitSet taken) {
+  private boolean isOblique(List<Spike> spikes) {
+    int first = spikes.getFirst().entry;
+    return IntStream.range(0, grid.axes()).allMatch(axis -> spikes.stream().anyMatch(s -> grid.fibreOf(axis, s.entry) != grid.fibreOf(axis, first)));
+  }
+
+  private List<Spike> grow(Spike seed, BitSet taken) {
     List<Spike> group = new ArrayList<>(List.of(seed));
     taken.set(seed.entry);
     for (int next = 0; next < group.size(); next++) {
-      for (int offset : around) {
+      for (int offset : seed.plane.ring) {
         int entry = grid.wrapEntry(group.get(next).entry, offset);
-        Spike other = loose.getOrDefault(entry, seed.plane.spike(entry));
+        Spike other = seed.plane.spike(entry);
         // The less sharp an entry is, the more of the seed's size it must have.
         if (!taken.get(entry) && other.sharpness * Math.min(1, other.offset / seed.offset) > 0.8) {
           taken.set(entry);
@@ -124,12 +119,9 @@ final class Streaks {
         streaks.stream()
             .filter(streak -> streak.evidence > PLAIN && median(streak.spikes, Spike::range) > 0)
             .toList();
-    double excess = plain.stream().mapToDouble(streak -> streak.evidence - PLAIN).sum();
     // A scene with many faint streaks of its own has a few plain ones too.
-    excess -=
-        (double)
-                streaks.stream().filter(s -> s.evidence > LIKELY / 2 && s.evidence < LIKELY).count()
-            / 4;
+    long faint = streaks.stream().filter(s -> s.evidence > LIKELY / 2 && s.evidence < LIKELY).count();
+    double excess = plain.stream().mapToDouble(s -> s.evidence - PLAIN).sum() - faint / 4.0;
     double least = Ranks.quantile(plain.stream().mapToDouble(Streaks::size).toArray(), 0.25) / 2;
 
     for (Streak streak : streaks) {
@@ -172,13 +164,17 @@ final class Streaks {
         }
       }
 
-      if ((across.length > 0 || grid.channels > 1)
-          && canvas.sample(0).filter(i -> standsOut(i, 2) && spike(i).sharpness > PLAIN).count()
-              < MAX_SHARE * Canvas.SAMPLE) {
-        for (int entry : canvas.select(grid.entries(), i -> standsOut(i, 2))) {
-          loose.merge(entry, spike(entry), BinaryOperator.minBy(SHARPEST));
-        }
+      if (across.length > 0 || grid.channels > 1) {
+        IntStream plain = canvas.sample(0).filter(i -> standsOut(i, 2) && spike(i).sharpness > PLAIN);
+        double share = (double) plain.count() / Canvas.SAMPLE;
+        scattered = Math.max(scattered, share);
+        int[] linked = canvas.select(share < MAX_SHARE ? grid.entries() : 0, this::isLinked);
+        Arrays.stream(linked).mapToObj(this::spike).filter(s -> s.sharpness > LIKELY / 2).forEach(seeds::add);
       }
+    }
+
+    private boolean isLinked(int entry) {
+      return standsOut(entry, 2) && Arrays.stream(ring).anyMatch(by -> standsOut(grid.wrapEntry(entry, by), 2));
     }
 
     /** Three of five probes will do, so that other damage may lie on a fibre and beside it. */
@@ -205,15 +201,17 @@ final class Streaks {
     /** An entry of a curve within one picture, which is not blurred and is in no other picture. */
     Spike spike(int entry) {
       Spike spike = compare(entry, 2, 1);
-      float size = Math.abs(spike.offset);
+      if (spike.sharpness < 1) {
+return spike;
+}
+float size = Math.abs(spike.offset);
       float blur = Math.abs(compare(entry, 2, 2).offset) - size;
       float echo = across.length == 0 ? echo(spike, grid.cells, grid.channels) : 0;
       for (int axis : across) {
         echo = Math.max(echo, echo(spike, grid.stride(axis), grid.length(axis)));
       }
       float rest = Math.max(usual, Math.max(echo, 2 * blur));
-      return new Spike(
-          this, entry, spike.offset, spike.range, Math.min(spike.sharpness, size / rest));
+      return new Spike(this, entry, spike.offset, spike.range, Math.min(spike.sharpness, size / rest));
     }
 
     /**
