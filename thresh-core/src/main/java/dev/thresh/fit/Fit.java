@@ -1,5 +1,7 @@
 package dev.thresh.fit;
 
+import dev.thresh.noise.Observations;
+
 import dev.thresh.model.Model;
 import dev.thresh.noise.Leverage;
 import dev.thresh.noise.Misfit;
@@ -73,6 +75,15 @@ record Fit<M extends Model>(
     return gain - price * (leverage.parameters() - other.leverage.parameters()) / misfit.weight();
   }
 
+  /** How much larger a share of the sample are inliers of another model, under this fit's noise. */
+  double shareRegainedBy(Fit<M> other, Observations data) {
+    return inlierShare(other.misfit, data) - inlierShare(misfit, data);
+  }
+
+  private double inlierShare(Misfit at, Observations data) {
+    return Arrays.stream(data.inliers(at.levels(), noise.noise())).average().orElse(0);
+  }
+
   /** Whether a few entries may decide a part of the model. With no noise, fewer are needed. */
   boolean isCoherent() {
     return leverage.bound() > (noise.isExact() ? 0.8 : 0.2);
@@ -83,18 +94,18 @@ record Fit<M extends Model>(
     return margin < 5;
   }
 
-  /** Whether some slice has clearly more outliers than inliers. */
+  /** Whether some slice is nearly all outliers, as no patch would make it. */
   boolean hasLostASlice(Survey survey) {
     Shape shape = survey.counts().shape();
     return IntStream.range(0, shape.order())
         .anyMatch(mode ->
             IntStream.range(0, shape.length(mode))
-                .anyMatch(i -> misfit.weight(mode, i) < 0.4 * survey.finite(mode, i)));
+                .anyMatch(i -> misfit.weight(mode, i) < 0.2 * survey.finite(mode, i)));
   }
 
   /** Whether the next step has twice the energy that noise puts into the parameters. */
   boolean isRestless() {
-    return unrest > 100;
+    return unrest > 20;
   }
 
   /** The sum of the ranks. */

@@ -4,6 +4,7 @@ import dev.thresh.linalg.Precision;
 import dev.thresh.linalg.kernel.NoiseKernels.Curve;
 import dev.thresh.linalg.kernel.NoiseKernels.Cutoff;
 import dev.thresh.sweep.summary.Magnitudes;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 import java.util.Optional;
@@ -21,7 +22,13 @@ public final class NoiseEstimate {
 
   private static final double PATCH_CUTOFF = 2;
 
-  private static final double LOUD = 100;
+  /** In variances of the usual slice. */
+  private static final double LOUD = 16;
+
+  private static final double MOST_COOLING = 100;
+
+  /** A slice with fewer entries may have no outlier by chance. */
+  private static final int SHORT = 40;
 
   /** In deviations: a root mean square rounding that leaves room for entries far above it. */
   private static final double DROWNED = 2e-3;
@@ -283,19 +290,27 @@ public final class NoiseEstimate {
   }
 
   /**
-   * With the variance of each slice that is {@link #LOUD} times the usual one divided by that, if
-   * there is any.
+   * With narrower noise in the slices that may have taken their outliers for noise, if there are
+   * any: those that are loud, and are short or have under half the usual share of outliers.
    */
-  public Optional<NoiseEstimate> cooled(double[] levels) {
+  public Optional<NoiseEstimate> cooled(Misfit misfit) {
     Separable slices = noise().slices();
+    Survey survey = data.survey();
+    double share = 1 - misfit.weight() / (double) survey.finite();
+    double[] usual = new double[data.shape().order()];
+    Arrays.setAll(usual, mode -> SliceVariances.middle(slices.mode(mode)));
     Separable cooling =
-        Separable.ofModes(
-            data.shape().order(),
-            mode -> {
-              double loud = LOUD * SliceVariances.middle(slices.mode(mode));
-              return Arrays.stream(slices.mode(mode)).map(s -> s > loud ? 1 / LOUD : 1).toArray();
+        Separable.of(
+            data.shape(),
+            (k, i) -> {
+              double expected = share * survey.finite(k, i);
+              double found = survey.finite(k, i) - misfit.weight(k, i);
+              boolean few = found < Math.min(expected / 2, expected - 2 * Math.sqrt(expected));
+              double excess = slices.get(k, i) / usual[k];
+              boolean suspect = excess > LOUD && (few || survey.finite(k, i) < SHORT);
+              return suspect ? 1 / Math.min(excess, MOST_COOLING) : 1;
             });
-    if (IntStream.range(0, data.shape().order())
+    if (IntStream.range(0, usual.length)
         .allMatch(mode -> Arrays.stream(cooling.mode(mode)).allMatch(factor -> factor == 1))) {
       return Optional.empty();
     }
@@ -303,12 +318,18 @@ public final class NoiseEstimate {
     var cool = new Noise(n.unit(), slices.times(cooling), n.curve(), n.floor(), n.rounding());
     Separable precisions = weighting.precisions().times(cooling.inverse());
     Weighting next = weighting.with(cool, precisions, cutoff().at(FIRST_CUTOFF));
-    return Optional.of(new NoiseEstimate(data, next, byLevel, data.variances(levels, cool)));
+    return Optional.of(
+        new NoiseEstimate(data, next, byLevel, data.variances(misfit.levels(), cool)));
   }
 
   /** The weights under which fits are compared: these, about 0 and on all the entries. */
   public Weighting judging() {
     return centred().weighting.holdingOut(0);
+  }
+
+  /** The weights that add up to about the number of inliers. */
+  public Weighting counting() {
+    return withCutoff(new Cutoff(Noise.OUTLIER, 0, 0, true)).judging();
   }
 
   /** Whether a step between these levels raised Cauchy's loss on the sample beyond chance. */
