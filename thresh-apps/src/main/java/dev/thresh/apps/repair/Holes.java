@@ -1,5 +1,7 @@
 package dev.thresh.apps.repair;
 
+import dev.thresh.tensor.Shape;
+
 import dev.thresh.tensor.Box;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -120,6 +122,11 @@ final class Holes {
     return share(gap ->
         !isInEmptySlice(gap, true) && !allAxes(axis -> extent(gap)[axis + 1] < grid.length(axis)))
         > 0;
+  }
+
+  /** Whether the gaps are a scattered minority, for which held-out entries can speak. */
+  boolean areScattered() {
+    return knownShare > 0.6 && share(gap -> Shape.of(extent(gap)).size() > Grid.MAX_CHANNELS) == 0;
   }
 
   /** Whether an entry lies in a slice with nothing known: of an ordered mode, or of another. */

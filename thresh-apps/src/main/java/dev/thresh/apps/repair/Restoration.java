@@ -123,7 +123,7 @@ final class Restoration {
       String finding = "the entries do not predict each other, so only absurd values can be found";
       doubts.add(new Doubt(Doubt.Kind.NO_STRUCTURE, finding));
     }
-    if (holes.exist() && grid.orderedAxes() == 0 && lowRank.doubts(Doubt.Kind.UNSUPPORTED_FILL)) {
+    if (!holes.areScattered() && grid.orderedAxes() == 0 && lowRank.doubts(Doubt.Kind.UNSUPPORTED_FILL)) {
       unsupported = "the known entries leave the low-rank model free at some gaps";
     }
     return denoising && !local && !blind ? lowRank.denoise() : null;

@@ -42,7 +42,8 @@ final class Streaks {
 
   private final Canvas canvas;
   private final Grid grid;
-  private final List<Streak> streaks = new ArrayList<>();
+  private final List<Plane> planes = new ArrayList<>();
+ private final List<Streak> streaks = new ArrayList<>();
   private final List<Spike> seeds = new ArrayList<>();
 
  /** The share of the entries that are plain spikes. */
@@ -59,10 +60,11 @@ final class Streaks {
     int[] strides = canvas.grid.orderedStrides(3);
     for (int first = 0; first < strides.length; first++) {
       for (int second = first + 1; second < strides.length; second++) {
-        search.new Plane(strides[first], strides[second], step).search();
+        search.planes.add(search.new Plane(strides[first], strides[second], step));
       }
     }
-    search.link();
+    search.planes.forEach(Plane::search);
+search.link();
     search.judge();
   }
 
@@ -75,18 +77,19 @@ final class Streaks {
     for (Spike seed : seeds) {
       List<Spike> group = taken.get(seed.entry) ? List.of() : grow(seed, taken);
       if (group.size() > Math.max(2, byChance)) {
-        // Evidence grows with length, but not for long: the entries of a real line err together.
-        double gain = Math.min(2, Math.sqrt(group.size() / 3.0));
-        double evidence = gain * median(group, Spike::sharpness);
-        boolean plain = group.size() <= MAX_TRACK && (isOblique(group) || isEven(group));
-        streaks.add(new Streak(group, plain ? evidence : Math.min(PLAIN, evidence)));
+        streaks.add(weigh(group));
       }
     }
   }
 
-  private boolean isOblique(List<Spike> spikes) {
-    int first = spikes.getFirst().entry;
-    return IntStream.range(0, grid.axes()).allMatch(axis -> spikes.stream().anyMatch(s -> grid.fibreOf(axis, s.entry) != grid.fibreOf(axis, first)));
+  /** A run along an axis is best seen in the plane across it, and must be even. */
+  private Streak weigh(List<Spike> group) {
+    Plane cut = planes.stream().filter(plane -> plane.isPiercedBy(group)).findAny().orElse(null);
+    List<Spike> spikes = cut == null ? group : group.stream().map(spike -> cut.compare(spike.entry, 0, 1)).toList();
+    // Evidence grows with length, but not for long: the entries of a real line err together.
+    double evidence = Math.min(2, Math.sqrt(spikes.size() / 3.0)) * median(spikes, Spike::sharpness);
+    boolean plain = spikes.size() <= MAX_TRACK && (cut == null || isEven(spikes));
+    return new Streak(spikes, plain ? evidence : Math.min(PLAIN, evidence));
   }
 
   private List<Spike> grow(Spike seed, BitSet taken) {
@@ -171,6 +174,10 @@ final class Streaks {
         int[] linked = canvas.select(share < MAX_SHARE ? grid.entries() : 0, this::isLinked);
         Arrays.stream(linked).mapToObj(this::spike).filter(s -> s.sharpness > LIKELY / 2).forEach(seeds::add);
       }
+    }
+
+    boolean isPiercedBy(List<Spike> spikes) {
+      return Arrays.stream(across).anyMatch(axis -> spikes.stream().map(s -> grid.fibreOf(axis, s.entry)).distinct().count() == 1);
     }
 
     private boolean isLinked(int entry) {
