@@ -2,6 +2,7 @@ package dev.thresh.apps.repair;
 
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.blas.Lapack;
+import java.util.Arrays;
 import java.util.List;
 
 /** What a round assumes, from the census of the one before: the maximisation step of EM. */
@@ -37,10 +38,8 @@ final class Beliefs {
     deviation = census.meanDeviation();
     knee = (float) Math.max(KNEE_UNITS / range.span(), KNEE_DEVIATIONS * deviation);
     damage = new Damage(census, range, stage, clusters);
-    double witnesses = 0;
-    for (double count : census.isolated) {
-      witnesses += count * grid.cells / Math.max(1, census.cells);
-    }
+    double witnesses =
+        Arrays.stream(census.isolated).sum() * grid.cells / Math.max(1, census.cells);
     thinning =
         Math.max(1, (int) Math.min(witnesses / WITNESSES, (double) grid.cells / MIN_CENSUS)) | 1;
     Matrix covariance = shapeOf(census.scatter);
@@ -56,14 +55,12 @@ final class Beliefs {
     Lapack.Eigen eigen = Lapack.eigen(scatter);
     double[] values = eigen.values();
     double ridge = RIDGE * values[0] + Float.MIN_NORMAL;
-    double logMean = 0;
-    for (double value : values) {
-      logMean += Math.log(value + ridge) / values.length;
-    }
-    double[] scales = new double[values.length];
-    for (int i = 0; i < scales.length; i++) {
-      scales[i] = Math.sqrt((values[i] + ridge) / Math.exp(logMean));
-    }
+    double logMean =
+        Arrays.stream(values).map(value -> Math.log(value + ridge)).sum() / values.length;
+    double[] scales =
+        Arrays.stream(values)
+            .map(value -> Math.sqrt((value + ridge) / Math.exp(logMean)))
+            .toArray();
     return eigen.vectors().scaleColumns(scales).gram();
   }
 
@@ -100,10 +97,7 @@ final class Beliefs {
 
   /** Without a cap, a block of random values would pass for rough texture. */
   float maxVariance() {
-    double mean = 0;
-    for (float variance : channelVariances) {
-      mean += variance / channelVariances.length;
-    }
+    double mean = Fibres.mean(channelVariances);
     double cap = Math.max(MAX_DEVIATION / Math.sqrt(mean), 2 * deviation);
     return damage.mayCluster() ? (float) (cap * cap) : 1;
   }

@@ -140,13 +140,10 @@ final class Canvas {
           standardise(values, from, to, damage);
         }));
     drawing = Drawing.fills(this);
-    for (byte kind : kinds) {
-      if (kind != Kind.UNKNOWN) {
-        return;
-      }
+    if (IntStream.range(0, kinds.length).allMatch(i -> kinds[i] == Kind.UNKNOWN)) {
+      throw new BadInputException(
+          "every entry is missing, infinite or marked as damaged, so there is nothing to repair from");
     }
-    throw new BadInputException(
-        "every entry is missing, infinite or marked as damaged, so there is nothing to repair from");
   }
 
   private void standardise(Buffer values, int from, int to, KnownDamage damage) {
@@ -176,12 +173,11 @@ final class Canvas {
   }
 
   boolean has(byte wanted) {
-    for (byte kind : kinds) {
-      if (kind == wanted) {
-        return true;
-      }
+    int entry = 0;
+    while (entry < kinds.length && kinds[entry] != wanted) {
+      entry++;
     }
-    return false;
+    return entry < kinds.length;
   }
 
   /** The resolution of the data. A series that mostly stands still resolves only its moves. */
@@ -215,19 +211,6 @@ final class Canvas {
     float[] values = new float[box.count()];
     view(array).read(box, Buffer.wrap(values));
     return values;
-  }
-
-  /** For a box, 1 at each usable entry and 0 elsewhere. */
-  float[] usable(Box box) {
-    float[] usable = new float[box.count()];
-    box.forEachRun(
-        grid.layout,
-        (offset, at, count) -> {
-          for (int i = 0; i < count; i++) {
-            usable[at + i] = Kind.isUsable(kinds[(int) offset + i]) ? 1 : 0;
-          }
-        });
-    return usable;
   }
 
   Tensor view(float[] array) {

@@ -11,7 +11,7 @@ import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -39,9 +39,6 @@ final class Denoising {
    * sees.
    */
   private static final double OVERCONFIDENCE = 2;
-
-  /** Differences sampled for the noise of a band. */
-  private static final int PROBES = 2048;
 
   /** The median magnitude of a standard normal number. */
   private static final double MEDIAN_NORMAL = 0.6745;
@@ -176,34 +173,27 @@ final class Denoising {
 
   /** A band's noise as second differences along the last two ordered modes show it. */
   private double roughness(int band) {
-    int[] along =
+    int[] all =
         IntStream.range(1, shape.order())
             .filter(mode -> isOrdered(mode) && shape.length(mode) > 4)
-            .toArray();
-    int[] strides =
-        Arrays.stream(along)
-            .skip(Math.max(0, along.length - 2))
             .map(mode -> (int) shape.stride(mode))
             .toArray();
-    int[] box = Grid.box(strides, 1);
-    int[] taps =
-        strides.length == 1 ? new int[] {1, -2, 1} : new int[] {1, -2, 1, -2, 4, -2, 1, -2, 1};
-    var random = new SplittableRandom(band);
-    double[] sizes = new double[PROBES];
-    int count = 0;
-    for (int probe = 0; probe < 8 * PROBES && count < PROBES; probe++) {
-      int centre = random.nextInt(cells);
-      double sum = 0;
-      for (int i = 0; i < box.length; i++) {
-        sum += taps[i] * (double) values[band * cells + Math.floorMod(centre + box[i], cells)];
-      }
-      // A constant background says nothing of the noise elsewhere.
-      sizes[count] = Math.abs(sum);
-      boolean flat = values[band * cells + centre] == values[band * cells + (centre + 2) % cells];
-      count += sum == 0 && flat ? 0 : 1;
-    }
-    double median = Ranks.quantile(Arrays.copyOf(sizes, count), 0.5);
-    return Math.max(1e-6, median / MEDIAN_NORMAL / Math.pow(6, strides.length / 2.0));
+    int[] box = Grid.box(Arrays.copyOfRange(all, Math.max(0, all.length - 2), all.length), 1);
+    int[] taps = {1, -2, 1, -2, 4, -2, 1, -2, 1};
+    IntToDoubleFunction at = cell -> values[band * cells + Math.floorMod(cell, cells)];
+    IntToDoubleFunction bend =
+        cell ->
+            IntStream.range(0, box.length)
+                .mapToDouble(i -> taps[i] * at.applyAsDouble(cell + box[i]))
+                .sum();
+    // A constant background says nothing of the noise elsewhere.
+    IntStream live =
+        canvas
+            .sample(0)
+            .filter(
+                i -> at.applyAsDouble(i) != at.applyAsDouble(i + 2) || bend.applyAsDouble(i) != 0);
+    double median = Ranks.medianSize(live.mapToDouble(bend));
+    return Math.max(1e-6, median / MEDIAN_NORMAL / Math.pow(6, Math.min(2, all.length) / 2.0));
   }
 
   private float[] project(Bands bands, double share) {

@@ -49,22 +49,9 @@ final class Flattening {
         for (int i = 0; i < around.length; i++) {
           around[i] = neighbour(entry, ring[i]);
         }
-        canvas.estimate[entry] = median(around);
+        canvas.estimate[entry] = Fibres.median(around);
       }
     }
-  }
-
-  /** Sorts by exchanges that have no branch to mispredict. */
-  private static float median(float[] values) {
-    int half = values.length / 2;
-    for (int i = 0; i <= half; i++) {
-      for (int j = i + 1; j < values.length; j++) {
-        float least = Math.min(values[i], values[j]);
-        values[j] = Math.max(values[i], values[j]);
-        values[i] = least;
-      }
-    }
-    return (values[half - 1] + values[half]) / 2;
   }
 
   /** The distance to the nearer of the entries before and after. */

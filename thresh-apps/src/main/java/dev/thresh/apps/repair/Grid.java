@@ -140,11 +140,11 @@ final class Grid {
 
   /** The entries of a box of the layout. */
   IntStream entries(Box box) {
-    IntStream.Builder entries = IntStream.builder();
-    box.forEachRun(
-        layout,
-        (offset, _, count) -> IntStream.range((int) offset, (int) offset + count).forEach(entries));
-    return entries.build();
+    int[] entries = {0};
+    for (int mode = 0; mode < layout.order(); mode++) {
+      entries = repeat(entries, (int) layout.stride(mode), box.start(mode), box.length(mode));
+    }
+    return IntStream.of(entries);
   }
 
   /** The entries of a fibre. */

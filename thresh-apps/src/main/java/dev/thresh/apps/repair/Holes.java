@@ -1,8 +1,7 @@
 package dev.thresh.apps.repair;
 
-import dev.thresh.tensor.Shape;
-
 import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Optional;
@@ -73,12 +72,7 @@ final class Holes {
   }
 
   boolean touch(Box box) {
-    boolean[] found = {false};
-    box.forEachRun(
-        grid.layout,
-        (offset, _, count) ->
-            found[0] |= !unknown.get((int) offset, (int) offset + count).isEmpty());
-    return found[0];
+    return grid.entries(box).anyMatch(unknown::get);
   }
 
   double knownShare() {

@@ -107,12 +107,8 @@ final class Imputation {
     noise =
         Math.max(
             quantile, Math.max(1e-20f, 1e-12f * (float) Arrays.stream(probes).max().orElse(0)));
-    toPenalties(penalties, noise);
-  }
-
-  private void toPenalties(float[] penalties, float variance) {
     for (int i = 0; i < size; i++) {
-      penalties[i] = variance / Math.max(penalties[i] - variance, LEAST_SIGNAL * variance);
+      penalties[i] = noise / Math.max(penalties[i] - noise, LEAST_SIGNAL * noise);
     }
   }
 

@@ -73,11 +73,13 @@ final class Kriging {
   private void fit(Piece piece) {
     Workers.checkCancelled();
     int[] lengths = piece.box().shape().lengths();
-    float[] values = canvas.read(canvas.observed, piece.box());
+    int[] entries = grid.entries(piece.box()).toArray();
+    float[] values = new float[entries.length];
     float[] fit = canvas.read(canvas.estimate, piece.box());
-    float[] known = canvas.usable(piece.box());
+    float[] known = new float[entries.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = known[i] > 0 ? values[i] : 0;
+      known[i] = Kind.isUsable(canvas.kinds[entries[i]]) ? 1 : 0;
+      values[i] = known[i] > 0 ? canvas.observed[entries[i]] : 0;
     }
     float share = Fibres.mean(known);
     if (share > 0 && share < 1) {

@@ -24,9 +24,6 @@ final class LowRankPart {
   /** Where nothing predicts, evidence must be such as chance gives once in 3,000 times. */
   private static final double EVIDENCE_WITHOUT_MODEL = 7;
 
-  /** Outliers up to this share of the entries are few. */
-  private static final double FEW = 0.02;
-
   /** No deviation is below this share of the data's unit, so that exact data keeps small parts. */
   private static final double LEAST_DEVIATION = 1e-3;
 
@@ -48,9 +45,6 @@ final class LowRankPart {
 
   private static final double GATHERING = 2;
 
-  /** A fit that never came to rest may lack several components, which gather less. */
-  private static final double UNFINISHED_GATHERING = 1.3;
-
   /** No component of the data lies this many ranges out. */
   private static final float ABSURD = 32;
 
@@ -69,11 +63,8 @@ final class LowRankPart {
 
   private final BitSet zeros = new BitSet();
 
-  /** The tails of the values themselves, above and below their median. */
-  private final Tail[] sides = {new Tail(), new Tail()};
-
   /** Whether the model predicts entries that it has not seen better than their median does. */
-  private boolean knows; 
+  private boolean knows;
 
   /** In standard values. */
   private double meanDeviation;
@@ -176,9 +167,7 @@ final class LowRankPart {
       canvas.spread[entry] = (float) (modelled / levels.unit() / canvas.span);
     }
     boolean known = canvas.kinds[entry] != Kind.UNKNOWN;
-    if (known && value != 0) {
-      sides[value > levels.centre() ? 0 : 1].add((value - levels.centre()) / levels.unit(), 1);
-    }
+
     if (value == 0) {
       zeros.set(entry);
     }
@@ -217,14 +206,8 @@ final class LowRankPart {
     }
     BitSet suspects = beyond((float) tail.cutoff(knows ? Tail.EVIDENCE : EVIDENCE_WITHOUT_MODEL));
 
-    if (!knows) {
-      // A model of nothing learns single entries, beside which all others look like damage.
-      boolean few = suspects.cardinality() < FEW * residuals.length;
-      double[] fences = Arrays.stream(sides).mapToDouble(side -> Math.min(ABSURD, side.cutoff(EVIDENCE_WITHOUT_MODEL) / canvas.span)).toArray();
-      for (int i : suspects.stream().toArray()) {
-        float value = canvas.observed[i];
-        suspects.set(i, Math.abs(value) > fences[value > 0 ? 0 : 1] && (few || canvas.kinds[i] == Kind.WILD));
-      }
+    if (!knows && !isHump(suspects)) {
+      return;
     }
     BitSet convicted = abrupt(suspects, 2);
     // If most suspects are details that the model lacks, the others are the fringes of those.
@@ -238,24 +221,40 @@ final class LowRankPart {
           spareOddSlices(convicted, axis);
         }
       }
-      
- boolean component = isGathered(convicted);
+
+      boolean component =
+          isGathered(convicted)
+              || (doubts(Doubt.Kind.UNFINISHED) && doubts(Doubt.Kind.STRUCTURE_LEFT));
       convicted.stream()
           .filter(entry -> !component || Math.abs(canvas.observed[entry]) > ABSURD)
-          
-.forEach(entry -> canvas.accuse(entry, true));
+          .forEach(entry -> canvas.accuse(entry, true));
     }
+  }
+
+  /**
+   * A model of nothing learns single entries, beside which others look like damage. So the values
+   * themselves must grow more common in the octave where the suspects begin.
+   */
+  private boolean isHump(BitSet suspects) {
+    double foot = Ranks.size(suspects.stream().mapToDouble(i -> canvas.observed[i]), 0.1);
+    int below = 0;
+    int above = 0;
+    for (float value : canvas.observed) {
+      below += Math.abs(value) >= foot / 2 && Math.abs(value) < foot ? 1 : 0;
+      above += Math.abs(value) >= foot && Math.abs(value) < 2 * foot ? 1 : 0;
+    }
+    return above > 1.5 * below;
   }
 
   /** Entries that share a few slices of every mode are a sparse component that the fit missed. */
   private boolean isGathered(BitSet entries) {
     double count = entries.cardinality();
-    double gathering = doubts(Doubt.Kind.UNFINISHED) ? UNFINISHED_GATHERING : GATHERING;
+
     boolean gathered = count >= MIN_GATHERED && grid.axes() > 1;
     for (int axis = 0; axis < grid.axes() && gathered; axis++) {
       double pairs =
           Arrays.stream(countBySlice(entries, axis)).mapToDouble(n -> n * (n - 1.0)).sum();
-      gathered = pairs * grid.length(axis) > gathering * count * (count - 1);
+      gathered = pairs * grid.length(axis) > GATHERING * count * (count - 1);
     }
     return gathered;
   }

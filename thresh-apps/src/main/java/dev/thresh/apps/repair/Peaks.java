@@ -35,7 +35,10 @@ final class Peaks {
         }
       }
     }
-    double byChance = beyond * Math.pow((double) beyond / values.length, spikes.neighbours());
+    double byChance =
+        beyond
+            * Math.pow(
+                (double) beyond / values.length, Grid.ring(canvas.grid.orderedStrides(2)).length);
     for (int i = 0; highest > 0 && byChance < MAX_BY_CHANCE && i < values.length; i++) {
       if (canvas.kinds[i] == Kind.WILD
           && FLANK * Math.abs(values[i]) < highest

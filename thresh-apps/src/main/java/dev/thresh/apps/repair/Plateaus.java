@@ -1,6 +1,5 @@
 package dev.thresh.apps.repair;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -10,13 +9,9 @@ final class Plateaus {
   /** A larger plateau is a region of the data. */
   private static final int MAX_VOLUME = 1 << 14;
 
-  /** With more than one corner in so many entries, the data is a mosaic and is not searched. */
-  private static final int MIN_ENTRIES_PER_CORNER = 32;
-
   private final Grid grid;
   private final float[] values;
   private final float margin;
-  private final BitSet corners = new BitSet();
   private final BitSet visited = new BitSet();
   private final BitSet regions = new BitSet();
   private final int[] plateau = new int[MAX_VOLUME];
@@ -30,51 +25,40 @@ final class Plateaus {
   /** The entries of each plateau whose corner jumps by more than a margin. */
   static List<int[]> find(Canvas canvas, float margin) {
     var search = new Plateaus(canvas, margin);
-    Grid grid = canvas.grid;
-    for (int first = 0; first < grid.axes(); first++) {
-      for (int second = first + 1; second < grid.axes(); second++) {
-        int down = grid.stride(first);
+    int[] corners = canvas.select(canvas.grid.entries(), search::isCorner);
+    // With more corners the data is a mosaic, and is not searched.
+    return Arrays.stream(
+            corners, 0, corners.length > canvas.grid.entries() / 32 ? 0 : corners.length)
+        .mapToObj(i -> Arrays.copyOf(search.plateau, search.visited.get(i) ? 0 : search.flood(i)))
+        .filter(plateau -> plateau.length > 0)
+        .toList();
+  }
+
+  /** Corners are squares of four equal values with a thick jump, or the border, before them. */
+  private boolean isCorner(int i) {
+    for (int first = 0; first < grid.axes() - 1; first++) {
+      int down = grid.stride(first);
+      boolean edge = isEqual(i, down) && jump(i, down) > margin;
+      for (int second = first + 1; edge && second < grid.axes(); second++) {
         int right = grid.stride(second);
-        canvas.inParallel((from, to) -> search.findCorners(from, to, down, right));
-      }
-    }
-    boolean mosaic = search.corners.cardinality() > grid.entries() / MIN_ENTRIES_PER_CORNER;
-    return mosaic ? List.of() : search.floodCorners();
-  }
-
-  private List<int[]> floodCorners() {
-    List<int[]> found = new ArrayList<>();
-    for (int i = corners.nextSetBit(0); i >= 0; i = corners.nextSetBit(i + 1)) {
-      int count = visited.get(i) ? 0 : flood(i);
-      if (count > 0) {
-        found.add(Arrays.copyOf(plateau, count));
-      }
-    }
-    return found;
-  }
-
-  /** Corners are squares of four equal values with a jump, or the border, before them. */
-  private void findCorners(int from, int to, int down, int right) {
-    for (int i = from; i < Math.min(to, values.length - down - right); i++) {
-      float value = values[i];
-      float unevenness =
-          Math.abs(values[i + right] - value)
-              + Math.abs(values[i + down] - value)
-              + Math.abs(values[i + down + right] - value);
-      float jump = Math.min(jump(i, down), jump(i, right));
-      // One comparison that is nearly always false: several would be mispredicted.
-      if (jump - margin > unevenness * Float.MAX_VALUE
-          && isEdge(i, down, right)
-          && isEdge(i, right, down)) {
-        synchronized (corners) {
-          corners.set(i);
+        if (isEqual(i, right)
+            && isEqual(i, down + right)
+            && jump(i, right) > margin
+            && isThick(i, down, right)
+            && isThick(i, right, down)) {
+          return true;
         }
       }
     }
+    return false;
+  }
+
+  private boolean isEqual(int entry, int stride) {
+    return entry < values.length - stride && values[entry + stride] == values[entry];
   }
 
   /** Impulses on a constant background make corners too, but rarely such thick edges. */
-  private boolean isEdge(int corner, int across, int along) {
+  private boolean isThick(int corner, int across, int along) {
     return jump(corner + along, across) > 0
         && jump(corner, 2 * across) > 0
         && jump(corner + along, 2 * across) > 0;

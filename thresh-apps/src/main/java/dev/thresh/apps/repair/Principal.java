@@ -2,7 +2,6 @@ package dev.thresh.apps.repair;
 
 import dev.thresh.linalg.Matrix;
 import dev.thresh.linalg.Precision;
-import dev.thresh.linalg.blas.Blas;
 import dev.thresh.linalg.blas.Lapack;
 import java.util.SplittableRandom;
 import java.util.function.IntUnaryOperator;
@@ -11,8 +10,6 @@ import java.util.function.IntUnaryOperator;
 final class Principal {
   /** More pieces than this no longer improve a basis. */
   private static final int PIECES = 1024;
-
-  private static final int BATCH = 64;
 
   private Principal() {}
 
@@ -25,21 +22,15 @@ final class Principal {
       float[] values, int pieces, IntUnaryOperator first, int stride, int length) {
     int count = Math.min(pieces, PIECES);
     var random = new SplittableRandom(first.applyAsInt(0));
-    Matrix gram = Matrix.zeros(Precision.DOUBLE, length, length);
-    Matrix batch = Matrix.zeros(Precision.DOUBLE, BATCH, length);
-    double[] rows = batch.buffer().doubles();
-    for (int done = 0; done < count; done += BATCH) {
-      int size = Math.min(BATCH, count - done);
-      for (int row = 0; row < size; row++) {
-        long share = (long) (done + row) * pieces + random.nextInt(pieces);
-        int start = first.applyAsInt(count == pieces ? done + row : (int) (share / count));
-        for (int i = 0; i < length; i++) {
-          rows[row * length + i] = values[start + i * stride];
-        }
+    Matrix sample = Matrix.zeros(Precision.DOUBLE, count, length);
+    double[] rows = sample.buffer().doubles();
+    for (int row = 0; row < count; row++) {
+      long share = (long) row * pieces + random.nextInt(pieces);
+      int start = first.applyAsInt(count == pieces ? row : (int) (share / count));
+      for (int i = 0; i < length; i++) {
+        rows[row * length + i] = values[start + i * stride];
       }
-      Matrix filled = batch.rows(0, size);
-      Blas.gemm(1, filled.transpose(), filled, 1, gram);
     }
-    return Lapack.eigen(gram);
+    return Lapack.eigen(sample.transpose().times(sample));
   }
 }

@@ -27,7 +27,6 @@ final class Restoration {
   /** The spread of a fill in an empty slice, in median deviations of all the data. */
   private static final double UNKNOWN_SPREAD = 3;
 
-
   /** A table with this share of outliers is searched for more along its ordered axis. */
   private static final double DAMAGED = 0.01;
 
@@ -123,7 +122,9 @@ final class Restoration {
       String finding = "the entries do not predict each other, so only absurd values can be found";
       doubts.add(new Doubt(Doubt.Kind.NO_STRUCTURE, finding));
     }
-    if (!holes.areScattered() && grid.orderedAxes() == 0 && lowRank.doubts(Doubt.Kind.UNSUPPORTED_FILL)) {
+    if (!holes.areScattered()
+        && grid.orderedAxes() == 0
+        && lowRank.doubts(Doubt.Kind.UNSUPPORTED_FILL)) {
       unsupported = "the known entries leave the low-rank model free at some gaps";
     }
     return denoising && !local && !blind ? lowRank.denoise() : null;

@@ -81,11 +81,6 @@ final class Spikes {
         && Kind.isUsable(canvas.kinds[entry]);
   }
 
-  /** How many entries lie around each: 8, 2 or none. */
-  int neighbours() {
-    return offsets.length;
-  }
-
   /** The share of those that have an entry's sign and at least some part of its size. */
   float shareReaching(int entry, float part) {
     int count = 0;

@@ -4,10 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BinaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -34,7 +31,6 @@ final class Streaks {
   /** A larger share of spikes is scattered damage, which touches by chance. */
   private static final double MAX_SHARE = 0.04;
 
-
   /** An entry's distance from the median of its ring, the ring's range, and about their ratio. */
   private record Spike(Plane plane, int entry, float offset, float range, float sharpness) {}
 
@@ -43,11 +39,11 @@ final class Streaks {
   private final Canvas canvas;
   private final Grid grid;
   private final List<Plane> planes = new ArrayList<>();
- private final List<Streak> streaks = new ArrayList<>();
+  private final List<Streak> streaks = new ArrayList<>();
   private final List<Spike> seeds = new ArrayList<>();
 
- /** The share of the entries that are plain spikes. */
- private double scattered;
+  /** The share of the entries that are plain spikes. */
+  private double scattered;
 
   private Streaks(Canvas canvas) {
     this.canvas = canvas;
@@ -64,14 +60,15 @@ final class Streaks {
       }
     }
     search.planes.forEach(Plane::search);
-search.link();
+    search.link();
     search.judge();
   }
 
   /** Joins the spikes that touch, from the sharpest on. */
   private void link() {
     // Scattered spikes make about one chain of this length.
-    double byChance = 1 - Math.log(1 + scattered * grid.entries()) / Math.log(8 * Math.min(MAX_SHARE, scattered));
+    double byChance =
+        1 - Math.log(1 + scattered * grid.entries()) / Math.log(8 * Math.min(MAX_SHARE, scattered));
     var taken = new BitSet();
     seeds.sort(Comparator.comparingDouble(spike -> -spike.sharpness));
     for (Spike seed : seeds) {
@@ -85,9 +82,11 @@ search.link();
   /** A run along an axis is best seen in the plane across it, and must be even. */
   private Streak weigh(List<Spike> group) {
     Plane cut = planes.stream().filter(plane -> plane.isPiercedBy(group)).findAny().orElse(null);
-    List<Spike> spikes = cut == null ? group : group.stream().map(spike -> cut.compare(spike.entry, 0, 1)).toList();
+    List<Spike> spikes =
+        cut == null ? group : group.stream().map(spike -> cut.compare(spike.entry, 0, 1)).toList();
     // Evidence grows with length, but not for long: the entries of a real line err together.
-    double evidence = Math.min(2, Math.sqrt(spikes.size() / 3.0)) * median(spikes, Spike::sharpness);
+    double evidence =
+        Math.min(2, Math.sqrt(spikes.size() / 3.0)) * median(spikes, Spike::sharpness);
     boolean plain = spikes.size() <= MAX_TRACK && (cut == null || isEven(spikes));
     return new Streak(spikes, plain ? evidence : Math.min(PLAIN, evidence));
   }
@@ -123,7 +122,8 @@ search.link();
             .filter(streak -> streak.evidence > PLAIN && median(streak.spikes, Spike::range) > 0)
             .toList();
     // A scene with many faint streaks of its own has a few plain ones too.
-    long faint = streaks.stream().filter(s -> s.evidence > LIKELY / 2 && s.evidence < LIKELY).count();
+    long faint =
+        streaks.stream().filter(s -> s.evidence > LIKELY / 2 && s.evidence < LIKELY).count();
     double excess = plain.stream().mapToDouble(s -> s.evidence - PLAIN).sum() - faint / 4.0;
     double least = Ranks.quantile(plain.stream().mapToDouble(Streaks::size).toArray(), 0.25) / 2;
 
@@ -168,20 +168,27 @@ search.link();
       }
 
       if (across.length > 0 || grid.channels > 1) {
-        IntStream plain = canvas.sample(0).filter(i -> standsOut(i, 2) && spike(i).sharpness > PLAIN);
+        IntStream plain =
+            canvas.sample(0).filter(i -> standsOut(i, 2) && spike(i).sharpness > PLAIN);
         double share = (double) plain.count() / Canvas.SAMPLE;
         scattered = Math.max(scattered, share);
         int[] linked = canvas.select(share < MAX_SHARE ? grid.entries() : 0, this::isLinked);
-        Arrays.stream(linked).mapToObj(this::spike).filter(s -> s.sharpness > LIKELY / 2).forEach(seeds::add);
+        Arrays.stream(linked)
+            .mapToObj(this::spike)
+            .filter(s -> s.sharpness > LIKELY / 2)
+            .forEach(seeds::add);
       }
     }
 
     boolean isPiercedBy(List<Spike> spikes) {
-      return Arrays.stream(across).anyMatch(axis -> spikes.stream().map(s -> grid.fibreOf(axis, s.entry)).distinct().count() == 1);
+      return Arrays.stream(across)
+          .anyMatch(axis ->
+              spikes.stream().map(s -> grid.fibreOf(axis, s.entry)).distinct().count() == 1);
     }
 
     private boolean isLinked(int entry) {
-      return standsOut(entry, 2) && Arrays.stream(ring).anyMatch(by -> standsOut(grid.wrapEntry(entry, by), 2));
+      return standsOut(entry, 2)
+          && Arrays.stream(ring).anyMatch(by -> standsOut(grid.wrapEntry(entry, by), 2));
     }
 
     /** Three of five probes will do, so that other damage may lie on a fibre and beside it. */
@@ -209,16 +216,17 @@ search.link();
     Spike spike(int entry) {
       Spike spike = compare(entry, 2, 1);
       if (spike.sharpness < 1) {
-return spike;
-}
-float size = Math.abs(spike.offset);
+        return spike;
+      }
+      float size = Math.abs(spike.offset);
       float blur = Math.abs(compare(entry, 2, 2).offset) - size;
       float echo = across.length == 0 ? echo(spike, grid.cells, grid.channels) : 0;
       for (int axis : across) {
         echo = Math.max(echo, echo(spike, grid.stride(axis), grid.length(axis)));
       }
       float rest = Math.max(usual, Math.max(echo, 2 * blur));
-      return new Spike(this, entry, spike.offset, spike.range, Math.min(spike.sharpness, size / rest));
+      return new Spike(
+          this, entry, spike.offset, spike.range, Math.min(spike.sharpness, size / rest));
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.thresh.apps.repair;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -53,7 +54,7 @@ final class StuckBlocks {
   private final float margin;
   private final List<int[]> suspects = new ArrayList<>();
 
-  private int evidence;
+  private int boxes;
   private long covered;
   private int large;
   private int largest;
@@ -72,26 +73,16 @@ final class StuckBlocks {
 
   private void erase() {
     List<int[]> plateaus = Plateaus.find(canvas, margin);
-    for (int[] plateau : plateaus) {
-      examine(plateau);
-    }
-    if ((large >= LARGE_BLOCKS || covered >= MIN_COVER * values.length) && areTypical(plateaus)) {
+    plateaus.forEach(this::examine);
+    // Data that is full of plateaus, from clipping or compression, has some sharp boxes by chance.
+    long comparable = plateaus.stream().filter(one -> 2L * one.length * boxes >= covered).count();
+    if ((large >= LARGE_BLOCKS || covered >= MIN_COVER * values.length)
+        && boxes >= MIN_TYPICAL * (double) comparable) {
       suspects.stream()
           .filter(block -> block.length <= MAX_OVERLAPPING * largest)
           .flatMapToInt(IntStream::of)
           .forEach(canvas::forget);
     }
-  }
-
-  /**
-   * Data that is full of plateaus, from clipping or compression, has some sharp boxes by chance.
-   */
-  private boolean areTypical(List<int[]> plateaus) {
-    int comparable = 0;
-    for (int[] plateau : plateaus) {
-      comparable += 2L * plateau.length * evidence >= covered ? 1 : 0;
-    }
-    return evidence >= MIN_TYPICAL * comparable;
   }
 
   private void examine(int[] block) {
@@ -126,7 +117,9 @@ final class StuckBlocks {
     int sides = 0;
     int longSides = 0;
     for (int axis = 0; axis < grid.axes(); axis++) {
-      int side = extent(block, axis);
+      int along = axis;
+      var span = Arrays.stream(block).map(i -> grid.coordinate(i, along)).summaryStatistics();
+      int side = span.getMax() - span.getMin() + 1;
       if (side > MAX_SIDE && side < grid.length(axis)) {
         return;
       }
@@ -138,24 +131,10 @@ final class StuckBlocks {
     }
     suspects.add(block);
     if (block.length >= MIN_FILL * box && sides > 1 && contrast >= MIN_CONTRAST) {
-      addEvidence(block.length, longSides > 1, contrast);
+      boxes++;
+      covered += block.length;
+      largest = Math.max(largest, block.length);
+      large += contrast >= WILD_CONTRAST ? LARGE_BLOCKS : longSides > 1 ? 1 : 0;
     }
-  }
-
-  private void addEvidence(int volume, boolean isLarge, double contrast) {
-    evidence++;
-    covered += volume;
-    largest = Math.max(largest, volume);
-    large += contrast >= WILD_CONTRAST ? LARGE_BLOCKS : isLarge ? 1 : 0;
-  }
-
-  private int extent(int[] block, int axis) {
-    int first = Integer.MAX_VALUE;
-    int last = 0;
-    for (int entry : block) {
-      first = Math.min(first, grid.coordinate(entry, axis));
-      last = Math.max(last, grid.coordinate(entry, axis));
-    }
-    return last - first + 1;
   }
 }

@@ -64,7 +64,9 @@ final class WideSolver {
   }
 
   private double descend(float[] signal, double before) {
-    precondition(share);
+    for (int i = 0; i < size; i++) {
+      image[i] = residual[i] / (share + penalties[i]);
+    }
     double energy = dot(image, residual) + Double.MIN_NORMAL;
     Buffer.wrap(direction).scale(energy / before, size);
     add(direction, 1, image);
@@ -80,12 +82,6 @@ final class WideSolver {
     add(signal, length, move);
     add(residual, -length, image);
     return energy;
-  }
-
-  private void precondition(float knownShare) {
-    for (int i = 0; i < size; i++) {
-      image[i] = residual[i] / (knownShare + penalties[i]);
-    }
   }
 
   /** Random signs will do for normal noise, since every product sums many of them. */

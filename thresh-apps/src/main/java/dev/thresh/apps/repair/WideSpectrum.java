@@ -91,7 +91,10 @@ final class WideSpectrum {
     } else {
       // Neighbours are taken to share a typical energy more than they were seen to.
       Matrix smoothed = gram.copy();
-      double weight = roles[mode] == Role.LIST ? 0 : median(mode, gram);
+      double weight =
+          roles[mode] == Role.LIST
+              ? 0
+              : Ranks.quantile(energies(gram, Basis.cosineVectors(length)), 0.5);
       for (int i = 1; i < length; i++) {
         smoothed.set(i, i - 1, gram.get(i, i - 1) + weight);
       }
@@ -106,10 +109,6 @@ final class WideSpectrum {
     Arrays.setAll(scales, k -> 1 / scales[k]);
     whitening[mode] = vectors.copy(Precision.SINGLE).scaleColumns(scales);
     bases[mode] = Basis.of(vectors, energies, roles[mode] == Role.COSINES ? 1 : POOLING_RADIUS);
-  }
-
-  private double median(int mode, Matrix gram) {
-    return Ranks.quantile(energies(gram, Basis.cosineVectors(lengths[mode])), 0.5);
   }
 
   private static double[] energies(Matrix gram, Matrix vectors) {

@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 
 /**
  * Fills gaps from windows as wide as can be afforded, often the whole tensor. It starts from a fit
@@ -19,7 +18,7 @@ final class WideWindows {
   static final int MAX_VOLUME = 1 << 20;
 
   /** The working arrays of a window. */
-  static final int BYTES_PER_ENTRY = 18 * Float.BYTES;
+  static final int BYTES_PER_ENTRY = 19 * Float.BYTES;
 
   /** The longest windows along a list, an ordered axis of a field, and that of a table. */
   private static final int LIST_LENGTH = 256;
@@ -115,22 +114,15 @@ final class WideWindows {
     float[] values = new float[piece.box().count()];
     float[] fit = new float[values.length];
     float[] known = new float[values.length];
-    IntStream.Builder hidden = IntStream.builder();
-    piece
-        .box()
-        .forEachRun(
-            grid.layout,
-            (offset, at, count) -> {
-              for (int i = at, entry = (int) offset; i < at + count; i++, entry++) {
-                boolean usable = Kind.isUsable(canvas.kinds[entry]);
-                fit[i] = forward(start[entry]);
-                values[i] = usable ? forward(canvas.observed[entry]) : fit[i];
-                known[i] = usable && !heldOut.get(entry) ? 1 : 0;
-                if (heldOut.get(entry)) {
-                  hidden.add(i);
-                }
-              }
-            });
+    int[] entries = grid.entries(piece.box()).toArray();
+    for (int i = 0; i < entries.length; i++) {
+      boolean usable = Kind.isUsable(canvas.kinds[entries[i]]);
+      fit[i] = forward(start[entries[i]]);
+      values[i] = usable ? forward(canvas.observed[entries[i]]) : fit[i];
+      known[i] = usable && !heldOut.get(entries[i]) ? 1 : 0;
+    }
+    int[] hidden =
+        heldOut.stream().map(i -> Arrays.binarySearch(entries, i)).filter(i -> i >= 0).toArray();
     double count = (double) Fibres.mean(known) * known.length;
     if (count == 0) {
       return;
@@ -153,7 +145,7 @@ final class WideWindows {
                 Arrays.copyOfRange(shape.lengths(), skipped, roles.length),
                 Arrays.copyOfRange(roles, skipped, roles.length)),
             known);
-    imputation.run(values, fit, hidden.build().toArray());
+    imputation.run(values, fit, hidden);
     for (int i = 0; i < values.length; i++) {
       float mean = imputation.means[i] * scales[i];
       float deviation = (float) Math.sqrt(imputation.variances[i]) * scales[i];
