@@ -44,10 +44,16 @@ final class Blocks {
     for (int axis = 0; axis < canvas.grid.axes(); axis++) {
       int stride = canvas.grid.stride(axis);
       int[] tied =
-          canvas.select(values.length, i -> i >= stride && values[i] == values[i - stride]);
+          canvas.select(
+              values.length,
+              i ->
+                  i - stride >= stride
+                      && values[i] == values[i - stride]
+                      && values[i] == values[i - 2 * stride]);
       for (int i = 0; i < tied.length && tied.length < MAX_SHARE * scores.length; i++) {
-        scores[tied[i]] = 1;
-        scores[tied[i] - stride] = 1;
+        for (int back = 0; back < 3; back++) {
+          scores[tied[i] - back * stride] = 1;
+        }
       }
     }
   }

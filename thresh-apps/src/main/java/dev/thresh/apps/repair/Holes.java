@@ -120,7 +120,7 @@ final class Holes {
 
   /** Whether the gaps are a scattered minority, for which held-out entries can speak. */
   boolean areScattered() {
-    return knownShare > 0.6 && share(gap -> Shape.of(extent(gap)).size() > Grid.MAX_CHANNELS) == 0;
+    return knownShare > 0.6 && share(gap -> Shape.of(extent(gap)).size() > Grid.MAX_CHANNELS) < 0.1;
   }
 
   /** Whether an entry lies in a slice with nothing known: of an ordered mode, or of another. */

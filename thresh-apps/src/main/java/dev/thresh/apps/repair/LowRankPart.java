@@ -185,8 +185,9 @@ final class LowRankPart {
     double error =
         Ranks.size(known.stream().mapToDouble(i -> canvas.observed[i] - canvas.estimate[i]), 0.5);
 
-    if (deviations > Noise.OUTLIER
-        && (stuck || (knows && 2 * abrupt(known, 2).cardinality() > count))) {
+    boolean apart =
+        knows && deviations > Noise.OUTLIER && 2 * abrupt(known, 2).cardinality() > count;
+    if (apart || (stuck && deviations > Noise.OUTLIER / 2)) {
       boolean sure = stuck || error * canvas.span > Noise.OUTLIER;
       known.stream().forEach(entry -> canvas.accuse(entry, sure));
     }
@@ -222,9 +223,7 @@ final class LowRankPart {
         }
       }
 
-      boolean component =
-          isGathered(convicted)
-              || (doubts(Doubt.Kind.UNFINISHED) && doubts(Doubt.Kind.STRUCTURE_LEFT));
+      boolean component = isGathered(convicted);
       convicted.stream()
           .filter(entry -> !component || Math.abs(canvas.observed[entry]) > ABSURD)
           .forEach(entry -> canvas.accuse(entry, true));
@@ -256,7 +255,8 @@ final class LowRankPart {
           Arrays.stream(countBySlice(entries, axis)).mapToDouble(n -> n * (n - 1.0)).sum();
       gathered = pairs * grid.length(axis) > GATHERING * count * (count - 1);
     }
-    return gathered;
+    // A fit that never came to rest may lack several components, which gather less.
+    return gathered || (doubts(Doubt.Kind.UNFINISHED) && doubts(Doubt.Kind.STRUCTURE_LEFT));
   }
 
   private int[] countBySlice(BitSet entries, int axis) {

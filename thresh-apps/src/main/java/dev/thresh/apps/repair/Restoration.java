@@ -63,8 +63,9 @@ final class Restoration {
     if (grid.orderedAxes() > 1) {
       StuckBlocks.erase(canvas, step);
       Streaks.erase(canvas, step);
-
-    } else if (grid.orderedAxes() == 1) {
+    }
+    // A step shows only between known entries.
+    if (grid.orderedAxes() == 1 && given.knownShare() > 0.5) {
       Runs.erase(canvas, step);
     }
     range = ValueRange.impose(canvas, step);

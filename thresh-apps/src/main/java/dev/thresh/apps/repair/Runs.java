@@ -49,8 +49,8 @@ final class Runs {
     long paired = runs.stream().filter(Step::bothSharp).count();
     long lone = steps.stream().filter(s -> s.length == 0 && s.sharpness > sharpness * 0.6).count();
 
-    if (lone >= paired
-        || 2 * paired <= runs.size()
+    if (paired < Math.max(1, lone)
+        || 2 * paired < runs.size()
         || runs.stream().mapToDouble(Step::length).sum() > MAX_SHARE * grid.entries()
         || keepTime(runs)) {
       return;

@@ -120,6 +120,35 @@ class TableTest {
   }
 
   @Test
+  void mostOfTheErrorLeavesABusySliceThatTheFitTakesForNoise() {
+    double[] draws = random.doubles(700).toArray();
+    Tensor counts =
+        tabulate(
+            Shape.of(20, 15, 80),
+            i -> {
+              double day = 2 + Math.sin(i % 80 / 9.0);
+              double own =
+                  900
+                      + 700
+                          * Math.sin(
+                              i % 80 * (0.05 + 0.1 * draws[i / 80]) + 9 * draws[300 + i / 80]);
+              return random.nextGaussian(
+                  i < 1200 ? own : (20 + 50 * draws[600 + i / 1200]) * day, 4);
+            });
+    Tensor damaged = new Planted(1).impulses(counts, 0.1);
+    Tensor result = Repair.defaults().repair(damaged).tensor();
+    assertThat(Scenes.errorPerDamagedEntry(counts, damaged, result)).isLessThan(120);
+  }
+
+  @Test
+  void scatteredGapsInATallTableAreNotDoubtedForOneStarvedRow() {
+    var planted = new Planted(3);
+    Tensor table = planted.hide(planted.noise(planted.tucker(Shape.of(2000, 10), 2, 2), 0.05), 0.1);
+    Tensor starved = overwrite(table, i -> i / 10 == 77, i -> i % 10 == 0 ? 0.1 : Double.NaN);
+    assertThat(Repair.defaults().repair(starved).doubts()).isEmpty();
+  }
+
+  @Test
   void anExactTableIsFilledExactly() {
     double[] sizes = random.doubles(200, 50, 99).toArray();
     Tensor table = tabulate(Shape.of(200, 6), i -> Math.rint(sizes[i / 6] * (5 + i % 6)));
