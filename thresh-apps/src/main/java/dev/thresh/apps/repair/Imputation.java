@@ -11,7 +11,10 @@ import java.util.SplittableRandom;
  */
 final class Imputation {
 
-  /** Conjugate gradient steps in each solve, which starts from the round before. */
+  /**
+   * Conjugate gradient steps in each solve, which starts from the round before; more where less is
+   * known.
+   */
   private static final int STEPS = 3;
 
   /** A gap is a large part of so small a window, which takes more steps. */
@@ -67,7 +70,7 @@ final class Imputation {
     float gain = (float) (1 / Math.sqrt(Fibres.mean(known)));
     int rounds = Math.clamp((int) (ROUNDS * gain), MIN_ROUNDS, 2 * MIN_ROUNDS);
     int burnIn = rounds / 3;
-    int steps = size < SMALL ? 4 * STEPS : STEPS;
+    int steps = size < SMALL ? 4 * STEPS : Math.clamp((long) gain + 1, STEPS, 2 * STEPS);
     for (int round = 0; round < rounds; round++) {
       Workers.checkCancelled();
       learn(values, draw, gain, target);

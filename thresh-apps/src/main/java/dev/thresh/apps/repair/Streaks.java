@@ -125,6 +125,10 @@ final class Streaks {
     long faint =
         streaks.stream().filter(s -> s.evidence > LIKELY / 2 && s.evidence < LIKELY).count();
     double excess = plain.stream().mapToDouble(s -> s.evidence - PLAIN).sum() - faint / 4.0;
+    // Among far more scattered spikes, streaks are spikes that met by chance.
+    if (4.0 * plain.stream().mapToInt(s -> s.spikes.size()).sum() < scattered * grid.entries()) {
+      return;
+    }
     double least = Ranks.quantile(plain.stream().mapToDouble(Streaks::size).toArray(), 0.25) / 2;
 
     for (Streak streak : streaks) {
