@@ -1,6 +1,7 @@
 package dev.thresh.apps.repair;
 
 import dev.thresh.tensor.Box;
+import dev.thresh.tensor.Shape;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Optional;
@@ -71,12 +72,7 @@ final class Holes {
   }
 
   boolean touch(Box box) {
-    boolean[] found = {false};
-    box.forEachRun(
-        grid.layout,
-        (offset, _, count) ->
-            found[0] |= !unknown.get((int) offset, (int) offset + count).isEmpty());
-    return found[0];
+    return grid.entries(box).anyMatch(unknown::get);
   }
 
   double knownShare() {
@@ -122,11 +118,9 @@ final class Holes {
         > 0;
   }
 
-  /** Whether some gaps extend along two modes or more. */
-  boolean areCoherent() {
-    return share(gap ->
-        Arrays.stream(extent(gap)).filter(length -> length > Grid.MAX_CHANNELS).count() > 1)
-        > 0;
+  /** Whether the gaps are a scattered minority, for which held-out entries can speak. */
+  boolean areScattered() {
+    return knownShare > 0.6 && share(gap -> Shape.of(extent(gap)).size() > Grid.MAX_CHANNELS) < 0.1;
   }
 
   /** Whether an entry lies in a slice with nothing known: of an ordered mode, or of another. */

@@ -45,9 +45,6 @@ final class LowRankPart {
 
   private static final double GATHERING = 2;
 
-  /** A fit that never came to rest may lack several components, which gather less. */
-  private static final double UNFINISHED_GATHERING = 1.3;
-
   /** No component of the data lies this many ranges out. */
   private static final float ABSURD = 32;
 
@@ -66,6 +63,9 @@ final class LowRankPart {
 
   private final BitSet zeros = new BitSet();
 
+  /** Whether the model predicts entries that it has not seen better than their median does. */
+  private boolean knows;
+
   /** In standard values. */
   private double meanDeviation;
 
@@ -80,9 +80,12 @@ final class LowRankPart {
     grid = canvas.grid;
     residuals = canvas.spare;
     Buffer values = data.toBuffer(data.type().precision());
+    var unseen = new BitSet();
+    canvas.blocks.stream().flatMapToInt(grid::entries).forEach(unseen::set);
     for (int position = 0; position < grid.entries(); position++) {
       Levels levels = canvas.units.at(position);
-      boolean known = canvas.kinds[grid.entry(position)] != Kind.UNKNOWN;
+      int entry = grid.entry(position);
+      boolean known = canvas.kinds[entry] != Kind.UNKNOWN && !unseen.get(entry);
       values.set(
           position, known ? (values.get(position) - origin(levels)) / unit(levels) : Double.NaN);
     }
@@ -102,6 +105,9 @@ final class LowRankPart {
       values = fit.lowRank().toBuffer(values.precision());
       noise = Objects.requireNonNullElse(fit.model().calibration().noise(), noise);
       doubts = fit.diagnostics().doubts();
+      knows =
+          !doubts(Doubt.Kind.NO_STRUCTURE)
+              && !(fit.diagnostics().heldOutError() > overall.unit() / unit(overall));
       int[] ranks = fit.model().ranks();
       leverage = (double) Shape.of(ranks).size() / grid.entries();
       for (int mode = 0; mode < ranks.length; mode++) {
@@ -112,6 +118,7 @@ final class LowRankPart {
     compare(data, values, noise);
 
     if (grid.orderedAxes() < 2) {
+      Blocks.confirm(canvas, residuals).forEach(this::judge);
       convict();
     }
     heldOut.hide();
@@ -159,26 +166,50 @@ final class LowRankPart {
     if (canvas.spread.length > 0) {
       canvas.spread[entry] = (float) (modelled / levels.unit() / canvas.span);
     }
+    boolean known = canvas.kinds[entry] != Kind.UNKNOWN;
+
     if (value == 0) {
       zeros.set(entry);
     }
-    boolean known = canvas.kinds[entry] != Kind.UNKNOWN;
     residuals[entry] = known ? Canvas.narrow((value - level) / deviation) : 0;
+  }
+
+  /** A block that the model cannot predict is damage if it is stuck, or unlike all other data. */
+  private void judge(Box block) {
+    var known = new BitSet();
+    grid.entries(block).filter(i -> canvas.kinds[i] != Kind.UNKNOWN).forEach(known::set);
+    int count = known.cardinality();
+    boolean stuck =
+        2 * known.stream().mapToDouble(i -> canvas.observed[i]).distinct().count() < count;
+    double deviations = Ranks.size(known.stream().mapToDouble(i -> residuals[i]), 0.75);
+    double error =
+        Ranks.size(known.stream().mapToDouble(i -> canvas.observed[i] - canvas.estimate[i]), 0.5);
+
+    boolean apart =
+        knows && deviations > Noise.OUTLIER && 2 * abrupt(known, 2).cardinality() > count;
+    if (apart || (stuck && deviations > Noise.OUTLIER / 2)) {
+      boolean sure = stuck || error * canvas.span > Noise.OUTLIER;
+      known.stream().forEach(entry -> canvas.accuse(entry, sure));
+    }
   }
 
   private void convict() {
     var random = new SplittableRandom(0);
     var tail = new Tail();
+
     for (int entry = 0; entry < residuals.length; entry++) {
       // Zeros that are background would make all content a hump, and so would steps of rounding.
       boolean background = zeros.get(entry) && Math.abs(residuals[entry]) < 1;
       if (canvas.kinds[entry] != Kind.UNKNOWN && !background) {
+
         tail.add(Math.abs(residuals[entry]) + random.nextDouble(-1, 1), 1);
       }
     }
-    boolean knows = !doubts(Doubt.Kind.NO_STRUCTURE);
-    float cutoff = (float) tail.cutoff(knows ? Tail.EVIDENCE : EVIDENCE_WITHOUT_MODEL);
-    BitSet suspects = beyond(cutoff);
+    BitSet suspects = beyond((float) tail.cutoff(knows ? Tail.EVIDENCE : EVIDENCE_WITHOUT_MODEL));
+
+    if (!knows && !isHump(suspects)) {
+      return;
+    }
     BitSet convicted = abrupt(suspects, 2);
     // If most suspects are details that the model lacks, the others are the fringes of those.
     if (2 * convicted.cardinality() > suspects.cardinality()) {
@@ -191,24 +222,41 @@ final class LowRankPart {
           spareOddSlices(convicted, axis);
         }
       }
+
       boolean component = isGathered(convicted);
       convicted.stream()
           .filter(entry -> !component || Math.abs(canvas.observed[entry]) > ABSURD)
-          .forEach(canvas::forget);
+          .forEach(entry -> canvas.accuse(entry, true));
     }
+  }
+
+  /**
+   * A model of nothing learns single entries, beside which others look like damage. So the values
+   * themselves must grow more common in the octave where the suspects begin.
+   */
+  private boolean isHump(BitSet suspects) {
+    double foot = Ranks.size(suspects.stream().mapToDouble(i -> canvas.observed[i]), 0.1);
+    int below = 0;
+    int above = 0;
+    for (float value : canvas.observed) {
+      below += Math.abs(value) >= foot / 2 && Math.abs(value) < foot ? 1 : 0;
+      above += Math.abs(value) >= foot && Math.abs(value) < 2 * foot ? 1 : 0;
+    }
+    return above > 1.5 * below;
   }
 
   /** Entries that share a few slices of every mode are a sparse component that the fit missed. */
   private boolean isGathered(BitSet entries) {
     double count = entries.cardinality();
-    double gathering = doubts(Doubt.Kind.UNFINISHED) ? UNFINISHED_GATHERING : GATHERING;
+
     boolean gathered = count >= MIN_GATHERED && grid.axes() > 1;
     for (int axis = 0; axis < grid.axes() && gathered; axis++) {
       double pairs =
           Arrays.stream(countBySlice(entries, axis)).mapToDouble(n -> n * (n - 1.0)).sum();
-      gathered = pairs * grid.length(axis) > gathering * count * (count - 1);
+      gathered = pairs * grid.length(axis) > GATHERING * count * (count - 1);
     }
-    return gathered;
+    // A fit that never came to rest may lack several components, which gather less.
+    return gathered || (doubts(Doubt.Kind.UNFINISHED) && doubts(Doubt.Kind.STRUCTURE_LEFT));
   }
 
   private int[] countBySlice(BitSet entries, int axis) {
@@ -233,7 +281,7 @@ final class LowRankPart {
     var suspects = new BitSet();
     for (int entry = 0; entry < residuals.length; entry++) {
       float size = Math.abs(residuals[entry]);
-      if (size > LEAST_CUTOFF) {
+      if (size > LEAST_CUTOFF && canvas.kinds[entry] != Kind.UNKNOWN) {
         double noise =
             Math.abs(canvas.observed[entry] - canvas.estimate[entry]) / size / meanDeviation;
         suspects.set(entry, size * Math.pow(Math.max(1, noise), 1 / TAIL_POWER) > cutoff);
@@ -259,7 +307,7 @@ final class LowRankPart {
     for (int distance = 1; distance <= Canvas.RUN && last > ABRUPT * height; distance++) {
       int other = grid.neighbour(entry, side, distance);
       if (other < 0) {
-        return distance <= 2 ? 1 : 0;
+        return 1;
       }
       float share = residuals[other] / residuals[entry];
       if (share < Math.max(last - height / 2, ABRUPT * last)) {

@@ -19,7 +19,7 @@ final class Peaks {
   /** Marks the entries beyond a fence as wild, but for those that are part of a peak. */
   static void markWild(Canvas canvas, float fence) {
     float[] values = canvas.observed;
-    var spikes = new Spikes(canvas, false);
+    var spikes = new Spikes(canvas);
     int beyond = 0;
     float highest = 0;
     for (int i = 0; i < values.length; i++) {
@@ -35,7 +35,10 @@ final class Peaks {
         }
       }
     }
-    double byChance = beyond * Math.pow((double) beyond / values.length, spikes.neighbours());
+    double byChance =
+        beyond
+            * Math.pow(
+                (double) beyond / values.length, Grid.ring(canvas.grid.orderedStrides(2)).length);
     for (int i = 0; highest > 0 && byChance < MAX_BY_CHANCE && i < values.length; i++) {
       if (canvas.kinds[i] == Kind.WILD
           && FLANK * Math.abs(values[i]) < highest
