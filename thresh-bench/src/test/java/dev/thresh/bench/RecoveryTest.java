@@ -38,6 +38,7 @@ class RecoveryTest {
     "570085, sparse terms of a few entries among spikes",
     "571481, three spikes in a row of nine",
     "583631, a spike at the highest level of a small table",
+    "600841, counts with a spike that a restart would give a direction",
     "520580, slices that outliers of one sign have captured"
   })
   void hardProblemsAreSolved(long seed, String kind) {

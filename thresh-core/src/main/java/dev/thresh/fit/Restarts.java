@@ -260,7 +260,10 @@ final class Restarts<M extends Model> {
     var wide = new Driver<>(job.upTo(more, false), fit.iterate(), hot, shares);
     wide.convergeRoughly(Phase.HOT);
     var driver = new Driver<>(job, wide.fit().iterate(), hot.holdingOut(true), shares);
-    return challenge(Attempt.of(job, driver), PRICE);
+    Attempt<M> rival = Attempt.of(job, driver);
+    // A leverage that leaps to 1 is the mark of a direction that was fitted to a spike or two.
+    boolean forced =  rival.fit().leverage().bound() > Math.max(1, 2 * fit.leverage().bound());
+    return challenge(rival, forced ? PRICE_IF_FORCED : PRICE);
   }
 
   /** A bounded loss hardly sees a faint direction that is real, but the likelihood does. */
