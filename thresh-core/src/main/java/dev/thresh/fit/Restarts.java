@@ -262,7 +262,7 @@ final class Restarts<M extends Model> {
     var driver = new Driver<>(job, wide.fit().iterate(), hot.holdingOut(true), shares);
     Attempt<M> rival = Attempt.of(job, driver);
     // A leverage that leaps to 1 is the mark of a direction that was fitted to a spike or two.
-    boolean forced =  rival.fit().leverage().bound() > Math.max(1, 2 * fit.leverage().bound());
+    boolean forced = rival.fit().leverage().bound() > Math.max(1, 2 * fit.leverage().bound());
     return challenge(rival, forced ? PRICE_IF_FORCED : PRICE);
   }
 

@@ -48,6 +48,14 @@ final class StuckBlocks {
   /** A plateau of any outline is then damage too, if so many overlapping blocks could make it. */
   private static final int MAX_OVERLAPPING = 6;
 
+  /**
+   * A block is no evidence if more than this share of the entries within reach are near its value,
+   * as they are around a clipped highlight. Near is a share of the jump at its edge.
+   */
+  private static final double MAX_NEAR = 0.15;
+
+  private static final int REACH = 8;
+
   private final Canvas canvas;
   private final Grid grid;
   private final float[] values;
@@ -90,6 +98,7 @@ final class StuckBlocks {
     int sharp = 0;
     int live = 0;
     int echoes = 0;
+    int near = 0;
     double contrast = 0;
     for (int entry : block) {
       for (int side = 0; side < 2 * grid.axes(); side++) {
@@ -102,13 +111,24 @@ final class StuckBlocks {
           sharp += jump > nextStep + margin ? 1 : 0;
           live += nextStep > 0 ? 1 : 0;
           echoes += values[outer] == values[entry] ? 1 : 0;
+          near += countNear(entry, side, MAX_NEAR * jump);
           contrast += jump;
         }
       }
     }
     if (faces > 0 && echoes <= MAX_ECHOES * faces && sharp >= MIN_SHARP * faces) {
-      weigh(block, live >= MIN_LIVE * faces ? contrast / faces : 0);
+      boolean foreign = live >= MIN_LIVE * faces && near <= MAX_NEAR * REACH * faces;
+      weigh(block, foreign ? contrast / faces : 0);
     }
+  }
+
+  private int countNear(int entry, int side, double tolerance) {
+    int count = 0;
+    for (int distance = 1; distance <= REACH; distance++) {
+      int other = grid.neighbour(entry, side, distance);
+      count += other >= 0 && Math.abs(values[other] - values[entry]) < tolerance ? 1 : 0;
+    }
+    return count;
   }
 
   /** Overlapping blocks have any outline, but only boxes are evidence that there are blocks. */

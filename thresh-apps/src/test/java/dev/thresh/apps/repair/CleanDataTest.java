@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -85,6 +86,14 @@ class CleanDataTest {
   void clippedHighlightsAndShadows() {
     double[] scene = waves(SIDE, SIDE).toArray();
     assertUnchanged(tabulate(SQUARE, i -> Math.clamp(3 * scene[i] - 250, 0, 255)));
+  }
+
+  @Test
+  void windowsWhosePanesAreClipped() {
+    double[] wall = waves(SIDE, SIDE).toArray();
+    IntPredicate glazed = at -> at % 40 >= 8 && at % 40 < 30 && at % 40 / 2 != 9;
+    assertUnchanged(
+        tabulate(SQUARE, i -> glazed.test(i / SIDE) && glazed.test(i % SIDE) ? 255 : wall[i] / 2));
   }
 
   @Test
