@@ -6,7 +6,6 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 
 /**
  * Finds damage along a curve through a stack or volume: a hot pixel, the track of a cosmic ray, a
@@ -30,6 +29,9 @@ final class Streaks {
 
   /** A larger share of spikes is scattered damage, which touches by chance. */
   private static final double MAX_SHARE = 0.04;
+
+  /** So many sampled spikes show what share of all are in streaks. */
+  private static final int TELLING = 40;
 
   /** An entry's distance from the median of its ring, the ring's range, and about their ratio. */
   private record Spike(Plane plane, int entry, float offset, float range, float sharpness) {}
@@ -66,17 +68,29 @@ final class Streaks {
 
   /** Joins the spikes that touch, from the sharpest on. */
   private void link() {
-    // Scattered spikes make about one chain of this length.
-    double byChance =
-        1 - Math.log(1 + scattered * grid.entries()) / Math.log(8 * Math.min(MAX_SHARE, scattered));
+
     var taken = new BitSet();
     seeds.sort(Comparator.comparingDouble(spike -> -spike.sharpness));
     for (Spike seed : seeds) {
       List<Spike> group = taken.get(seed.entry) ? List.of() : grow(seed, taken);
-      if (group.size() > Math.max(2, byChance)) {
+      if (isLong(group)) {
         streaks.add(weigh(group));
       }
     }
+  }
+
+  /** Whether it is longer than the longest chain that scattered spikes should make. */
+  private boolean isLong(List<Spike> group) {
+    double byChance =
+        1 - Math.log(1 + scattered * grid.entries()) / Math.log(8 * Math.min(MAX_SHARE, scattered));
+    return group.size() > Math.max(2, byChance);
+  }
+
+  /** Whether a sample shows that too few spikes are in streaks for a search to convict any. */
+  private boolean areScattered(List<Spike> sample) {
+    var taken = new BitSet();
+    return sample.size() >= TELLING
+        && 8 * sample.stream().filter(spike -> isLong(grow(spike, taken))).count() < sample.size();
   }
 
   /** A run along an axis is best seen in the plane across it, and must be even. */
@@ -172,11 +186,17 @@ final class Streaks {
       }
 
       if (across.length > 0 || grid.channels > 1) {
-        IntStream plain =
-            canvas.sample(0).filter(i -> standsOut(i, 2) && spike(i).sharpness > PLAIN);
-        double share = (double) plain.count() / Canvas.SAMPLE;
+        List<Spike> plain =
+            canvas
+                .sample(0)
+                .filter(i -> standsOut(i, 2))
+                .mapToObj(this::spike)
+                .filter(spike -> spike.sharpness > PLAIN)
+                .toList();
+        double share = (double) plain.size() / Canvas.SAMPLE;
         scattered = Math.max(scattered, share);
-        int[] linked = canvas.select(share < MAX_SHARE ? grid.entries() : 0, this::isLinked);
+        boolean futile = share >= MAX_SHARE || areScattered(plain);
+        int[] linked = canvas.select(futile ? 0 : grid.entries(), this::isLinked);
         Arrays.stream(linked)
             .mapToObj(this::spike)
             .filter(s -> s.sharpness > LIKELY / 2)
