@@ -34,14 +34,17 @@ record Attempt<M extends Model>(Fit<M> fit, StopReason reason, HeldOut heldOut) 
       reason = driver.converge(Phase.PRUNE);
     }
     Observations data = job.data();
-    HeldOut heldOut = heldOut(data, driver.fit());
-    if (data.held().length > WORTH_RELEASING * (double) data.survey().finite()
-        && job.run().hasIterationsLeft()) {
-      driver.release();
-      boolean trims = driver.fit().noise().isExact() && !job.limits().given();
-      reason = driver.converge(trims ? Phase.PRUNE : Phase.KEEP);
+    var checked = new Attempt<>(driver.fit(), reason, heldOut(data, driver.fit()));
+    if (data.held().length <= WORTH_RELEASING * (double) data.survey().finite()
+        || !job.run().hasIterationsLeft()) {
+      return checked;
     }
-    return new Attempt<>(driver.fit(), reason, heldOut);
+    driver.release();
+    boolean trims = driver.fit().noise().isExact() && !job.limits().given();
+    reason = driver.converge(trims ? Phase.PRUNE : Phase.KEEP);
+    var whole = new Attempt<>(driver.fit(), reason, checked.heldOut);
+    // With no entry left to check it, a fit that does not come to rest may have gone anywhere.
+    return whole.isFinished() || !checked.isFinished() ? whole : checked;
   }
 
   /**

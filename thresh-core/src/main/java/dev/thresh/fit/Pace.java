@@ -35,6 +35,9 @@ record Pace(
   /** A step that takes this share of the residual needs no second look, and no candidates. */
   static final double FAST = 0.3;
 
+  /** No step can gain more than the residual, so one that promises this much must be tried. */
+  private static final double ERRATIC = 8;
+
   /** With less than this share the fit has stalled. */
   private static final double STALLED = 0.03;
 
@@ -147,7 +150,8 @@ record Pace(
    * change.
    */
   boolean allowsLeap(boolean ranksMayChange) {
-    return promise <= moot || (!overshot && (isFast() || drift > STALE || ranksMayChange));
+    return promise <= moot
+        || (!overshot && share < ERRATIC && (isFast() || drift > STALE || ranksMayChange));
   }
 
   boolean endsWithinTolerance() {

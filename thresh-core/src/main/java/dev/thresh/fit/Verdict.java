@@ -236,7 +236,7 @@ final class Verdict {
       return false;
     }
     // Skewed noise also passes the cutoff more often in some slices, but not by far.
-    Weighting far = fit.noise().steep().judging().widened(FAR);
+    Weighting far = fit.noise().steep().judging().widened(FAR, 0);
     Objective objective = job.objective().with(far, fit.misfit().shares());
     return isClusteredInEveryMode(fit.iterate().linearise(objective, false).slope().misfit());
   }

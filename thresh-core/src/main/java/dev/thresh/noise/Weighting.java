@@ -37,9 +37,12 @@ public record Weighting(
     return new Weighting(newNoise, newPrecisions, newCutoff, hasZeros, sampled, heldOut);
   }
 
-  /** The same with the cutoff so many times further out. */
-  public Weighting widened(double factor) {
-    return with(noise, precisions, cutoff.at(factor * cutoff.deviations()));
+  /** The same with the cutoff so many times further out, and past a multiple of the level. */
+  public Weighting widened(double factor, double levels) {
+    double deviations = factor * cutoff.deviations();
+    double relative = Math.hypot(noise.rounding(), levels / deviations);
+    var wide = new Noise(noise.unit(), noise.slices(), noise.curve(), noise.floor(), relative);
+    return with(wide, precisions, cutoff.at(deviations));
   }
 
   Weighting holdingOut(double share) {

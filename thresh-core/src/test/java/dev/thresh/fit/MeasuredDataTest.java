@@ -225,6 +225,15 @@ class MeasuredDataTest {
   }
 
   @Test
+  void aStepThatPromisesTooMuchIsNotTakenUntried() {
+    var drawn = new Planted(689);
+    Tensor truth = drawn.tuckerModel(Shape.of(20, 20, 20), new int[] {2, 2, 2}, 10).toTensor();
+    Tensor fitted =
+        RobustTucker.defaults().withThreads(1).decompose(drawn.hide(truth, 0.98)).lowRank();
+    assertThat(Planted.error(truth, fitted)).isLessThan(3);
+  }
+
+  @Test
   void tooFewEntriesGiveBoundedValuesAndADoubt() {
     Tensor truth = planted.tucker(Shape.of(20, 20, 20), 2, 2, 2);
     Tensor data = planted.hide(truth, 0.98);

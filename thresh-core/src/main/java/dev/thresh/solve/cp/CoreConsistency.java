@@ -24,8 +24,13 @@ final class CoreConsistency {
 
   private static final double COMMON = 0.3;
 
-  /** The fit rejects what is not trilinear, so the test must look past its cutoff. */
+  /**
+   * The fit rejects what is not trilinear, so the test must look past its cutoff, and as far as
+   * another core could move an entry: so many times its level.
+   */
   private static final double WIDER = 4;
+
+  private static final double LEVELS = 2;
 
   private CoreConsistency() {}
 
@@ -64,9 +69,17 @@ final class CoreConsistency {
             .data()
             .run(
                 new CpPass(
-                    model, probes, objective.weighting().widened(WIDER), objective.workspaces()));
+                    model,
+                    probes,
+                    objective.weighting().widened(WIDER, LEVELS),
+                    objective.workspaces()));
     Matrix excess = scaled.mode(0).transpose().times(sums.contractions().total(0, model.shape()));
-    return 100 * (1 - Math.pow(excess.norm(), 2) / rank);
+    // Where components share a loading, noise decides the core, and may put it near I by luck.
+    double chance =
+        duals.modes().stream()
+            .mapToDouble(dual -> Math.pow(dual.norm(), 2))
+            .reduce(trial.edge().dispersion(), (a, b) -> a * b);
+    return 100 * (1 - Math.max(Math.pow(excess.norm(), 2), chance) / rank);
   }
 
   /** Each mode's pseudo-inverse, transposed. */

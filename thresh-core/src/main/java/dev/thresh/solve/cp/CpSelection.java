@@ -25,6 +25,9 @@ record CpSelection(CpIterate zero, CpRank bound, Run run) {
 
   private static final double BLURRED = 20;
 
+  /** Two components of this congruence are one, whose halves differ by what is not trilinear. */
+  private static final double HALVES = 0.9;
+
   /** A component that matters to a smaller share of the entries is left to the sparse part. */
   private static final double LEAST_GAIN = 0.015;
 
@@ -148,6 +151,7 @@ record CpSelection(CpIterate zero, CpRank bound, Run run) {
     double[] weights = whitened.weights();
     CpFactors units = whitened.directions();
     double dispersion = trial.edge().dispersion();
+    Matrix overall = CpGrams.between(units, units).components();
     for (int k = 0; k < units.order(); k++) {
       Matrix cosines = units.mode(k).transpose().gram();
       int length = units.mode(k).rows();
@@ -157,7 +161,8 @@ record CpSelection(CpIterate zero, CpRank bound, Run run) {
           double cosine = Math.abs(cosines.get(j, other));
           double apart = Math.pow(Math.min(weights[j], weights[other]), 2) * (1 - cosine * cosine);
           boolean blurred = trial.margin() < BLURRED || apart < BLURRED * length * dispersion;
-          if (cosine > CONGRUENT && (blurred || (++twins > 1 && length >= SAMPLES))) {
+          boolean halves = overall.get(j, other) > HALVES;
+          if (cosine > CONGRUENT && (blurred || halves || (++twins > 1 && length >= SAMPLES))) {
             return true;
           }
         }

@@ -72,6 +72,15 @@ class CpSelectionTest {
     assertThat(table.getLast().splitHalf()).isLessThan(0.95);
   }
 
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3, 4})
+  void piecesOfARidgeAreNotConsistentByLuck(long seed) {
+    RankEvidence past =
+        RobustCp.defaults().withSeed(seed).compareRanks(withRidge(), 5, 5).getFirst();
+
+    assertThat(past.coreConsistency()).isLessThan(90);
+  }
+
   @Test
   void ranksThatDoNotRiseAreRefused() {
     assertThatThrownBy(() -> RobustCp.defaults().compareRanks(truth, 4, 2))
