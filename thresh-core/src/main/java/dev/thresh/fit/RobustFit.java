@@ -99,8 +99,10 @@ public final class RobustFit {
       restarts = lost || free ? rival : restarts;
     }
     Job job = restarts.job();
-    Fit<M> chosen = choice.apply(new Trial<>(job, restarts.best())).fit();
-    if (!chosen.equals(restarts.best().fit())) {
+    var trial = new Trial<>(job, restarts.best());
+    Trial<M> preferred = choice.apply(trial);
+    if (!preferred.equals(trial)) {
+      Fit<M> chosen = preferred.fit();
       job = job.upTo(chosen.iterate().ranks(), true);
       var driver = new Driver<>(job, chosen.iterate(), chosen.noise(), chosen.misfit().shares());
       restarts = new Restarts<>(job, Attempt.of(job, driver));

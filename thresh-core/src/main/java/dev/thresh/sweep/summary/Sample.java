@@ -80,7 +80,10 @@ public record Sample(long[] offsets, double[] values) implements Serializable {
   Sample plus(Sample other) {
     int size = size() + other.size();
     var all = new Sample(Arrays.copyOf(offsets, size), Arrays.copyOf(values, size));
-    for (int own = size() - 1, next = other.size() - 1; next >= 0; ) {
+    System.arraycopy(other.offsets, 0, all.offsets, size(), other.size());
+    System.arraycopy(other.values, 0, all.values, size(), other.size());
+    boolean mixed = size() > 0 && other.size() > 0 && offsets[size() - 1] > other.offsets[0];
+    for (int own = size() - 1, next = other.size() - 1; mixed && next >= 0; ) {
       int to = own + next + 1;
       boolean later = own >= 0 && offsets[own] > other.offsets[next];
       all.offsets[to] = later ? offsets[own] : other.offsets[next];
