@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Checkpoint implements Sweeper, Closeable {
   /** A run shorter than this is repeated sooner than resumed, and is spared all the cost. */
-  private static final Duration GRACE = Duration.ofSeconds(3);
+  private static final Duration GRACE = Duration.ofSeconds(10);
 
   /** Saving takes at most this share of the run's time, or a second if it starts at once. */
   private static final double TIME_SHARE = 0.05;
