@@ -7,9 +7,6 @@ import java.util.List;
 
 /** What a round assumes, from the census of the one before: the maximisation step of EM. */
 final class Beliefs {
-  /** In damaged data, a deviation above this share of the range and twice the mean is damage. */
-  private static final double MAX_DEVIATION = 1.0 / 30;
-
   /** The share of the total variance added to each component, since one may be constant. */
   private static final double RIDGE = 1e-3;
 
@@ -26,18 +23,17 @@ final class Beliefs {
   private final ValueRange range;
   private final float minVariance;
   private final float knee;
-  private final double deviation;
   private final Damage damage;
   private final int thinning;
   private final float[] channelVariances;
   private final List<Hypothesis> hypotheses;
 
-  Beliefs(Grid grid, ValueRange range, Census census, Stage stage, Clusters clusters) {
+  Beliefs(Grid grid, ValueRange range, Census census, Stage stage, boolean print) {
     minVariance = (float) (range.step() * range.step() / 12);
     this.range = range;
-    deviation = census.meanDeviation();
+    double deviation = census.meanDeviation();
     knee = (float) Math.max(KNEE_UNITS / range.span(), KNEE_DEVIATIONS * deviation);
-    damage = new Damage(census, range, stage, clusters);
+    damage = new Damage(census, range, stage, print);
     double witnesses =
         Arrays.stream(census.isolated).sum() * grid.cells / Math.max(1, census.cells);
     thinning =
@@ -93,12 +89,5 @@ final class Beliefs {
   /** The variance of rounding to the data's step. */
   float minVariance() {
     return minVariance;
-  }
-
-  /** Without a cap, a block of random values would pass for rough texture. */
-  float maxVariance() {
-    double mean = Fibres.mean(channelVariances);
-    double cap = Math.max(MAX_DEVIATION / Math.sqrt(mean), 2 * deviation);
-    return damage.mayCluster() ? (float) (cap * cap) : 1;
   }
 }

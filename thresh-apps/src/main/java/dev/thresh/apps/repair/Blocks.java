@@ -67,7 +67,7 @@ final class Blocks {
       var fibres = new Fibres(layout, pass % layout.order());
       if (layout.length(fibres.mode()) > 2 * Grid.MAX_CHANNELS) {
         fibres.forEach(
-            sizes, canvas.workers, pass < layout.order() ? Blocks::centre : Blocks::scale);
+            sizes, canvas.workers, pass < layout.order() ? Fibres::centre : Fibres::scale);
       }
     }
     double far = Ranks.size(canvas.sample(0).mapToDouble(i -> sizes[i]), 0.95);
@@ -112,24 +112,6 @@ final class Blocks {
     return found.stream().mapToDouble(Box::count).sum() < MAX_SHARE * scores.length
         ? found
         : List.of();
-  }
-
-  private static void centre(float[] fibre) {
-    float median = Fibres.median(fibre);
-    for (int i = 0; i < fibre.length; i++) {
-      fibre[i] -= median;
-    }
-  }
-
-  private static void scale(float[] fibre) {
-    float[] sizes = new float[fibre.length];
-    for (int i = 0; i < fibre.length; i++) {
-      sizes[i] = fibre[i] == 0 ? Float.NaN : Math.abs(fibre[i]);
-    }
-    float median = Fibres.median(sizes);
-    for (int i = 0; i < fibre.length && median > 0; i++) {
-      fibre[i] /= median;
-    }
   }
 
   private Box widen(Box box, int mode) {

@@ -172,6 +172,10 @@ final class Canvas {
     return units.areShared() && units.overall.min() >= 0 ? standard(0, units.overall) : Double.NaN;
   }
 
+  boolean isZero(int entry) {
+    return observed[entry] == standard(0, units.at((int) grid.shape.offset(grid.indices(entry))));
+  }
+
   boolean has(byte wanted) {
     int entry = 0;
     while (entry < kinds.length && kinds[entry] != wanted) {
@@ -201,7 +205,8 @@ final class Canvas {
     return new SplittableRandom(0).ints(SAMPLE, from, observed.length);
   }
 
-  private DoubleStream changes(int stride) {
+  /** A sample of the differences of entries so far apart. */
+  DoubleStream changes(int stride) {
     return sample(stride)
         .mapToDouble(entry -> Math.abs(observed[entry] - observed[entry - stride]));
   }
@@ -234,12 +239,17 @@ final class Canvas {
   }
 
   /** Makes an entry unknown if it is surely damaged, and otherwise only notes it. */
-  void accuse(int entry, boolean sure) {
+  void suspect(int entry, boolean sure) {
     suspects.set(entry);
-    if (sure && kinds[entry] != Kind.UNKNOWN) {
-      convicted++;
+    if (sure) {
       forget(entry);
     }
+  }
+
+  /** The same for damage of a kind that is never found in full, so that the rounds seek more. */
+  void accuse(int entry, boolean sure) {
+    convicted += sure && kinds[entry] != Kind.UNKNOWN ? 1 : 0;
+    suspect(entry, sure);
   }
 
   /** Whether {@link Streaks} were found, so that a line is no longer a sign of true detail. */

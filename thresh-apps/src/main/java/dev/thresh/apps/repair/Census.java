@@ -15,6 +15,15 @@ final class Census {
   /** Residuals of a few levels are never gross, so that sparse counts and flags are left alone. */
   private static final float GROSS_STEPS = 3;
 
+  /** Of neighbouring random outliers about 15% are alike, and within strokes 30% or more. */
+  private static final double ALIKE_IN_STROKES = 0.28;
+
+  /** Fewer pairs do not tell those shares apart. */
+  private static final int MIN_PAIRS = 200;
+
+  /** With fewer corrected neighbours beyond chance, the alike pairs may be salt and pepper. */
+  private static final double CLUSTERED = 0.3;
+
   long cells;
   long known;
 
@@ -38,6 +47,11 @@ final class Census {
 
   long alikePairs;
 
+  /** The corrected entries, and the corrected ones among the eight around each. */
+  long corrected;
+
+  long company;
+
   /** The gross residuals with no twin, with one, and with more. */
   final double[] twinned = new double[3];
 
@@ -51,11 +65,6 @@ final class Census {
   final double[] gross = new double[Kind.COUNT];
   final double[] isolated = new double[Kind.COUNT];
 
-  /** By company: the known entries, and the sum of their doubts. */
-  final double[] accompanied;
-
-  final double[] accompaniedDoubts;
-
   /** The weighted sum of the outer products of the residuals. */
   final Matrix scatter;
 
@@ -66,8 +75,6 @@ final class Census {
     this.canvas = canvas;
     Grid grid = canvas.grid;
     this.spikes = spikes;
-    accompanied = new double[Neighbours.maxCompany(grid) + 1];
-    accompaniedDoubts = new double[accompanied.length];
     scatter = Matrix.zeros(Precision.DOUBLE, grid.channels, grid.channels);
   }
 
@@ -124,11 +131,9 @@ final class Census {
       return false;
     }
     known += weight;
-    spikes.countPairs(entry, this);
+    spikes.countPairs(entry, this, weight);
     members[kind] += weight;
     doubted[kind] += weight * strip.doubt[channel][i];
-    accompanied[(int) strip.company[i]] += weight;
-    accompaniedDoubts[(int) strip.company[i]] += weight * strip.doubt[channel][i];
     float size = Math.abs(strip.residual[channel][i]);
     double deviations = size / Math.sqrt(strip.variance[i] * beliefs.channelVariance(channel));
     tail.add(deviations, weight);
@@ -145,19 +150,11 @@ final class Census {
     return false;
   }
 
-  /**
-   * How much more company outliers have than other entries: near 0 unless they come in clusters.
-   */
-  double clustering() {
-    double doubts = 0;
-    double ofOutliers = 0;
-    double ofAll = 0;
-    for (int company = 0; company < accompanied.length; company++) {
-      doubts += accompaniedDoubts[company];
-      ofOutliers += company * accompaniedDoubts[company];
-      ofAll += company * accompanied[company];
-    }
-    return ofOutliers / Math.max(1, doubts) - ofAll / (double) Math.max(1, known);
+  /** Whether the corrections cluster and repeat their values, as those of print do. */
+  boolean showsStrokes() {
+    return pairs >= MIN_PAIRS
+        && (double) alikePairs > ALIKE_IN_STROKES * (double) pairs
+        && (double) company / (double) corrected > 8 * share((double) corrected) + CLUSTERED;
   }
 
   /** The mean deviation of the residuals. */
@@ -188,8 +185,8 @@ final class Census {
     add(members, other.members);
     add(gross, other.gross);
     add(isolated, other.isolated);
-    add(accompanied, other.accompanied);
-    add(accompaniedDoubts, other.accompaniedDoubts);
+    corrected += other.corrected;
+    company += other.company;
     scatter.add(1, other.scatter);
     return this;
   }

@@ -32,15 +32,8 @@ final class Damage {
   /** Above this share the data is plainly damaged, and stuck values are looked for. */
   private static final double PLAIN_SHARE = 0.002;
 
-  private static final double SOME_SHARE = PLAIN_SHARE / 10;
-
   /** A stuck value in a crowd is trusted as if sound ones piled up over this share of the range. */
   private static final double CROWD_WIDTH = 0.25;
-
-  /** The share of outliers in each company starts from the overall one, with this weight. */
-  private static final double COMPANY_PRIOR = 20;
-
-  private static final double MAX_COMPANY_SHARE = 0.97;
 
   /** Coincidences mean something when there are this many times more than chance would make. */
   private static final double OVER_CHANCE = 3;
@@ -62,26 +55,25 @@ final class Damage {
   private static final double GLINTS = 0.15;
 
   private final Census census;
-  private final Clusters clusters;
+  private final boolean print;
   private final Stage stage;
   private final double share;
   private final int twinsOfDetail;
 
-  /** By company and then by kind. */
+  /** By kind. */
   private final float[] trust;
 
   /** Reads the census of a stage; an empty one shows no damage at all. */
-  Damage(Census census, ValueRange range, Stage stage, Clusters clusters) {
-    this.clusters = clusters;
+  Damage(Census census, ValueRange range, Stage stage, boolean print) {
+    this.print = print;
     this.census = census;
     this.stage = stage;
     double[] densities = new double[Kind.COUNT];
     share = estimateDensities(range, densities);
     twinsOfDetail = chooseTwins();
-    trust = new float[census.accompanied.length * Kind.COUNT];
-    for (int i = 0; i < trust.length; i++) {
-      double local = shareInCompany(i / Kind.COUNT);
-      trust[i] = (float) ((1 - local) / local * share / densities[i % Kind.COUNT]);
+    trust = new float[Kind.COUNT];
+    for (int kind = 0; kind < trust.length; kind++) {
+      trust[kind] = (float) ((1 - share) / densities[kind]);
     }
   }
 
@@ -121,12 +113,6 @@ final class Damage {
     return census.share(Math.min(perWitness * census.isolated[kind], suspected));
   }
 
-  private double shareInCompany(int company) {
-    double doubts = census.accompaniedDoubts[company] + COMPANY_PRIOR * share;
-    double local = doubts / (census.accompanied[company] + COMPANY_PRIOR);
-    return mayCluster() && company > 0 ? Math.clamp(local, share, MAX_COMPANY_SHARE) : share;
-  }
-
   /** One twin will do where outliers are few, or fewer than the ends of strokes. */
   private int chooseTwins() {
     boolean details = census.canvas.drawing || hasDetails();
@@ -136,7 +122,7 @@ final class Damage {
 
   /** Whether the data is known to have thin strokes, which are as rough as noise. */
   boolean isPrint() {
-    return census.canvas.drawing || clusters == Clusters.STROKES;
+    return print;
   }
 
   /** Among independent outliers the number of twins is Poisson, with a mean that is easily seen. */
@@ -172,16 +158,6 @@ final class Damage {
         : 0;
   }
 
-  /**
-   * Whether rough patches are taken for blocks of outliers, and not for texture or print: on trial
-   * at first, since blocks hide their own witnesses, and then only if they proved to be noise.
-   */
-  boolean mayCluster() {
-    boolean likely =
-        stage == Stage.LEARNED ? isPlain() && clusters == Clusters.NOISE : share > SOME_SHARE;
-    return likely && !isPrint();
-  }
-
   private boolean isPlain() {
     return share > PLAIN_SHARE;
   }
@@ -192,7 +168,7 @@ final class Damage {
   }
 
   /** The prior odds that an entry is sound, over the density of outliers at its value. */
-  float trust(byte kind, int company) {
-    return trust[company * Kind.COUNT + kind];
+  float trust(byte kind) {
+    return trust[kind];
   }
 }

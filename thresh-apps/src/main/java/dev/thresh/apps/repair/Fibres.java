@@ -31,6 +31,26 @@ record Fibres(Shape shape, int mode) {
     return count == 0 ? Float.NaN : (float) Selection.select(known, count, count / 2);
   }
 
+  /** Subtracts the median. */
+  static void centre(float[] fibre) {
+    float median = median(fibre);
+    for (int i = 0; i < fibre.length; i++) {
+      fibre[i] -= median;
+    }
+  }
+
+  /** Divides by the median size of the values that are not 0. */
+  static void scale(float[] fibre) {
+    float[] sizes = new float[fibre.length];
+    for (int i = 0; i < fibre.length; i++) {
+      sizes[i] = fibre[i] == 0 ? Float.NaN : Math.abs(fibre[i]);
+    }
+    float median = median(sizes);
+    for (int i = 0; i < fibre.length && median > 0; i++) {
+      fibre[i] /= median;
+    }
+  }
+
   /** Replaces each value by the sum of the run around it, which at the ends is moved inwards. */
   static void sumRuns(float[] fibre, int length) {
     double[] totals = new double[fibre.length + 1];

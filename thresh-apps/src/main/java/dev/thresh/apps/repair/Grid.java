@@ -153,6 +153,11 @@ final class Grid {
     return IntStream.range(0, length(axis)).map(i -> start + i * strides[axis]);
   }
 
+  /** The entries at one index of an axis, in all channels. */
+  IntStream slice(int axis, int index) {
+    return IntStream.range(0, fibres(axis)).map(i -> fibreStart(axis, i) + index * strides[axis]);
+  }
+
   /** The fibre that holds an entry. */
   int fibreOf(int axis, int entry) {
     return entry / (strides[axis] * length(axis)) * strides[axis] + entry % strides[axis];

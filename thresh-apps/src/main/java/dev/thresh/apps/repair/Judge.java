@@ -84,8 +84,11 @@ final class Judge {
     strip.first = from;
     strip.count = Math.min(Strip.CELLS, to - from);
     readResiduals(brief);
-    localVariance.measure(brief.tightening(), beliefs.minVariance(), beliefs.maxVariance());
-    neighbours.compare();
+    localVariance.measure(brief.tightening(), beliefs.minVariance());
+    System.arraycopy(strip.variance, 0, strip.tolerance, 0, strip.count);
+    if (!canvas.hasStreaks()) {
+      neighbours.compare();
+    }
     for (int channel = 0; channel < grid.channels; channel++) {
       lookUpTrust(beliefs.damage(), start(channel), strip.trust[channel]);
       if (beliefs.damage().twinsOfDetail() < Integer.MAX_VALUE) {
@@ -142,7 +145,7 @@ final class Judge {
 
   private void lookUpTrust(Damage damage, int start, float[] trust) {
     for (int i = 0; i < strip.count; i++) {
-      trust[i] = damage.trust(canvas.kinds[start + i], (int) strip.company[i]);
+      trust[i] = damage.trust(canvas.kinds[start + i]);
     }
   }
 

@@ -120,6 +120,9 @@ final class LowRankPart {
     if (grid.orderedAxes() < 2) {
       Blocks.confirm(canvas, residuals).forEach(this::judge);
       convict();
+      if (knows) {
+        OddRows.note(canvas);
+      }
     }
     heldOut.hide();
   }

@@ -5,8 +5,7 @@ import dev.thresh.linalg.Buffer;
 /**
  * Compares each cell's residual with the corrections made to the nearest cells along each axis.
  * Independent outliers are rarely off by the same amount, so a row of cells that are is a true line
- * or spot, which would otherwise be worn away cell by cell. Large corrections of any amount make a
- * cluster of outliers more likely. Not thread-safe.
+ * or spot, which would otherwise be worn away cell by cell. Not thread-safe.
  */
 final class Neighbours {
   private static final int REACH = 2;
@@ -16,9 +15,6 @@ final class Neighbours {
 
   /** Full support along one axis multiplies the tolerated variance by this. */
   private static final float SUPPORT_GAIN = 40;
-
-  /** A neighbour corrected by this share of the range counts as a whole outlier. */
-  private static final float GROSS = 1f / 16;
 
   private static final float TINY = 1e-12f;
 
@@ -49,12 +45,7 @@ final class Neighbours {
     estimate = new float[Strip.CELLS + 2 * halo];
   }
 
-  /** The most company that a cell can have. */
-  static int maxCompany(Grid grid) {
-    return 2 * REACH * grid.axes();
-  }
-
-  /** Sets the strip's tolerance and company. */
+  /** Raises the strip's tolerance above its variance where neighbours support a residual. */
   void compare() {
     int count = strip.count;
     strip.fill(fullSupport, TINY);
@@ -62,8 +53,8 @@ final class Neighbours {
       strip.addProducts(fullSupport, strip.residual[channel], strip.residual[channel]);
       readCorrections(channel, -halo, around[channel], count + 2 * halo);
     }
-    strip.fill(strip.company, 0);
-    System.arraycopy(strip.variance, 0, strip.tolerance, 0, count);
+    
+    
     for (int axis = 0; axis < grid.axes(); axis++) {
       strip.fill(support, 0);
       for (int channel = 0; channel < grid.channels; channel++) {
@@ -71,12 +62,9 @@ final class Neighbours {
           fetch(channel, -step * grid.stride(axis), before);
           fetch(channel, step * grid.stride(axis), after);
           addSupport(strip.residual[channel], count);
-          addCompany(strip.company, 1f / grid.channels, count);
         }
       }
-      if (!canvas.hasStreaks()) {
-        tolerate(strip.tolerance, strip.variance, count);
-      }
+      tolerate(strip.tolerance, strip.variance, count);
     }
   }
 
@@ -104,14 +92,6 @@ final class Neighbours {
       one = full - one * one;
       other = full - other * other;
       support[i] += one + Math.abs(one) + other + Math.abs(other);
-    }
-  }
-
-  private void addCompany(float[] company, float weight, int count) {
-    float scale = weight / (GROSS * GROSS);
-    for (int i = 0; i < count; i++) {
-      float one = Math.min(weight, scale * before[i] * before[i]);
-      company[i] += one + Math.min(weight, scale * after[i] * after[i]);
     }
   }
 

@@ -179,7 +179,7 @@ public final class Repair {
     var canvas = new Canvas(new Grid(data.shape()), Units.shared(data), workers, uncertain);
     canvas.load(data, damage);
     boolean plain = ModeOrder.classify(canvas);
-    canvas.units = chooseUnits(data, canvas.units, canvas.grid.unorderedModes());
+    canvas.units = chooseUnits(data, canvas.units, canvas.grid);
     if (!canvas.units.areShared()) {
       canvas.load(data, damage);
       plain = ModeOrder.classify(canvas);
@@ -211,12 +211,12 @@ public final class Repair {
   }
 
   /** Gives each slice its own units along the last list whose slices need them. */
-  private static Units chooseUnits(Tensor data, Units shared, List<Integer> unordered) {
+  private static Units chooseUnits(Tensor data, Units shared, Grid grid) {
     Shape shape = data.shape();
     Units units = shared;
     for (int mode = shape.order() - 1; mode >= 0 && units == shared; mode--) {
-      if (unordered.contains(mode) || ModeOrder.isColumns(shape, mode)) {
-        units = shared.bySlice(data, mode);
+      if (grid.unorderedModes().contains(mode) || ModeOrder.isColumns(shape, mode)) {
+        units = shared.bySlice(data, mode, grid.orderedAxes() > 1);
       }
     }
     return units;

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,21 +60,30 @@ final class Restoration {
     global = table || (lowRank && grid.entries() <= MAX_STACK);
     local = !table;
     float step = (float) canvas.step();
-    DeadLines.erase(canvas, step);
-    if (grid.orderedAxes() > 1) {
-      StuckBlocks.erase(canvas, step);
-      Streaks.erase(canvas, step);
-    }
-    // A step shows only between known entries.
-    if (grid.orderedAxes() == 1 && given.knownShare() > 0.5) {
-      Runs.erase(canvas, step);
-    }
+    eraseCoherentDamage(step, given.knownShare());
     range = ValueRange.impose(canvas, step);
     if (grid.orderedAxes() > 0) {
       Crowds.mark(canvas);
     }
     holes = new Holes(canvas);
     heldOut = new HeldOut(canvas, holes);
+  }
+
+  /** Damage whose entries predict each other would be learned, so it must be found first. */
+  private void eraseCoherentDamage(float step, double knownShare) {
+    BlankSlices.erase(data, canvas);
+    DeadLines.erase(canvas, step);
+    if (grid.orderedAxes() > 1) {
+      StuckBlocks.erase(canvas, step);
+      NoiseBoxes.erase(canvas, step);
+      Streaks.erase(canvas, step);
+    }
+    // Steps and ties show only between known entries.
+    if (grid.orderedAxes() == 1 && knownShare > 0.5) {
+      int axis = IntStream.range(0, grid.axes()).filter(grid::isOrdered).sum();
+      Flatlines.erase(canvas, axis);
+      Runs.erase(canvas, axis, step);
+    }
   }
 
   /** Repairs all the data, and counts the changes within a box. */

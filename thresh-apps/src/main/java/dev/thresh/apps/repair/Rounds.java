@@ -86,7 +86,8 @@ final class Rounds {
   private double growth;
   private boolean rough;
 
-  private Clusters clusters = Clusters.UNDECIDED;
+  /** Whether the data has thin strokes. It stays true, since acting on it changes the evidence. */
+  private boolean print;
 
   Rounds(
       Canvas canvas, ValueRange range, DoubleConsumer listener, HeldOut heldOut, double missing) {
@@ -99,7 +100,8 @@ final class Rounds {
     spikes = new Spikes(canvas);
     predictor = new Predictor(canvas);
     judges = new Pool<>(() -> new Judge(canvas, range));
-    beliefs = new Beliefs(grid, range, new Census(canvas, spikes), Stage.PREVIEW, clusters);
+    print = canvas.drawing;
+    beliefs = new Beliefs(grid, range, new Census(canvas, spikes), Stage.PREVIEW, print);
   }
 
   /**
@@ -209,8 +211,9 @@ final class Rounds {
     // Averaged with the falls before it, since the cuts move and make single rounds erratic.
     fall = round == 0 ? fall : (fall + 1 - deviation / before) / 2;
     double share = beliefs.damage().share();
-    clusters = clusters.after(round, census);
-    beliefs = new Beliefs(grid, range, census, stage, clusters);
+    // The first rounds have corrected only the most extreme values, which are alike even in noise.
+    print |= round >= MIN_STAGE - 1 && census.showsStrokes();
+    beliefs = new Beliefs(grid, range, census, stage, print);
     growth = (beliefs.damage().share() - share) / Math.max(NOTABLE_SHARE, share);
   }
 

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Finds runs in series that are off by one amount. The entries of one predict each other, so only
@@ -35,10 +34,9 @@ final class Runs {
 
   private Runs() {}
 
-  /** Accuses the entries of runs. The grid has one ordered axis. */
-  static void erase(Canvas canvas, float least) {
+  /** Accuses the entries of runs along the one ordered axis. */
+  static void erase(Canvas canvas, int axis, float least) {
     Grid grid = canvas.grid;
-    int axis = IntStream.range(0, grid.axes()).filter(grid::isOrdered).sum();
     List<Step> steps = new ArrayList<>();
     for (int fibre = 0; fibre < grid.fibres(axis); fibre++) {
       double[] series = grid.fibre(axis, fibre).mapToDouble(i -> canvas.observed[i]).toArray();

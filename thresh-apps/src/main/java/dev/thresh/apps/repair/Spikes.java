@@ -51,7 +51,7 @@ final class Spikes {
   }
 
   /** Counts the pairs that a corrected entry makes with those around it, if it is in a cluster. */
-  void countPairs(int entry, Census census) {
+  void countPairs(int entry, Census census, int weight) {
     if (!isCorrected(entry)) {
       return;
     }
@@ -70,6 +70,8 @@ final class Spikes {
       alike = corrected < pairs ? same : alike;
       pairs = Math.min(pairs, corrected);
     }
+    census.corrected += weight;
+    census.company += (long) weight * pairs;
     if (pairs > 1) {
       census.pairs += pairs;
       census.alikePairs += alike;

@@ -109,7 +109,8 @@ final class StuckBlocks {
           float nextStep = Math.abs(values[outer] - inner);
           faces++;
           sharp += jump > nextStep + margin ? 1 : 0;
-          live += nextStep > 0 ? 1 : 0;
+          int further = grid.neighbour(entry, side, 3);
+          live += nextStep > 0 && further >= 0 && values[further] != values[outer] ? 1 : 0;
           echoes += values[outer] == values[entry] ? 1 : 0;
           near += countNear(entry, side, MAX_NEAR * jump);
           contrast += jump;
