@@ -72,6 +72,8 @@ final class Canvas {
   double span = 1;
 
   Units units;
+  /** Set once the order of the axes is known. */
+  Ties ties = Ties.NONE;
 
   Canvas(Grid grid, Units units, Workers workers, boolean uncertain) {
     this.units = units;
@@ -184,20 +186,14 @@ final class Canvas {
     return entry < kinds.length;
   }
 
-  /** The resolution of the data. A series that mostly stands still resolves only its moves. */
+  /** The resolution of the data. */
   double step() {
-    boolean still =
-        grid.orderedAxes() == 1
-            && 2 * changes(grid.orderedStrides(1)[0]).filter(change -> change == 0).count()
-                > SAMPLE;
-    return Math.max(units.step(), still ? usualChange(grid.orderedStrides(1)[0]) : 0);
+    return Math.max(units.step(), ties.typicalMove());
   }
 
-  /** The mean difference of entries so far apart that differ, without the greatest tenth. */
+  /** The usual difference of entries so far apart that differ. */
   double usualChange(int stride) {
-    double[] changes = changes(stride).filter(change -> change > 0).sorted().toArray();
-    int count = Math.min(changes.length * 9 / 10, changes.length - SAMPLE / 50);
-    return Arrays.stream(changes).limit(Math.max(0, count)).average().orElse(0);
+    return Ties.usualMove(changes(stride).toArray());
   }
 
   /** The same {@link #SAMPLE} each time, of the entries from one on. */

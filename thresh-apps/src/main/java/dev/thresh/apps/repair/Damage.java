@@ -54,6 +54,9 @@ final class Damage {
   /** Glints and dots look like faults of a cell, and make up to this share of gross residuals. */
   private static final double GLINTS = 0.15;
 
+  /** In a rough series, this share of the gross residuals are isolated by chance. */
+  private static final double GUSTS = 0.06;
+
   private final Census census;
   private final boolean print;
   private final Stage stage;
@@ -110,7 +113,9 @@ final class Damage {
 
     double least = census.gross[kind] * (stage == Stage.PREVIEW ? 1 : SURELY_OUTLYING);
     double suspected = Math.max(census.doubted[kind], least);
-    return census.share(Math.min(perWitness * census.isolated[kind], suspected));
+    double byChance = census.canvas.grid.orderedAxes() == 1 ? GUSTS * census.gross[kind] : 0;
+    double witnesses = Math.max(0, census.isolated[kind] - byChance);
+    return census.share(Math.min(perWitness * witnesses, suspected));
   }
 
   /** One twin will do where outliers are few, or fewer than the ends of strokes. */

@@ -1,5 +1,6 @@
 package dev.thresh.apps.repair;
 
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -72,12 +73,28 @@ final class DeadLines {
       }
     }
     // Once a value is known to be that of dead lines, less evidence will do for more of them.
-    for (int fibre :
+    int[] dead =
         canvas.select(
             deadValues.isEmpty() ? 0 : stuckAt.length,
-            i -> deadValues.contains(stuckAt[i]) && standsOutAnywhere(i) && isThin(i))) {
-      grid.fibre(axis, fibre).forEach(canvas::forget);
+            i -> deadValues.contains(stuckAt[i]) && standsOutAnywhere(i) && isThin(i));
+    // If a quarter lie beside constant regions, they are the capes and islands of a mask.
+    if (4 * (Arrays.stream(dead).filter(this::isBesideRegion).count() - 1) < dead.length) {
+      Arrays.stream(dead).flatMap(fibre -> grid.fibre(axis, fibre)).forEach(canvas::forget);
     }
+  }
+
+  private boolean isBesideRegion(int fibre) {
+    int start = grid.fibreStart(axis, fibre);
+    for (int side = 0; side < 2 * grid.axes(); side++) {
+      for (int distance = 1; distance <= MAX_THICKNESS && side / 2 != axis; distance++) {
+        int other = grid.neighbour(start, side, distance);
+        int beside = other < 0 ? fibre : grid.fibreOf(axis, other);
+        if (stuckAt[beside] == stuckAt[fibre] && !isThin(beside)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** The value that a fibre holds throughout, but for short interruptions, or else NaN. */

@@ -13,6 +13,11 @@ final class Flattening {
   /** Fewer spikes than this share of a sample may be the texture of clean data. */
   private static final double PLAIN_SHARE = 0.01;
 
+  /** In a series it is so many median changes away, of those within reach. */
+  private static final float OBVIOUS_CHANGES = 4;
+
+  private static final int REACH = 8;
+
   private final Canvas canvas;
   private final Grid grid;
   private final Spikes spikes;
@@ -29,6 +34,8 @@ final class Flattening {
     var flattening = new Flattening(canvas);
     if (canvas.grid.orderedAxes() > 1 && flattening.areCommon()) {
       canvas.inParallel(flattening::flattenSpikes);
+    } else if (canvas.grid.orderedAxes() == 1) {
+      canvas.inParallel(flattening::flattenSeries);
     }
   }
 
@@ -50,6 +57,29 @@ final class Flattening {
           around[i] = neighbour(entry, ring[i]);
         }
         canvas.estimate[entry] = Fibres.median(around);
+      }
+    }
+  }
+
+  /** A window of a series is so short that even one spike would be learned. */
+  private void flattenSeries(int from, int to) {
+    float[] around = new float[5];
+    int stride = strides[0];
+    for (int entry = from; entry < to; entry++) {
+      float before = canvas.observed[entry] - neighbour(entry, -stride);
+      float after = canvas.observed[entry] - neighbour(entry, stride);
+      if (before * after > 0 && Kind.isUsable(canvas.kinds[entry])) {
+        float limit = Math.min(Math.abs(before), Math.abs(after)) / OBVIOUS_CHANGES;
+        int calm = 0;
+        for (int by = -REACH * stride; by < REACH * stride; by += stride) {
+          calm += Math.abs(neighbour(entry, by) - neighbour(entry, by + stride)) < limit ? 1 : 0;
+        }
+        if (calm > REACH) {
+          for (int i = 0; i < around.length; i++) {
+            around[i] = neighbour(entry, (i - around.length / 2) * stride);
+          }
+          canvas.estimate[entry] = Fibres.median(around);
+        }
       }
     }
   }

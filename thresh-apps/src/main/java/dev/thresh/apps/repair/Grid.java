@@ -107,6 +107,11 @@ final class Grid {
     return orderedStrides(axes()).length;
   }
 
+  /** The ordered axis if there is just one, and otherwise -1. */
+  int seriesAxis() {
+    return orderedAxes() == 1 ? IntStream.range(0, axes()).filter(this::isOrdered).sum() : -1;
+  }
+
   /** Whether some axis is unordered, as in a table. Otherwise the data is a field. */
   boolean hasList() {
     return orderedAxes() < axes();

@@ -85,6 +85,9 @@ final class Judge {
     strip.count = Math.min(Strip.CELLS, to - from);
     readResiduals(brief);
     localVariance.measure(brief.tightening(), beliefs.minVariance());
+    if (canvas.ties != Ties.NONE) {
+      allowForTies();
+    }
     System.arraycopy(strip.variance, 0, strip.tolerance, 0, strip.count);
     if (!canvas.hasStreaks()) {
       neighbours.compare();
@@ -96,6 +99,15 @@ final class Judge {
       }
     }
     posterior.weigh(beliefs.hypotheses());
+  }
+
+  private void allowForTies() {
+    for (int channel = 0; channel < grid.channels; channel++) {
+      for (int i = 0; i < strip.count; i++) {
+        double least = canvas.ties.leastDeviation(start(channel) + i) / canvas.span;
+        strip.variance[i] += (float) (least * least / grid.channels);
+      }
+    }
   }
 
   private int start(int channel) {

@@ -15,6 +15,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /**
  * The global part of the prior: a robust Tucker model under the shared noise model. It leaves its
@@ -62,6 +63,8 @@ final class LowRankPart {
   private final float[] residuals;
 
   private final BitSet zeros = new BitSet();
+
+  
 
   /** Whether the model predicts entries that it has not seen better than their median does. */
   private boolean knows;
@@ -162,8 +165,8 @@ final class LowRankPart {
     Levels levels = canvas.units.at(position);
     double level = origin(levels) + unit(levels) * fitted;
     double modelled = unit(levels) * spread;
-    double least = Math.max(LEAST_DEVIATION * levels.unit(), levels.step() / 2);
-    double deviation = Math.max(modelled, least);
+    double least = Math.max(LEAST_DEVIATION, canvas.ties.leastDeviation(entry)) * levels.unit();
+    double deviation = Math.max(modelled, Math.max(least, levels.step() / 2));
     canvas.estimate[entry] = canvas.standard(level, levels);
     meanDeviation += deviation / levels.unit() / canvas.span / grid.entries();
     if (canvas.spread.length > 0) {
@@ -190,7 +193,8 @@ final class LowRankPart {
 
     boolean apart =
         knows && deviations > Noise.OUTLIER && 2 * abrupt(known, 2).cardinality() > count;
-    if (apart || (stuck && deviations > Noise.OUTLIER / 2)) {
+    // In a series, a stuck block that does not stand apart is a limit.
+    if (apart || (stuck && grid.orderedAxes() == 0 && deviations > Noise.OUTLIER / 2)) {
       boolean sure = stuck || error * canvas.span > Noise.OUTLIER;
       known.stream().forEach(entry -> canvas.accuse(entry, sure));
     }
@@ -227,9 +231,10 @@ final class LowRankPart {
       }
 
       boolean component = isGathered(convicted);
+      boolean sure = !isState(convicted);
       convicted.stream()
           .filter(entry -> !component || Math.abs(canvas.observed[entry]) > ABSURD)
-          .forEach(entry -> canvas.accuse(entry, true));
+          .forEach(entry -> canvas.accuse(entry, sure));
     }
   }
 
@@ -260,6 +265,28 @@ final class LowRankPart {
     }
     // A fit that never came to rest may lack several components, which gather less.
     return gathered || (doubts(Doubt.Kind.UNFINISHED) && doubts(Doubt.Kind.STRUCTURE_LEFT));
+  }
+
+  /**
+   * Whether they are a state of the data: they keep their height for a while, as a machine that is
+   * on does, and they are a large part of the content, or else the model knows nothing.
+   */
+  private boolean isState(BitSet entries) {
+    float[] values = canvas.observed;
+    long content =
+        IntStream.range(0, values.length).filter(i -> !canvas.drawing || values[i] != 0).count();
+    int count = entries.cardinality();
+    return (!knows || count > Runs.MAX_SHARE * (double) content)
+        && IntStream.range(0, grid.axes())
+            .filter(axis -> grid.isOrdered(axis) || canvas.drawing)
+            .anyMatch(axis -> 3 * countLasting(entries, grid.stride(axis)) > count);
+  }
+
+  private long countLasting(BitSet entries, int stride) {
+    return entries.stream()
+        .filter(i -> entries.get(i + stride))
+        .filter(i -> Math.abs(residuals[i + stride] / residuals[i] - 1) < ABRUPT)
+        .count();
   }
 
   private int[] countBySlice(BitSet entries, int axis) {
@@ -314,7 +341,11 @@ final class LowRankPart {
       }
       float share = residuals[other] / residuals[entry];
       if (share < Math.max(last - height / 2, ABRUPT * last)) {
-        return 1;
+        // The break must be the data's: beside a sensor at its limit, it is the model that moves.
+        int inner = grid.neighbour(entry, side, distance - 1);
+        float moved = canvas.observed[inner] - canvas.observed[other];
+        float modelled = canvas.estimate[inner] - canvas.estimate[other];
+        return Math.abs(modelled) > 2 * Math.abs(moved) ? 0 : 1;
       }
       last = share;
       height = Math.max(height, share);
@@ -350,7 +381,8 @@ final class LowRankPart {
     double pairs = 1;
     for (int stride : grid.orderedStrides(1)) {
       for (int entry = stride; entry < residuals.length; entry++) {
-        float sign = Math.signum(residuals[entry] * residuals[entry - stride]);
+        // Zeros lie on one side of any model.
+        float sign = zeros.get(entry) ? 0 : Math.signum(residuals[entry] * residuals[entry - stride]);
         agreement += sign;
         pairs += sign * sign;
       }

@@ -80,10 +80,10 @@ final class ModeOrder {
     }
 
     for (int axis = 0; axis < leads.length; axis++) {
-      // The strokes of a drawing are too thin for the test to be trusted one axis at a time.
+      // The strokes of a drawing are so thin that any significant lead will do.
       grid.setOrdered(
           axis,
-          (canvas.drawing && best >= MIN_LEAD ? best : leads[axis])
+          (canvas.drawing && leads[axis] > 0 ? best : leads[axis])
               >= Math.max(MIN_LEAD, MIN_RELATIVE_LEAD * best));
     }
     return plain;

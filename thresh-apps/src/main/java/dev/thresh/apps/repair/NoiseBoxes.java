@@ -21,6 +21,9 @@ final class NoiseBoxes {
   /** Two uniform values differ by a third of their range; those with tails, by less than this. */
   private static final double EVEN = 0.27;
 
+  /** No value fills one in so many of its entries, as the paper between letters does. */
+  private static final int ENTRIES_PER_TIE = 8;
+
   /** A line of so many entries, or a box of twice as many, is beyond what texture shows. */
   private static final int TELLING = 36;
 
@@ -47,7 +50,7 @@ final class NoiseBoxes {
     grid = canvas.grid;
     values = canvas.observed;
     double[] sample = known(canvas.sample(0));
-    range = Ranks.quantile(sample, 0.98) - Ranks.quantile(sample, 0.02);
+    range = Ranks.quantile(sample, 0.995) - Ranks.quantile(sample, 0.005);
   }
 
   /** Makes the entries of such boxes unknown, or suspect if their values are not uniform. */
@@ -99,11 +102,17 @@ final class NoiseBoxes {
             .forEach(near);
       }
     }
-    double distant = meanDifference(known(grid.entries(box)));
+    double[] known = known(grid.entries(box));
+    double distant = meanDifference(known);
     // The few pairs of a line give a rough estimate, and no texture is that thin.
     double slack = isLine(box) ? 2 * WHITE : WHITE;
     double whiteness = near.getAverage() / distant;
-    return distant > EVEN * range && whiteness > 1 - slack && whiteness < 1 + 2 * slack;
+    return distant > EVEN * range && !hasTies(known) && whiteness > 1 - slack && whiteness < 1 + 2 * slack;
+  }
+
+  private static boolean hasTies(double[] sorted) {
+    int run = sorted.length / ENTRIES_PER_TIE;
+    return IntStream.range(run, sorted.length).anyMatch(i -> sorted[i] == sorted[i - run]);
   }
 
   private boolean isEven(Box box) {

@@ -14,6 +14,9 @@ final class OddRows {
   /** An odd row keeps this share of its distance from the columns' medians as misfit. */
   private static final double UNEXPLAINED = 0.4;
 
+  /** More such rows are a state of the data, as days are beside nights. */
+  private static final double MAX_SHARE = 0.1;
+
   private OddRows() {}
 
   /** Makes them suspect, given the model in the estimate. */
@@ -38,7 +41,8 @@ final class OddRows {
     var tail = new Tail();
     Arrays.stream(scaled).forEach(size -> tail.add(size / usual, 1));
     double cutoff = usual * tail.cutoff(Tail.EVIDENCE);
-    if (Double.isFinite(cutoff)) {
+    long odd = Arrays.stream(scaled).filter(size -> size > cutoff).count();
+    if (odd > 0 && (double) odd < MAX_SHARE * scaled.length) {
       System.arraycopy(canvas.observed, 0, work, 0, work.length);
       columns.forEach(work, canvas.workers, Fibres::centre);
       double[] distances = medianSizes(grid, work);

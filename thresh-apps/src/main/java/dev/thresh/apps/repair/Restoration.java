@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +58,7 @@ final class Restoration {
     boolean lowRank = grid.axes() > 2 && given.spanFibres();
     global = table || (lowRank && grid.entries() <= MAX_STACK);
     local = !table;
+    canvas.ties = Ties.of(canvas);
     float step = (float) canvas.step();
     eraseCoherentDamage(step, given.knownShare());
     range = ValueRange.impose(canvas, step);
@@ -79,8 +79,8 @@ final class Restoration {
       Streaks.erase(canvas, step);
     }
     // Steps and ties show only between known entries.
-    if (grid.orderedAxes() == 1 && knownShare > 0.5) {
-      int axis = IntStream.range(0, grid.axes()).filter(grid::isOrdered).sum();
+    int axis = grid.seriesAxis();
+    if (axis >= 0 && knownShare > 0.5) {
       Flatlines.erase(canvas, axis);
       Runs.erase(canvas, axis, step);
     }

@@ -27,7 +27,7 @@ final class Runs {
   private static final int MAX_LENGTH = 64;
 
   /** Runs that cover more are a state of the data. */
-  private static final double MAX_SHARE = 0.1;
+  static final double MAX_SHARE = 0.1;
 
   /** A step at an index of a fibre, how far on it is undone or else 0, and the sharper end. */
   private record Step(int fibre, int index, int length, double sharpness, boolean bothSharp) {}
@@ -96,12 +96,14 @@ final class Runs {
       }
     }
     usual = Math.max(usual, least);
+    double turn = turn(series);
     var sharp = new BitSet();
     for (int i = TAPS + 1; i < series.length - TAPS && usual > 0; i++) {
 
       sharp.set(
           i,
           Math.abs(errors[i]) > SHARPNESS * usual
+              && Math.abs(changes[i]) < turn
               && isOneChange(changes, errors, i)
               && isAlone(errors, i, theta));
     }
@@ -118,6 +120,14 @@ final class Runs {
       errors[at] = 0;
       errors[other] = 0;
     }
+  }
+
+  /** A series that fills its range and then crosses it in one step is an angle that wraps. */
+  private static double turn(double[] series) {
+    double[] known = Arrays.stream(series).filter(Double::isFinite).toArray();
+    double range = Ranks.quantile(known, 0.99) - Ranks.quantile(known, 0.01);
+    double middle = Ranks.quantile(known, 0.75) - Ranks.quantile(known, 0.25);
+    return middle > range / 3 ? range * 0.6 : Double.POSITIVE_INFINITY;
   }
 
   /** A peak's flank has large errors too, but they come from several changes. */

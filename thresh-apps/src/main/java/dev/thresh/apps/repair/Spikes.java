@@ -1,9 +1,13 @@
 package dev.thresh.apps.repair;
 
+import java.util.Arrays;
+
 /** Compares an entry with the eight around it, along the last two ordered axes. Thread-safe. */
 final class Spikes {
   /** A neighbour is alike if it is nearer than this share of the entry's distance from the rest. */
   private static final float ALIKE = 1f / 3;
+
+  private static final float ALIKE_IN_SERIES = 0.6f;
 
   private static final float TWIN = 1f / 8;
 
@@ -14,6 +18,9 @@ final class Spikes {
   private final Grid grid;
   private final int[] offsets;
 
+  /** In a series, the four entries on either side. */
+  private final int[] stretch;
+
   /** Those offsets, and among {@link Streaks} the rings in the two planes across them too. */
   private final int[][] planes;
 
@@ -22,6 +29,10 @@ final class Spikes {
     grid = canvas.grid;
     int[] strides = grid.orderedStrides(2);
     offsets = Grid.ring(strides);
+    stretch =
+        strides.length == 1
+            ? Arrays.stream(Grid.box(strides, 4)).filter(offset -> offset != 0).toArray()
+            : new int[0];
     int[] across = canvas.hasStreaks() ? grid.axesAcross(strides[0], strides[1]) : new int[0];
     int third = across.length == 0 ? 0 : grid.stride(across[across.length - 1]);
     planes =
@@ -41,8 +52,13 @@ final class Spikes {
         return false;
       }
     }
-    // At a step in a series the prediction is halfway, and the side that is alike is all there is.
-    return countWithin(entry, (offsets.length > 2 ? ALIKE : 1) * distance) == 0;
+    return stretch.length > 0 ? isAloneInStretch(entry, distance) : countWithin(entry, ALIKE * distance) == 0;
+  }
+
+  /** Two neighbours prove little: a gust or a shower is as far from its own. */
+  private boolean isAloneInStretch(int entry, float distance) {
+    return Arrays.stream(stretch)
+        .noneMatch(by -> Math.abs(neighbour(entry, by) - canvas.observed[entry]) < ALIKE_IN_SERIES * distance);
   }
 
   /** How many neighbours nearly equal such an entry: two in a line, and three in a spot. */
