@@ -72,6 +72,7 @@ final class Canvas {
   double span = 1;
 
   Units units;
+
   /** Set once the order of the axes is known. */
   Ties ties = Ties.NONE;
 

@@ -75,10 +75,12 @@ final class Flatlines {
         series[i] = canvas.observed[start + i * grid.stride(axis)];
       }
       List<Run> runs = runs(series);
-      if (!runs.isEmpty() && runs.stream().mapToInt(Run::length).sum() < MAX_SHARE * series.length) {
+      if (!runs.isEmpty()
+          && runs.stream().mapToInt(Run::length).sum() < MAX_SHARE * series.length) {
         var flatlines = new Flatlines(series, runs);
         runs.stream()
-            .filter(run -> flatlines.chance(run) * grid.entries() < BY_CHANCE && flatlines.isFault(run))
+            .filter(
+                run -> flatlines.chance(run) * grid.entries() < BY_CHANCE && flatlines.isFault(run))
             .forEach(run -> flatlines.accuse(run, canvas, start, grid.stride(axis)));
       }
     }
@@ -103,7 +105,8 @@ final class Flatlines {
 
   private double chance(Run run) {
     double before = tieRate(Arrays.stream(changes, Math.max(0, run.from - REACH), run.from + 1));
-    double after = tieRate(Arrays.stream(changes, run.to, Math.min(changes.length, run.to + REACH)));
+    double after =
+        tieRate(Arrays.stream(changes, run.to, Math.min(changes.length, run.to + REACH)));
     return Math.pow(Math.max(ties, Math.max(before, after)), run.length() - 1.0);
   }
 
@@ -119,7 +122,7 @@ final class Flatlines {
     // A smooth curve that is rounded stands still at its turns, and leaves them by one level.
     return value > low && value < high
         ? end > 1.5 * finest
-        : end > jump && Math.max(low - value, value - high) > jump;
+        : end > jump && Math.max(low - value, value - high) > jump / JUMP;
   }
 
   /** A sensor freezes at its last true reading. A jump to 0 may be a machine that is off. */

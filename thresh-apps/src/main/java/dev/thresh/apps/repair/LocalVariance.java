@@ -63,8 +63,7 @@ final class LocalVariance {
     conclude(strip.variance, strip.leverage, share * factor, floor, count);
   }
 
-  private void conclude(
-      float[] variance, float[] leverage, float scale, float floor, int count) {
+  private void conclude(float[] variance, float[] leverage, float scale, float floor, int count) {
     for (int i = 0; i < count; i++) {
       variance[i] = Math.min(Math.abs(sums[i] - shifted[i]) * scale * leverage[i], 1) + floor;
     }

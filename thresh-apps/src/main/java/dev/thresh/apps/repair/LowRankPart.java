@@ -64,8 +64,6 @@ final class LowRankPart {
 
   private final BitSet zeros = new BitSet();
 
-  
-
   /** Whether the model predicts entries that it has not seen better than their median does. */
   private boolean knows;
 
@@ -123,11 +121,11 @@ final class LowRankPart {
     if (grid.orderedAxes() < 2) {
       Blocks.confirm(canvas, residuals).forEach(this::judge);
       convict();
-      if (knows) {
-        OddRows.note(canvas);
-      }
     }
     heldOut.hide();
+    if (knows && grid.orderedAxes() < 2) {
+      OddRows.note(canvas);
+    }
   }
 
   /** Columns in their own units are fitted in standard ones. Other data keeps its true 0. */
@@ -381,8 +379,11 @@ final class LowRankPart {
     double pairs = 1;
     for (int stride : grid.orderedStrides(1)) {
       for (int entry = stride; entry < residuals.length; entry++) {
-        // Zeros lie on one side of any model.
-        float sign = zeros.get(entry) ? 0 : Math.signum(residuals[entry] * residuals[entry - stride]);
+        // Zeros lie on one side even of a good model.
+        float sign =
+            knows && zeros.get(entry)
+                ? 0
+                : Math.signum(residuals[entry] * residuals[entry - stride]);
         agreement += sign;
         pairs += sign * sign;
       }

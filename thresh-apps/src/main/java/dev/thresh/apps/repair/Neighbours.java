@@ -53,8 +53,7 @@ final class Neighbours {
       strip.addProducts(fullSupport, strip.residual[channel], strip.residual[channel]);
       readCorrections(channel, -halo, around[channel], count + 2 * halo);
     }
-    
-    
+
     for (int axis = 0; axis < grid.axes(); axis++) {
       strip.fill(support, 0);
       for (int channel = 0; channel < grid.channels; channel++) {

@@ -83,7 +83,7 @@ final class NoiseBoxes {
   }
 
   private static boolean isLarge(Box box) {
-    return box.count() >= (isLine(box) ? TELLING : 2 * TELLING);
+    return box.count() >= (isLine(box) ? TELLING : 2 * TELLING) && !isThin(box);
   }
 
   private static boolean isLine(Box box) {
@@ -107,7 +107,10 @@ final class NoiseBoxes {
     // The few pairs of a line give a rough estimate, and no texture is that thin.
     double slack = isLine(box) ? 2 * WHITE : WHITE;
     double whiteness = near.getAverage() / distant;
-    return distant > EVEN * range && !hasTies(known) && whiteness > 1 - slack && whiteness < 1 + 2 * slack;
+    return distant > EVEN * range
+        && !hasTies(known)
+        && whiteness > 1 - slack
+        && whiteness < 1 + 2 * slack;
   }
 
   private static boolean hasTies(double[] sorted) {

@@ -60,9 +60,11 @@ final class OddRows {
     float[] misfits = new float[grid.entries()];
     for (int i = 0; i < misfits.length; i++) {
       misfits[i] =
-          Math.min(
-              Math.abs(canvas.observed[i] - canvas.estimate[grid.wrapEntry(i, -apart)]),
-              Math.abs(canvas.observed[i] - canvas.estimate[grid.wrapEntry(i, apart)]));
+          canvas.kinds[i] == Kind.UNKNOWN
+              ? Float.NaN
+              : Math.min(
+                  Math.abs(canvas.observed[i] - canvas.estimate[grid.wrapEntry(i, -apart)]),
+                  Math.abs(canvas.observed[i] - canvas.estimate[grid.wrapEntry(i, apart)]));
     }
     return misfits;
   }

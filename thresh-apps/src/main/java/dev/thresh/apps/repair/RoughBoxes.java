@@ -105,7 +105,8 @@ final class RoughBoxes {
   private Box runFrom(int entry, int axis, int length) {
     int[] corner = new int[grid.layout.order()];
     int[] lengths = new int[corner.length];
-    Arrays.setAll(corner, mode -> mode == 0 ? entry / grid.cells : grid.coordinate(entry, mode - 1));
+    Arrays.setAll(
+        corner, mode -> mode == 0 ? entry / grid.cells : grid.coordinate(entry, mode - 1));
     Arrays.setAll(lengths, mode -> mode == axis + 1 ? length : 1);
     return Box.at(corner, Shape.of(lengths));
   }
@@ -125,7 +126,8 @@ final class RoughBoxes {
     int step = up ? 1 : -1;
     int face = up ? box.end(mode) - 1 : box.start(mode);
     int best = face;
-    while (Math.abs(best - face) < box.length(mode) - 1 && score(box.with(mode, best, best + 1)) < 0) {
+    while (Math.abs(best - face) < box.length(mode) - 1
+        && score(box.with(mode, best, best + 1)) < 0) {
       best -= step;
     }
     int gain = 0;

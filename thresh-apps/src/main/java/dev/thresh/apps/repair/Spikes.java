@@ -52,13 +52,22 @@ final class Spikes {
         return false;
       }
     }
-    return stretch.length > 0 ? isAloneInStretch(entry, distance) : countWithin(entry, ALIKE * distance) == 0;
+    return stretch.length > 0
+        ? isAloneInStretch(entry, distance)
+        : countWithin(entry, ALIKE * distance) == 0;
   }
 
   /** Two neighbours prove little: a gust or a shower is as far from its own. */
   private boolean isAloneInStretch(int entry, float distance) {
-    return Arrays.stream(stretch)
-        .noneMatch(by -> Math.abs(neighbour(entry, by) - canvas.observed[entry]) < ALIKE_IN_SERIES * distance);
+    int calm = 0;
+    for (int i = 0; i < stretch.length; i++) {
+      float other = neighbour(entry, stretch[i]);
+      if (Math.abs(other - canvas.observed[entry]) < ALIKE_IN_SERIES * distance) {
+        return false;
+      }
+      calm += i > 0 && Math.abs(other - neighbour(entry, stretch[i - 1])) < TWIN * distance ? 1 : 0;
+    }
+    return 2 * calm > stretch.length;
   }
 
   /** How many neighbours nearly equal such an entry: two in a line, and three in a spot. */

@@ -41,8 +41,6 @@ final class Strip {
   /** The same, raised where the cell looks like part of a line or spot. */
   final float[] tolerance = new float[CELLS];
 
-  
-
   /** The cell's own evidence about the variance, for its neighbours' next round. */
   final float[] energy = new float[CELLS];
 

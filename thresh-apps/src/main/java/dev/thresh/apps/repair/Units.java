@@ -18,8 +18,8 @@ final class Units {
   private static final int MIN_SLICE = 32;
 
   /**
-   * Slices whose scales or centres are closer than this are served by one conversion. Many slices, or
-   * pictures, are rarely columns, and may differ by its square.
+   * Slices whose scales or centres are closer than this are served by one conversion. Many slices,
+   * or pictures, are rarely columns, and may differ by its square.
    */
   private static final double DISPARITY = 8;
 
@@ -53,7 +53,8 @@ final class Units {
       each[slice] = Levels.ofSlice(data, length, (int) shape.stride(mode), slice, SLICE_SAMPLE);
       each[slice] = each[slice].equals(Levels.NONE) ? overall : each[slice];
     }
-    return differ(each, pictures || length > ModeOrder.TABLE_COLUMNS ? DISPARITY * DISPARITY : DISPARITY)
+    return differ(
+            each, pictures || length > ModeOrder.TABLE_COLUMNS ? DISPARITY * DISPARITY : DISPARITY)
         ? new Units(overall, each, (int) shape.stride(mode))
         : this;
   }
