@@ -54,11 +54,11 @@ final class Cross {
     density = (double) sizes.getCount() / outliers.length;
   }
 
-  /** The term that predicts the most outliers, divided by a unit. Takes a sweep. */
-  static Optional<Separable> find(Sweeper data, Split split, double unit) {
+  /** The term that predicts the most outliers below a size, divided by a unit. Takes a sweep. */
+  static Optional<Separable> find(Sweeper data, Split split, double unit, double most) {
     return data.shape().size() > LARGEST
         ? Optional.empty()
-        : new Cross(data.shape(), data.run(new Outliers(split))).best(unit);
+        : new Cross(data.shape(), data.run(new Outliers(split))).best(unit, most);
   }
 
   /** How many of a term's loadings are not zero. */
@@ -68,10 +68,11 @@ final class Cross {
         .sum();
   }
 
-  private Optional<Separable> best(double unit) {
+  private Optional<Separable> best(double unit, double most) {
     var best = new Term(0, List.of(), LEAST_HITS - 1);
     for (int pivot = 0; pivot < outliers.length && looks < BUDGET; pivot++) {
-      Term term = outliers[pivot] == 0 ? best : through(pivot);
+      double size = Math.abs(outliers[pivot]);
+      Term term = size > 0 && size < most ? through(pivot) : best;
       best = term.hits > best.hits ? term : best;
     }
     Term found = best;

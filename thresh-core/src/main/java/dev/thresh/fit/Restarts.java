@@ -7,6 +7,7 @@ import dev.thresh.noise.Leverage;
 import dev.thresh.noise.Misfit;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Weighting;
+import dev.thresh.sweep.summary.Survey;
 import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 import java.util.function.BooleanSupplier;
@@ -85,8 +86,17 @@ final class Restarts<M extends Model> {
 
   /** Runs a restart for as long as it wins. */
   private void repeat(int most, BooleanSupplier restart) {
-    for (int round = 0; round < most && isOpen() && restart.getAsBoolean(); ) {
+    for (int round = 0; round < most && isOpen() && wins(restart); ) {
       round++;
+    }
+  }
+
+  private static boolean wins(BooleanSupplier restart) {
+    try {
+      return restart.getAsBoolean();
+    } catch (ArithmeticException _) {
+      // It chased huge outliers until its numbers overflowed, and the best fit is untouched.
+      return false;
     }
   }
 
@@ -119,7 +129,8 @@ final class Restarts<M extends Model> {
             fit.noise().noise(),
             CROSS_THRESHOLD,
             job.run().precision());
-    return Cross.find(job.objective().data(), split, unit)
+    return Cross.find(
+            job.objective().data(), split, unit, Survey.APART * job.data().survey().largest())
         .filter(term -> {
           Attempt<M> rival =
               resumed(

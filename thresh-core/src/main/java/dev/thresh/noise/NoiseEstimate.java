@@ -87,11 +87,7 @@ public final class NoiseEstimate {
    *     noisy, so all entries then share one variance, and the weights are steep and tight.
    */
   public static NoiseEstimate start(Observations data, boolean patchy) {
-    double[] logs = new double[data.values.length];
-    for (int slot : data.fitted) {
-      logs[slot] = 2 * Math.log(Math.abs(data.values[slot]));
-    }
-    Separable slices = patchy ? Separable.ones(data.shape()) : data.separableFit(logs);
+    Separable slices = patchy ? Separable.ones(data.shape()) : data.factors(data.logSizes);
     double[] units = data.at(slices);
     Arrays.setAll(units, slot -> 1 / Math.sqrt(units[slot]));
     double deviation =
@@ -112,7 +108,7 @@ public final class NoiseEstimate {
         data,
         weighting,
         Separable.ones(data.shape()),
-        data.variances(new double[logs.length], noise));
+        data.variances(new double[units.length], noise));
   }
 
   /** The weights for the next sweep. */

@@ -63,10 +63,10 @@ final class NoiseUpdate {
   Weighting full(boolean stalled, boolean spent) {
     Shape shape = data.shape();
     double least = Math.min(1, floor / used.noise().curve().at(1));
-    Separable measured =
-        Separable.ofModes(
-            shape.order(),
-            mode -> SliceVariances.next(data.survey(), misfit, leverage, mode, least, spent));
+    double[][] logs = new double[shape.order()][];
+    Arrays.setAll(
+        logs, mode -> SliceVariances.next(data.survey(), misfit, leverage, mode, least, spent));
+    Separable measured = data.factors(logs);
     double free = leverage.free(misfit);
     Separable shrinkage =
         Separable.of(shape, (k, i) -> Math.pow(leverage.free(misfit, k, i) / free, 2));
@@ -141,7 +141,7 @@ final class NoiseUpdate {
     for (int slot : data.fitted) {
       logs[slot] = Math.log(curve.at(levels[slot]));
     }
-    return data.separableFit(logs);
+    return data.factors(data.additiveFit(logs));
   }
 
   /**

@@ -52,6 +52,11 @@ public final class Observations {
   /** The relative error of the model's entries. */
   final double rounding;
 
+  /** The logarithm of each slice's usual square, by mode. */
+  final double[][] logSizes;
+
+  private final double[] limits;
+
   /** Decodes the sample, and chooses the entries to hold out. */
   public Observations(Survey survey, Shape shape, Precision precision) {
     rounding = ROUNDINGS * precision.epsilon();
@@ -86,6 +91,12 @@ public final class Observations {
     Rounding grid = Rounding.of(values);
     step = grid.step();
     commonest = grid.commonest();
+    double[] logs = new double[values.length];
+    for (int slot : fitted) {
+      logs[slot] = 2 * Math.log(Math.abs(values[slot]));
+    }
+    logSizes = additiveFit(logs);
+    limits = SliceVariances.limits(logSizes);
   }
 
   /** What one look at the data found. */
@@ -199,20 +210,24 @@ public final class Observations {
     return away;
   }
 
+  /** The separable tensor with these logarithms, by mode, as far as single precision holds it. */
+  Separable factors(double[][] logs) {
+    return Separable.of(shape, (k, i) -> Math.exp(Math.clamp(logs[k][i], -limits[k], limits[k])));
+  }
+
   /**
-   * The separable tensor, of geometric mean 1, that fits these logarithms, which are overwritten.
-   * Short modes go first, since they are known best, and each slice is shrunk as far as chance
-   * explains it.
+   * The slices' effects, of mean 0, that fit these logarithms, which are overwritten. Short modes
+   * go first, since they are known best, and each slice is shrunk as far as chance explains it.
    */
-  Separable separableFit(double[] logs) {
-    Separable fit = Separable.ones(shape);
+  double[][] additiveFit(double[] logs) {
+    double[][] means = new double[shape.order()][];
     Integer[] modes = new Integer[shape.order()];
     Arrays.setAll(modes, mode -> mode);
     Arrays.sort(modes, Comparator.comparingInt(shape::length));
     for (int mode : modes) {
-      fit = fit.with(mode, SliceVariances.factors(sliceMeans(logs, mode), shape.order()));
+      means[mode] = sliceMeans(logs, mode);
     }
-    return fit;
+    return means;
   }
 
   private double[] sliceMeans(double[] logs, int mode) {

@@ -31,8 +31,8 @@ final class SliceVariances {
   private SliceVariances() {}
 
   /**
-   * One step towards an M-estimate of scale in each slice, on left-out residuals. The logarithms
-   * are then drawn towards their mean as far as chance explains their spread (empirical Bayes).
+   * One step towards an M-estimate of scale in each slice, on left-out residuals. Returns the
+   * logarithms, drawn towards their mean as far as chance explains their spread (empirical Bayes).
    *
    * @param least the smallest factor that the rounding of the data allows
    * @param spent whether the model has nothing left to learn. Until then a slice may be quiet only
@@ -83,7 +83,7 @@ final class SliceVariances {
       double lowest = spent ? Double.NEGATIVE_INFINITY : Math.min(before[i] + drift, quiet);
       logs[i] = Math.max(Math.log(least), says[i] * Math.max(logs[i], lowest));
     }
-    return factors(logs, old.shape().order());
+    return logs;
   }
 
   /** The median of up to a few hundred of the values. */
@@ -93,10 +93,16 @@ final class SliceVariances {
     return Selection.select(some, some.length, some.length / 2);
   }
 
-  /** One of so many modes' factors, from their logarithms and in place. */
-  static double[] factors(double[] logs, int order) {
-    Arrays.setAll(logs, i -> Math.exp(Math.clamp(logs[i], -LOG_RANGE / order, LOG_RANGE / order)));
-    return logs;
+  /**
+   * The most that each mode's logarithms may be: what the sizes of its slices need, as when one
+   * column holds dollars and another rates, and an equal share of the range that is left.
+   */
+  static double[] limits(double[][] logSizes) {
+    double[] needs = new double[logSizes.length];
+    Arrays.setAll(needs, mode -> Arrays.stream(logSizes[mode]).map(Math::abs).max().orElse(0));
+    double total = Math.max(LOG_RANGE, Arrays.stream(needs).sum());
+    double share = (total - Arrays.stream(needs).sum()) / needs.length;
+    return Arrays.stream(needs).map(need -> need * LOG_RANGE / total + share).toArray();
   }
 
   /** The variance of normal z for which z^2 / (1 + z^2) has this mean, to within 20% up to 10. */

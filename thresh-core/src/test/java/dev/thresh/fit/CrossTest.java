@@ -31,7 +31,7 @@ class CrossTest {
   private static Optional<Separable> find(Tensor data) {
     var nothing = Tucker.hosvd(zeros(), new int[] {1, 1, 1}, Algebra.parallel());
     Split split = Split.byThreshold(nothing, 5, Precision.DOUBLE);
-    return Cross.find(Sweeper.of(data, Workers.all()), split, 1);
+    return Cross.find(Sweeper.of(data, Workers.all()), split, 1, Double.MAX_VALUE);
   }
 
   private static double loading(int index) {

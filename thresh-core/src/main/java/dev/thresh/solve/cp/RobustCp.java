@@ -104,7 +104,7 @@ public final class RobustCp extends SweepSolver<Cp, RobustCp> {
     if (start != null) {
       RobustFit.checkStart(start, shape, start::factor, start.weights());
     }
-    Survey survey = Survey.of(data);
+    Survey survey = Survey.robust(data);
     CpRank bound = CpRank.of(rank, CpRank.possible(shape), shape, survey);
     var limits = new RobustFit.Limits(new int[] {bound.most()}, bound.isGiven(), WORTHWHILE, false);
     if (!nonnegative && CpCanonical.isMatrix(shape)) {

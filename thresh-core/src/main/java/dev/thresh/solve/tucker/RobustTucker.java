@@ -78,7 +78,7 @@ public final class RobustTucker extends SweepSolver<Tucker, RobustTucker> {
     run.stoppingAt(RobustFit.tolerance(run.precision()), MAX_ITERATIONS);
     int[] full = data.shape().fullRanks();
     Run.checkRanks(givenRanks, full, data.shape());
-    Survey survey = Survey.of(data);
+    Survey survey = Survey.robust(data);
     boolean patchy = patches == null ? ColourPicture.is(data, survey) : patches;
     run.parameter("patches", patchy);
     var limits =

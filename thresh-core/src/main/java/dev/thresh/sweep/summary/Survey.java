@@ -37,19 +37,49 @@ public record Survey(
   /** The median magnitude over the lower quartile is 2 for normal data, and 5 for products. */
   private static final double WIDE = 12;
 
+  /** In units. Single precision has no room for the variance of a slice that is larger. */
+  private static final double ABSURD = 1e13;
+
+  /** The same for one repeated value, whose slice has no noise and so needs twice the digits. */
+  private static final double ABSURD_IF_CONSTANT = 1e9;
+
+  /** Absurd values are this many times the next smaller, as the top of a narrow peak is not. */
+  public static final double APART = 1e4;
+
   /**
    * Surveys a tensor in one sweep.
    *
    * @throws BadInputException if no entry is finite
    */
   public static Survey of(Sweeper data) {
+    return below(data, Double.POSITIVE_INFINITY);
+  }
+
+  /** The same with absurd values, such as an undeclared fill value of 1e20, taken for infinite. */
+  public static Survey robust(Sweeper data) {
+    Survey all = of(data);
+    if (all.largest < ABSURD_IF_CONSTANT * all.unit) {
+      return all;
+    }
+    double[] sizes = Arrays.stream(all.sample.values()).map(Math::abs).sorted().toArray();
+    for (int i = sizes.length - 1; i > 0 && sizes[i] > all.unit; i--) {
+      double middle = sizes[(i + sizes.length) / 2];
+      double absurd = all.unit * (middle == sizes[i] ? ABSURD_IF_CONSTANT : ABSURD);
+      if (sizes[i] > APART * sizes[i - 1] && sizes[i - 1] < absurd && middle > absurd) {
+        return below(data, Math.sqrt(sizes[i]) * Math.sqrt(Math.max(all.unit, sizes[i - 1])));
+      }
+    }
+    return all;
+  }
+
+  private static Survey below(Sweeper data, double bound) {
     Shape shape = data.shape();
-    Tally tally = data.run(new Look(Math.ceilDiv(shape.size(), Sample.SIZE)));
+    Tally tally = data.run(new Look(Math.ceilDiv(shape.size(), Sample.SIZE), bound));
     if (tally.finite == 0) {
       throw new BadInputException("every entry is missing or infinite, so there is nothing to fit");
     }
     if (tally.sample.size() < Math.min(tally.finite, Sample.SIZE) / 4) {
-      tally = data.run(new Look(Math.ceilDiv(tally.finite, Sample.SIZE)));
+      tally = data.run(new Look(Math.ceilDiv(tally.finite, Sample.SIZE), bound));
     }
     double[] sample =
         tally.sample.size() > 0 ? tally.sample.values().clone() : new double[] {tally.example};
@@ -106,8 +136,8 @@ public record Survey(
     }
   }
 
-  /** Samples one entry in {@code stride}. */
-  private record Look(long stride) implements Pass<Tally> {
+  /** Samples one entry in {@code stride}, and takes those past a bound for infinite. */
+  private record Look(long stride, double bound) implements Pass<Tally> {
     @Override
     public Tally visit(TensorSource data, Box block) {
       var slices = new SliceAdder(block, 1, Precision.DOUBLE);
@@ -119,6 +149,9 @@ public record Survey(
         Workers.checkCancelled();
         data.read(tile, values);
         int count = tile.count();
+        for (int i = 0; Double.isFinite(bound) && i < count; i++) {
+          values.set(i, Math.abs(values.get(i)) > bound ? Double.POSITIVE_INFINITY : values.get(i));
+        }
         boolean allFinite = Double.isFinite(values.dot(values, count));
         int finite =
             allFinite ? count : kernels.countBelow(values, Double.POSITIVE_INFINITY, count);

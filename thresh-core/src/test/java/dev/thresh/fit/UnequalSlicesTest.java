@@ -1,0 +1,69 @@
+package dev.thresh.fit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.thresh.model.Decomposition;
+import dev.thresh.model.Doubt;
+import dev.thresh.solve.Solver;
+import dev.thresh.solve.cp.RobustCp;
+import dev.thresh.solve.tucker.RobustTucker;
+import dev.thresh.synthetic.Planted;
+import dev.thresh.tensor.Shape;
+import dev.thresh.tensor.Tensor;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.DoubleUnaryOperator;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** One slice of the last mode is many orders of magnitude larger than the others. */
+class UnequalSlicesTest {
+  private static final int LENGTH = 30;
+  private static final double NOISE = 0.03;
+  private static final List<Solver<?, ?>> SOLVERS =
+      List.of(RobustTucker.defaults(), RobustCp.defaults());
+
+  @ParameterizedTest
+  @CsvSource({"2, 1e6", "2, 1e10", "2, 1e12", "3, 1e6", "3, 1e10", "3, 1e12"})
+  void itsUnitDoesNotMatter(int order, double unit) {
+    Tensor truth = truth(order);
+    Tensor data = changeSlice(new Planted(2).noise(truth, NOISE), value -> value * unit);
+    for (Solver<?, ?> solver : SOLVERS) {
+      Tensor fitted = changeSlice(solver.decompose(data).lowRank(), value -> value / unit);
+      assertThat(Planted.error(truth, fitted)).isLessThan(NOISE / 2);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 1e20", "2, 9.97e36", "3, 1e12", "3, 1e20", "3, -9.97e36"})
+  void aFillValueSpoilsNoOtherSliceAndIsDoubted(int order, double fill) {
+    Tensor truth = truth(order);
+    Tensor data = changeSlice(new Planted(2).noise(truth, NOISE), _ -> fill);
+    for (Solver<?, ?> solver : SOLVERS) {
+      Decomposition<?> result = solver.decompose(data);
+      assertThat(Planted.error(changeSlice(truth, _ -> 0), changeSlice(result.lowRank(), _ -> 0)))
+          .isLessThan(NOISE / 2);
+      assertThat(result.diagnostics().doubts())
+          .extracting(Doubt::kind)
+          .contains(Doubt.Kind.UNSUPPORTED_FILL);
+    }
+  }
+
+  private static Tensor truth(int order) {
+    var planted = new Planted(1);
+    return order == 2
+        ? planted.tucker(Shape.of(200, LENGTH), 3, 3)
+        : planted.tucker(Shape.of(25, 20, LENGTH), 2, 2, 1);
+  }
+
+  /** In single precision, which has the least room. */
+  private static Tensor changeSlice(Tensor tensor, DoubleUnaryOperator change) {
+    double[] values = tensor.toArray();
+    Arrays.setAll(values, i -> i % LENGTH == 7 ? change.applyAsDouble(values[i]) : values[i]);
+    float[] narrow = new float[values.length];
+    for (int i = 0; i < narrow.length; i++) {
+      narrow[i] = (float) values[i];
+    }
+    return Tensor.wrap(narrow, tensor.shape().lengths());
+  }
+}
