@@ -7,6 +7,9 @@ import java.util.List;
 
 /** What a round assumes, from the census of the one before: the maximisation step of EM. */
 final class Beliefs {
+  /** In damaged data, a deviation above this share of the range and twice the mean is damage. */
+  private static final double MAX_DEVIATION = 1.0 / 30;
+
   /** The share of the total variance added to each component, since one may be constant. */
   private static final double RIDGE = 1e-3;
 
@@ -22,6 +25,7 @@ final class Beliefs {
 
   private final ValueRange range;
   private final float minVariance;
+  private final float maxVariance;
   private final float knee;
   private final Damage damage;
   private final int thinning;
@@ -44,6 +48,8 @@ final class Beliefs {
       channelVariances[channel] = (float) covariance.get(channel, channel);
     }
     hypotheses = Hypothesis.all(covariance, damage.cellShare());
+    double cap = Math.max(MAX_DEVIATION / Math.sqrt(Fibres.mean(channelVariances)), 2 * deviation);
+    maxVariance = damage.formsPatches() ? (float) (cap * cap) : 1;
   }
 
   /** A scatter matrix, given by its lower triangle, made definite and of determinant 1. */
@@ -89,5 +95,10 @@ final class Beliefs {
   /** The variance of rounding to the data's step. */
   float minVariance() {
     return minVariance;
+  }
+
+  /** Without a cap, a patch of outliers would pass for rough texture. */
+  float maxVariance() {
+    return maxVariance;
   }
 }

@@ -249,7 +249,10 @@ final class Canvas {
     suspect(entry, sure);
   }
 
-  /** Whether {@link Streaks} were found, so that a line is no longer a sign of true detail. */
+  /**
+   * Whether {@link Streaks} or {@link NoiseBoxes} were found, so that a line is no longer a sign of
+   * true detail.
+   */
   boolean hasStreaks() {
     return convicted > 0 && grid.orderedAxes() > 1;
   }

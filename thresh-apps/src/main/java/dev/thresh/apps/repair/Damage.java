@@ -32,6 +32,8 @@ final class Damage {
   /** Above this share the data is plainly damaged, and stuck values are looked for. */
   private static final double PLAIN_SHARE = 0.002;
 
+  private static final double DENSE_SHARE = 0.15;
+
   /** A stuck value in a crowd is trusted as if sound ones piled up over this share of the range. */
   private static final double CROWD_WIDTH = 0.25;
 
@@ -161,6 +163,11 @@ final class Damage {
     return channels > 1 && witnesses > 0 && believed && !isPrint()
         ? Math.min(OUTLIERS_PER_WITNESS * witnesses, suspected) / cells
         : 0;
+  }
+
+  /** Whether outliers are so many that they form patches by chance. */
+  boolean formsPatches() {
+    return !print && census.canvas.grid.orderedAxes() > 1 && share > DENSE_SHARE;
   }
 
   private boolean isPlain() {

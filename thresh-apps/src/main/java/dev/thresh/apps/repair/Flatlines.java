@@ -120,7 +120,7 @@ final class Flatlines {
     float value = series[run.from];
     double end = Ranks.size(DoubleStream.of(value - at(run.from - 1), value - at(run.to)), 0.5);
     // A smooth curve that is rounded stands still at its turns, and leaves them by one level.
-    return value > low && value < high
+    return (value > low && value < high)
         ? end > 1.5 * finest
         : end > jump && Math.max(low - value, value - high) > jump / JUMP;
   }

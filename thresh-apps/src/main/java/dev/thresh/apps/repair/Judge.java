@@ -84,7 +84,7 @@ final class Judge {
     strip.first = from;
     strip.count = Math.min(Strip.CELLS, to - from);
     readResiduals(brief);
-    localVariance.measure(brief.tightening(), beliefs.minVariance());
+    localVariance.measure(brief.tightening(), beliefs.minVariance(), beliefs.maxVariance());
     if (canvas.ties != Ties.NONE) {
       allowForTies();
     }

@@ -11,7 +11,8 @@ import java.util.SplittableRandom;
  * What a sample says about the finite values of a tensor or of one slice.
  *
  * @param centre the median
- * @param scale the median distance from it of the values that differ from it; 0 if none does
+ * @param scale the median distance from it of the values that differ from it, and from any that
+ *     fills a third of the sample; 0 if none does
  * @param step the distance between the levels of quantised values, or 0
  * @param whole whether all are whole numbers
  * @param lowStuck the value below the centre that faults may be stuck at: one that recurs in data
@@ -69,17 +70,24 @@ record Levels(
     boolean whole = Arrays.stream(values).allMatch(value -> value == Math.rint(value));
     double gap = leastGap(values);
     double step = gap > 0 ? gap : whole ? 1 : 0;
+    // If just under half are zeros, the median is small, and so is its distance from them.
+    double commonest = commonest(values, 0, values.length, centre);
+    boolean piled = 3 * Arrays.stream(values).filter(v -> v == commonest).count() > values.length;
     double scale =
-        Ranks.medianSize(
-            Arrays.stream(values)
-                .filter(value -> value != centre)
-                .map(value -> Math.clamp(value - centre, -Double.MAX_VALUE, Double.MAX_VALUE)));
+        Math.max(scale(values, centre, centre), piled ? scale(values, centre, commonest) : 0);
     double min = values[0];
     double max = values[values.length - 1];
     int half = step > 0 ? 0 : values.length / 2;
     double low = commonest(values, 0, half, min);
     double high = commonest(values, values.length - half, values.length, max);
     return new Levels(centre, scale, step, whole, min, max, low, high);
+  }
+
+  private static double scale(double[] values, double centre, double ignored) {
+    return Ranks.medianSize(
+        Arrays.stream(values)
+            .filter(value -> value != centre && value != ignored)
+            .map(value -> Math.clamp(value - centre, -Double.MAX_VALUE, Double.MAX_VALUE)));
   }
 
   private static double commonest(double[] sorted, int from, int to, double otherwise) {

@@ -44,8 +44,8 @@ final class LocalVariance {
     shifted = new float[sums.length];
   }
 
-  /** Sets the strip's variance to a multiple of that mean, plus a floor. */
-  void measure(float factor, float floor) {
+  /** Sets the strip's variance to a multiple of that mean, within limits. */
+  void measure(float factor, float floor, float cap) {
     int count = strip.count + 2 * halo;
     Arrays.fill(sums, 0);
     for (int run : runs) {
@@ -60,12 +60,13 @@ final class LocalVariance {
       }
     }
     canvas.energy.read(strip.first, shifted, count);
-    conclude(strip.variance, strip.leverage, share * factor, floor, count);
+    conclude(strip.variance, strip.leverage, share * factor, floor, cap, count);
   }
 
-  private void conclude(float[] variance, float[] leverage, float scale, float floor, int count) {
+  private void conclude(
+      float[] variance, float[] leverage, float scale, float floor, float cap, int count) {
     for (int i = 0; i < count; i++) {
-      variance[i] = Math.min(Math.abs(sums[i] - shifted[i]) * scale * leverage[i], 1) + floor;
+      variance[i] = Math.min(Math.abs(sums[i] - shifted[i]) * scale * leverage[i], cap) + floor;
     }
   }
 }

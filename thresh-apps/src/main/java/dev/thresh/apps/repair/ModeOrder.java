@@ -80,11 +80,10 @@ final class ModeOrder {
     }
 
     for (int axis = 0; axis < leads.length; axis++) {
-      // The strokes of a drawing are so thin that any significant lead will do.
+      // The strokes of a drawing are too thin for the test to be trusted one axis at a time.
+      boolean drawn = canvas.drawing && !isColumns(grid.shape, grid.mode(axis));
       grid.setOrdered(
-          axis,
-          (canvas.drawing && leads[axis] > 0 ? best : leads[axis])
-              >= Math.max(MIN_LEAD, MIN_RELATIVE_LEAD * best));
+          axis, (drawn ? best : leads[axis]) >= Math.max(MIN_LEAD, MIN_RELATIVE_LEAD * best));
     }
     return plain;
   }

@@ -27,10 +27,11 @@ final class NoiseBoxes {
   /** A line of so many entries, or a box of twice as many, is beyond what texture shows. */
   private static final int TELLING = 36;
 
-  /** A word of tiny print is as white as noise. But it is thinner than this, and less rough. */
+  /** A word of tiny print is as white as noise. But it is thinner than this. */
   private static final int THICK = 8;
 
-  private static final double ROUGHER_THAN_PRINT = 0.84;
+  /** Small boxes tell together, if this share of them stray both ways from their surroundings. */
+  private static final double COMMON = 0.3;
 
   /** The share of rough entries falls by this much at a face. */
   private static final double SHARP = 0.57;
@@ -58,23 +59,30 @@ final class NoiseBoxes {
     var noise = new NoiseBoxes(canvas);
     double usual = Ranks.medianSize(canvas.changes(canvas.grid.orderedStrides(1)[0]));
     double alike = Math.max(ALIKE * noise.range, 2 * Math.max(usual, step));
-    List<Box> boxes = noise.find(alike, SHARP);
+    var rough = new RoughBoxes(canvas, alike);
+    List<Box> boxes = rough.find(SHARP, noise::isNoise);
     List<Box> telling = boxes.stream().filter(NoiseBoxes::isLarge).toList();
     telling.stream().flatMapToInt(canvas.grid::entries).forEach(canvas.suspects::set);
-    if (telling.stream().anyMatch(noise::isEven)) {
+    double small =
+        boxes.stream()
+            .filter(box -> noise.isEven(box) && rough.strays(box))
+            .mapToInt(Box::count)
+            .sum();
+    boolean many = small > TELLING && small > COMMON * boxes.stream().mapToInt(Box::count).sum();
+    if (many || (!canvas.drawing && telling.stream().anyMatch(noise::isEven))) {
       noise.forget(boxes);
-      noise.forget(noise.find(COARSER * alike, SOFTER));
+      noise.forget(new RoughBoxes(canvas, COARSER * alike).find(SOFTER, noise::isNoise));
+      rough.find(SOFTER, rough::strays).stream()
+          .flatMapToInt(canvas.grid::entries)
+          .forEach(canvas.suspects::set);
     }
   }
 
-  private List<Box> find(double alike, double fall) {
-    var rough = new RoughBoxes(canvas, alike);
-    return rough.find(
-        fall, box -> isNoise(box) && (!isThin(box) || rough.share(box) > ROUGHER_THAN_PRINT));
-  }
-
   private void forget(List<Box> boxes) {
-    boxes.stream().filter(this::isEven).flatMapToInt(grid::entries).forEach(canvas::forget);
+    boxes.stream()
+        .filter(this::isEven)
+        .flatMapToInt(grid::entries)
+        .forEach(i -> canvas.accuse(i, true));
   }
 
   private static boolean isThin(Box box) {
@@ -105,7 +113,7 @@ final class NoiseBoxes {
     double[] known = known(grid.entries(box));
     double distant = meanDifference(known);
     // The few pairs of a line give a rough estimate, and no texture is that thin.
-    double slack = isLine(box) ? 2 * WHITE : WHITE;
+    double slack = Math.max(isLine(box) ? 2 * WHITE : WHITE, 1.2 / Math.sqrt(known.length));
     double whiteness = near.getAverage() / distant;
     return distant > EVEN * range
         && !hasTies(known)
@@ -114,7 +122,7 @@ final class NoiseBoxes {
   }
 
   private static boolean hasTies(double[] sorted) {
-    int run = sorted.length / ENTRIES_PER_TIE;
+    int run = Math.max(2, sorted.length / ENTRIES_PER_TIE);
     return IntStream.range(run, sorted.length).anyMatch(i -> sorted[i] == sorted[i - run]);
   }
 

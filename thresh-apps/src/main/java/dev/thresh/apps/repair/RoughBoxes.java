@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 
 /** Finds the sharp boxes of a field whose entries are rough: alike to one neighbour at most. */
 final class RoughBoxes {
-  /** Smaller boxes arise by chance. */
+  /** Where rough entries are common, smaller boxes arise by chance. */
   private static final int LEAST = 24;
 
   /** A box that covers more, or as many scattered rough entries, may be the data. */
@@ -45,7 +45,7 @@ final class RoughBoxes {
     if (usual > MAX_SHARE) {
       return boxes;
     }
-    int run = (int) Math.max(4, Math.ceil(Math.log(RARE_RUN) / Math.log(usual)));
+    int run = (int) Math.max(3, Math.ceil(Math.log(RARE_RUN) / Math.log(usual)));
     int[] seeds = canvas.select(values.length, i -> score(i) > 0 && runAxis(i, run) >= 0);
     // A box that grew from a line has failed if it took in texture that the line crosses.
     for (boolean wide : new boolean[] {true, false}) {
@@ -55,7 +55,7 @@ final class RoughBoxes {
         if (axis >= 0) {
           Box line = move(move(runFrom(seed, axis, run), axis + 1, true), axis + 1, false);
           Box box = wide ? grow(line) : line;
-          if (box.count() >= LEAST && standsOut(box, fall) && test.test(box)) {
+          if (box.count() >= Math.min(LEAST, run * run) && standsOut(box, fall) && test.test(box)) {
             boxes.add(box);
           }
           grid.entries(box).forEach(seen::set);
@@ -142,12 +142,29 @@ final class RoughBoxes {
     return up ? box.with(mode, box.start(mode), best + 1) : box.with(mode, best, box.end(mode));
   }
 
-  private boolean standsOut(Box box, double fall) {
+  /** Whether it has entries far above and far below the ring around it, as print has not. */
+  boolean strays(Box box) {
+    var ring = new BitSet();
+    grid.entries(around(box)).forEach(ring::set);
+    grid.entries(box).forEach(ring::clear);
+    double[] near = ring.stream().mapToDouble(i -> values[i]).filter(Double::isFinite).toArray();
+    double low = Ranks.quantile(near, 0.1) - alike;
+    double high = Ranks.quantile(near, 0.9) + alike;
+    return grid.entries(box).anyMatch(i -> values[i] < low)
+        && grid.entries(box).anyMatch(i -> values[i] > high);
+  }
+
+  private Box around(Box box) {
     Box around = box;
     for (int mode = 1; mode < grid.layout.order(); mode++) {
       int end = Math.min(box.end(mode) + 2, grid.layout.length(mode));
       around = around.with(mode, Math.max(0, box.start(mode) - 2), end);
     }
+    return around;
+  }
+
+  private boolean standsOut(Box box, double fall) {
+    Box around = around(box);
     double inside = score(box);
     double outside = (score(around) - inside) / (around.count() - box.count());
     return (inside / box.count() - outside) / 2 > fall && box.count() < MAX_SHARE * grid.cells;

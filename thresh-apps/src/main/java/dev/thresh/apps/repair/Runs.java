@@ -64,10 +64,11 @@ final class Runs {
     for (Step run : runs) {
       // What strikes several series at once may be an event.
       boolean shared = starting[run.index] > 2 + 8L * runs.size() / starting.length;
+      boolean own = shared || canvas.ties.switches(grid.fibreStart(axis, run.fibre));
       grid.fibre(axis, run.fibre)
           .skip(run.index)
           .limit(run.length)
-          .forEach(entry -> canvas.accuse(entry, sure && !shared && run.length < 3 * length));
+          .forEach(entry -> canvas.accuse(entry, sure && !own && run.length < 3 * length));
     }
   }
 

@@ -5,10 +5,11 @@ import java.util.function.IntUnaryOperator;
 
 /**
  * The least noise of series that often stand still. Their ties are a limit or a rest, as in rain or
- * solar power, and a variance that was learned from ties would make every move an outlier.
+ * solar power, and a variance that was learned from ties would make every move an outlier. The same
+ * holds between the jumps of a machine that switches, or of an angle that wraps.
  */
 final class Ties {
-  static final Ties NONE = new Ties(new double[1], _ -> 0);
+  static final Ties NONE = new Ties(new double[1], new double[1], _ -> 0);
 
   /** A series stands still often if this share of its changes are 0. */
   private static final double OFTEN = 0.125;
@@ -16,13 +17,25 @@ final class Ties {
   /** No deviation is below this share of its usual move. */
   private static final double LEAST = 0.6;
 
-  /** For each series, its usual move in standard values if it does so, and otherwise 0. */
+  /** A series' range leaves out this share at each end, so a rarer state may be damage. */
+  private static final double RARE = 0.03;
+
+  /** A jump crosses this share of the range. */
+  private static final double ACROSS = 0.6;
+
+  private static final int MIN_JUMPS = 4;
+
+  /** For each series, in standard values: its usual move if it often stands still, or else 0. */
   private final double[] moves;
+
+  /** The same for its {@link #jump}, if most series have one; a few are likelier to be damaged. */
+  private final double[] jumps;
 
   private final IntUnaryOperator seriesOf;
 
-  private Ties(double[] moves, IntUnaryOperator seriesOf) {
+  private Ties(double[] moves, double[] jumps, IntUnaryOperator seriesOf) {
     this.moves = moves;
+    this.jumps = jumps;
     this.seriesOf = seriesOf;
   }
 
@@ -33,29 +46,51 @@ final class Ties {
       return NONE;
     }
     double[] moves = new double[grid.fibres(axis)];
+    double[] jumps = new double[moves.length];
     canvas.inParallel(
         moves.length,
         Math.ceilDiv(Canvas.RUN, grid.length(axis)),
         (from, to) -> {
           for (int fibre = from; fibre < to; fibre++) {
-            moves[fibre] = moveIfStill(canvas, axis, fibre);
+            double[] series =
+                grid.fibre(axis, fibre).mapToDouble(i -> canvas.observed[i]).toArray();
+            double[] changes = new double[series.length - 1];
+            Arrays.setAll(changes, i -> Math.abs(series[i + 1] - series[i]));
+            double ties = (double) Arrays.stream(changes).filter(change -> change == 0).count();
+            moves[fibre] = ties > OFTEN * changes.length ? usualMove(changes) : 0;
+            jumps[fibre] = jump(series, changes);
           }
         });
-    return Arrays.stream(moves).anyMatch(move -> move > 0)
-        ? new Ties(moves, entry -> grid.fibreOf(axis, entry))
+    boolean switching = Ranks.medianSize(Arrays.stream(jumps)) > 0;
+    return switching || Arrays.stream(moves).anyMatch(move -> move > 0)
+        ? new Ties(
+            moves, switching ? jumps : new double[jumps.length], entry -> grid.fibreOf(axis, entry))
         : NONE;
   }
 
-  private static double moveIfStill(Canvas canvas, int axis, int fibre) {
-    int start = canvas.grid.fibreStart(axis, fibre);
-    int stride = canvas.grid.stride(axis);
-    double[] changes = new double[canvas.grid.length(axis) - 1];
-    int ties = 0;
-    for (int i = 0, entry = start; i < changes.length; i++, entry += stride) {
-      changes[i] = Math.abs(canvas.observed[entry + stride] - canvas.observed[entry]);
-      ties += changes[i] == 0 ? 1 : 0;
+  /**
+   * The range, if it is crossed in one step more often than half of it is, and the series often
+   * stays on the other side, as it does not after a spike. Otherwise 0.
+   */
+  private static double jump(double[] series, double[] changes) {
+    double[] known = Arrays.stream(series).filter(Double::isFinite).toArray();
+    double low = Ranks.quantile(known, RARE);
+    double range = Ranks.quantile(known, 1 - RARE) - low;
+    double across = ACROSS * range;
+    double middle = low + range / 2;
+    int halfway = 0;
+    int jumps = 0;
+    int lasting = 0;
+    for (int i = 1; i < changes.length - 1; i++) {
+      if (changes[i] <= across) {
+        halfway += changes[i] > across / 2 ? 1 : 0;
+      } else if (Math.max(Math.abs(series[i] - middle), Math.abs(series[i + 1] - middle))
+          < across) {
+        jumps++;
+        lasting += Math.max(changes[i - 1], changes[i + 1]) < across ? 1 : 0;
+      }
     }
-    return ties > OFTEN * changes.length ? usualMove(changes) : 0;
+    return lasting >= MIN_JUMPS && 4 * lasting > jumps && jumps > halfway ? range : 0;
   }
 
   /** The mean of the changes that are not 0, without their greatest tenth, or a fiftieth of all. */
@@ -71,6 +106,12 @@ final class Ties {
   }
 
   double leastDeviation(int entry) {
-    return LEAST * moves[seriesOf.applyAsInt(entry)];
+    int series = seriesOf.applyAsInt(entry);
+    return LEAST * Math.max(moves[series], jumps[series]);
+  }
+
+  /** Whether an entry's series has jumps of its own. */
+  boolean switches(int entry) {
+    return jumps[seriesOf.applyAsInt(entry)] > 0;
   }
 }

@@ -1,8 +1,8 @@
 package dev.thresh.apps.repair;
 
-import static dev.thresh.apps.repair.Scenes.errorPerDamagedEntry;
+import static dev.thresh.apps.repair.Scenes.assertLeftAlone;
+import static dev.thresh.apps.repair.Scenes.assertRepaired;
 import static dev.thresh.apps.repair.Scenes.overwrite;
-import static dev.thresh.apps.repair.Scenes.soundShareChanged;
 import static dev.thresh.apps.repair.Scenes.tabulate;
 import static dev.thresh.apps.repair.Scenes.waves;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -154,19 +154,5 @@ class CoherentDamageTest {
   private static Tensor raise(Tensor clean, IntPredicate where, double amount) {
     double[] values = clean.toArray();
     return overwrite(clean, where, i -> values[i] + amount);
-  }
-
-  private static void assertRepaired(Tensor clean, Tensor damaged, double error) {
-    Tensor result = Repair.defaults().repair(damaged).tensor();
-    assertThat(errorPerDamagedEntry(clean, damaged, result)).isLessThan(error);
-    assertThat(soundShareChanged(clean, damaged, result)).isLessThan(0.005);
-  }
-
-  private static void assertLeftAlone(Tensor clean) {
-    Repaired repaired = Repair.defaults().repair(clean);
-    assertThat(repaired.replaced()).isZero();
-    assertThat(repaired.doubts())
-        .extracting(Doubt::kind)
-        .doesNotContain(Doubt.Kind.TOO_MANY_OUTLIERS);
   }
 }

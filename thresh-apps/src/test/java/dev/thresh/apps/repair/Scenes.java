@@ -1,5 +1,8 @@
 package dev.thresh.apps.repair;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.thresh.model.Doubt;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.awt.geom.Line2D;
@@ -135,5 +138,19 @@ final class Scenes {
     IntStream all = IntStream.range(0, truth.length);
     return all.filter(i -> input[i] == truth[i] && output[i] != truth[i]).count()
         / (double) truth.length;
+  }
+
+  static void assertRepaired(Tensor clean, Tensor damaged, double error) {
+    Tensor result = Repair.defaults().repair(damaged).tensor();
+    assertThat(errorPerDamagedEntry(clean, damaged, result)).isLessThan(error);
+    assertThat(soundShareChanged(clean, damaged, result)).isLessThan(0.005);
+  }
+
+  static void assertLeftAlone(Tensor clean) {
+    Repaired repaired = Repair.defaults().repair(clean);
+    assertThat(repaired.replaced()).isZero();
+    assertThat(repaired.doubts())
+        .extracting(Doubt::kind)
+        .doesNotContain(Doubt.Kind.TOO_MANY_OUTLIERS);
   }
 }
