@@ -96,12 +96,15 @@ final class Blocks {
       Box cube = Box.whole(layout);
       for (int mode = 0; mode < layout.order(); mode++) {
         int index = (int) (seed / layout.stride(mode) % layout.length(mode));
-        cube = widen(cube.with(mode, index, index + 1), mode);
+        cube = canvas.grid.widen(cube.with(mode, index, index + 1), mode, 1);
       }
       Box box = grow(cube);
       boolean block = isBlock(box, sharp);
       for (int mode = 0; block && margin && mode < layout.order(); mode++) {
-        box = 2 * (box.length(mode) + 2) < layout.length(mode) ? widen(box, mode) : box;
+        box =
+            2 * (box.length(mode) + 2) < layout.length(mode)
+                ? canvas.grid.widen(box, mode, 1)
+                : box;
       }
       if (block) {
         found.add(box);
@@ -112,11 +115,6 @@ final class Blocks {
     return found.stream().mapToDouble(Box::count).sum() < MAX_SHARE * scores.length
         ? found
         : List.of();
-  }
-
-  private Box widen(Box box, int mode) {
-    return box.with(
-        mode, Math.max(0, box.start(mode) - 1), Math.min(box.end(mode) + 1, layout.length(mode)));
   }
 
   /** Gives each mode in turn the interval of the greatest total at the seed, by Kadane's method. */

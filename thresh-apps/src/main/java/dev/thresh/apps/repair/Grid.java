@@ -152,6 +152,12 @@ final class Grid {
     return IntStream.of(entries);
   }
 
+  /** A box with so many more indices at both ends of a mode of the layout, where there are any. */
+  Box widen(Box box, int mode, int by) {
+    return box.with(
+        mode, Math.max(0, box.start(mode) - by), Math.min(box.end(mode) + by, layout.length(mode)));
+  }
+
   /** The entries of a fibre. */
   IntStream fibre(int axis, int fibre) {
     int start = fibreStart(axis, fibre);

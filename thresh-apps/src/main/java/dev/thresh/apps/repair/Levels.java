@@ -72,7 +72,9 @@ record Levels(
     double step = gap > 0 ? gap : whole ? 1 : 0;
     // If just under half are zeros, the median is small, and so is its distance from them.
     double commonest = commonest(values, 0, values.length, centre);
-    boolean piled = 3 * Arrays.stream(values).filter(v -> v == commonest).count() > values.length;
+    boolean piled =
+        commonest != centre
+            && 3 * Arrays.stream(values).filter(v -> v == commonest).count() > values.length;
     double scale =
         Math.max(scale(values, centre, centre), piled ? scale(values, centre, commonest) : 0);
     double min = values[0];

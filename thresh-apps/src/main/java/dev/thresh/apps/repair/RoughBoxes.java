@@ -144,21 +144,23 @@ final class RoughBoxes {
 
   /** Whether it has entries far above and far below the ring around it, as print has not. */
   boolean strays(Box box) {
-    var ring = new BitSet();
-    grid.entries(around(box)).forEach(ring::set);
-    grid.entries(box).forEach(ring::clear);
-    double[] near = ring.stream().mapToDouble(i -> values[i]).filter(Double::isFinite).toArray();
+    int[] inside = grid.entries(box).sorted().toArray();
+    double[] near =
+        grid.entries(around(box))
+            .filter(i -> Arrays.binarySearch(inside, i) < 0)
+            .mapToDouble(i -> values[i])
+            .filter(Double::isFinite)
+            .toArray();
     double low = Ranks.quantile(near, 0.1) - alike;
     double high = Ranks.quantile(near, 0.9) + alike;
-    return grid.entries(box).anyMatch(i -> values[i] < low)
-        && grid.entries(box).anyMatch(i -> values[i] > high);
+    return Arrays.stream(inside).anyMatch(i -> values[i] < low)
+        && Arrays.stream(inside).anyMatch(i -> values[i] > high);
   }
 
   private Box around(Box box) {
     Box around = box;
     for (int mode = 1; mode < grid.layout.order(); mode++) {
-      int end = Math.min(box.end(mode) + 2, grid.layout.length(mode));
-      around = around.with(mode, Math.max(0, box.start(mode) - 2), end);
+      around = grid.widen(around, mode, 2);
     }
     return around;
   }

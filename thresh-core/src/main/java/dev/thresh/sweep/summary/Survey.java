@@ -40,7 +40,7 @@ public record Survey(
   /** In units. Single precision has no room for the variance of a slice that is larger. */
   private static final double ABSURD = 1e13;
 
-  /** The same for one repeated value, whose slice has no noise and so needs twice the digits. */
+  /** The same for one repeated value: fits that took in a larger constant slice have failed. */
   private static final double ABSURD_IF_CONSTANT = 1e9;
 
   /** Absurd values are this many times the next smaller, as the top of a narrow peak is not. */
