@@ -3,7 +3,9 @@ package dev.thresh.fit;
 import dev.thresh.linalg.Matrix;
 import dev.thresh.noise.Leverage;
 import dev.thresh.noise.Misfit;
+import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.modes.Separable;
+import java.util.Arrays;
 
 /**
  * The variance of the noise along a direction of the whitened data, from a sweep's own residuals.
@@ -25,6 +27,7 @@ public final class NoiseEdge {
   private final double pattern;
   private final double parameters;
   private final Separable loudness;
+  private final int[] noisySlices;
 
   /** Takes the residuals as they would be had the model not been fitted to them. */
   public NoiseEdge(Misfit misfit, Leverage leverage) {
@@ -37,10 +40,13 @@ public final class NoiseEdge {
     squares = misfit.squares();
     pattern = 2 * floor > leverage.dispersion(misfit) ? UNDITHERED * floor * misfit.weight() : 0;
     parameters = leverage.parameters();
+    Shape shape = leverage.slices().shape();
+    noisySlices = new int[shape.order()];
+    Arrays.setAll(noisySlices, misfit::slicesWithContent);
     double free = leverage.free(misfit);
     loudness =
         Separable.of(
-            leverage.slices().shape(),
+            shape,
             (mode, index) ->
                 misfit.squares(mode, index)
                     / Math.max(misfit.weight(mode, index), 1)
@@ -52,6 +58,11 @@ public final class NoiseEdge {
   /** The variance along a direction that is spread over all slices. */
   public double dispersion() {
     return dispersion;
+  }
+
+  /** How many of a mode's slices can hold noise, as those of zeros alone cannot. */
+  public int noisySlices(int mode) {
+    return noisySlices[mode];
   }
 
   /** The energy of a direction that is not worth adding, beside the error that the model has. */

@@ -103,4 +103,13 @@ public final class Misfit {
   private double sum(int quantity, int mode, int index) {
     return slices[mode][index * columns + quantity];
   }
+
+  /** How many of a mode's slices are not known to hold zeros alone, and at least 1. */
+  public int slicesWithContent(int mode) {
+    int count = 0;
+    for (int index = 0; index < shape.length(mode); index++) {
+      count += nonZeroWeight(mode, index) > 0.5 || weight(mode, index) <= 0.5 ? 1 : 0;
+    }
+    return Math.max(1, count);
+  }
 }

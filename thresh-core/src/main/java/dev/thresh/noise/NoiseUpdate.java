@@ -64,8 +64,7 @@ final class NoiseUpdate {
     Shape shape = data.shape();
     double least = Math.min(1, floor / used.noise().curve().at(1));
     double[][] logs = new double[shape.order()][];
-    Arrays.setAll(
-        logs, mode -> SliceVariances.next(data.survey(), misfit, leverage, mode, least, spent));
+    Arrays.setAll(logs, mode -> SliceVariances.next(data, misfit, leverage, mode, least, spent));
     Separable measured = data.factors(logs);
     double free = leverage.free(misfit);
     Separable shrinkage =

@@ -40,7 +40,8 @@ final class SliceVariances {
    *     case).
    */
   static double[] next(
-      Survey survey, Misfit misfit, Leverage leverage, int mode, double least, boolean spent) {
+      Observations data, Misfit misfit, Leverage leverage, int mode, double least, boolean spent) {
+    Survey survey = data.survey();
     Separable old = misfit.weighting().noise().slices();
     int length = old.mode(mode).length;
     double spread = 0;
@@ -81,7 +82,9 @@ final class SliceVariances {
     double quiet = middle(logs) - QUIET;
     for (int i = 0; i < length; i++) {
       double lowest = spent ? Double.NEGATIVE_INFINITY : Math.min(before[i] + drift, quiet);
-      logs[i] = Math.max(Math.log(least), says[i] * Math.max(logs[i], lowest));
+      // What is not zero in a slice of zeros may all be outliers, so its size stands in.
+      double guessed = (1 - says[i]) * data.logSizes[mode][i];
+      logs[i] = Math.max(Math.log(least), says[i] * Math.max(logs[i], lowest) + guessed);
     }
     return logs;
   }

@@ -8,10 +8,12 @@ import dev.thresh.solve.Solver;
 import dev.thresh.solve.cp.RobustCp;
 import dev.thresh.solve.tucker.RobustTucker;
 import dev.thresh.synthetic.Planted;
+import dev.thresh.tensor.ElementType;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,6 +51,33 @@ class UnequalSlicesTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"0.55, 1e9", "0.7, 1e4", "0.85, 1", "0.85, 1e6"})
+  void emptySamplesHideNeitherItNorAWeakComponent(double empty, double unit) {
+    var random = new SplittableRandom(3);
+    int samples = 600;
+    int size = 4 * LENGTH;
+    double[] sides = random.doubles(2 * (4 + LENGTH), 0.3, 1.5).toArray();
+    double[] clean = new double[samples * size];
+    for (int sample = 0; sample < samples; sample++) {
+      for (int term = random.nextDouble() < empty ? 2 : 0; term < 2; term++) {
+        double score = random.nextDouble(0.2, 1);
+        for (int i = 0; i < size; i++) {
+          clean[sample * size + i] +=
+              score * sides[2 * (i / LENGTH) + term] * sides[2 * (4 + i % LENGTH) + term];
+        }
+      }
+    }
+    double[] noisy =
+        Arrays.stream(clean).map(value -> value * random.nextGaussian(1, NOISE)).toArray();
+    Tensor data = changeSlice(Tensor.wrap(noisy, samples, 4, LENGTH), value -> value * unit);
+    for (Solver<?, ?> solver : SOLVERS) {
+      Tensor fitted = changeSlice(solver.decompose(data).lowRank(), value -> value / unit);
+      assertThat(Planted.error(Tensor.wrap(clean, samples, 4, LENGTH), fitted))
+          .isLessThan(NOISE / 2);
+    }
+  }
+
   private static Tensor truth(int order) {
     var planted = new Planted(1);
     return order == 2
@@ -60,10 +89,6 @@ class UnequalSlicesTest {
   private static Tensor changeSlice(Tensor tensor, DoubleUnaryOperator change) {
     double[] values = tensor.toArray();
     Arrays.setAll(values, i -> i % LENGTH == 7 ? change.applyAsDouble(values[i]) : values[i]);
-    float[] narrow = new float[values.length];
-    for (int i = 0; i < narrow.length; i++) {
-      narrow[i] = (float) values[i];
-    }
-    return Tensor.wrap(narrow, tensor.shape().lengths());
+    return Tensor.copyOf(Tensor.wrap(values, tensor.shape().lengths()), ElementType.FLOAT32);
   }
 }

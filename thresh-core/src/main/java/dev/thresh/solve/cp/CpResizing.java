@@ -102,7 +102,7 @@ record CpResizing(CpIterate iterate, NoiseEdge noise, double gain, EdgeRule rule
     double root = 0;
     double loudness = 1;
     for (int k = 0; k < units.order(); k++) {
-      root += units.mode(k).rows() > 1 ? Math.sqrt(units.mode(k).rows()) : 0;
+      root += units.mode(k).rows() > 1 ? Math.sqrt(noise.noisySlices(k)) : 0;
       loudness *= noise.loudness(k, units.mode(k), j);
     }
     return noise.dispersion() * loudness * root * root;

@@ -108,11 +108,11 @@ final class TuckerResizing {
     double adapted = 0;
     double all = 1;
     for (int other = 0; other < order; other++) {
-      adapted += other == mode ? 0 : Math.sqrt(frame.bases[other].rows() - 1);
-      all *= other == mode ? 1 : frame.bases[other].rows();
+      adapted += other == mode ? 0 : Math.sqrt(noise.noisySlices(other) - 1);
+      all *= other == mode ? 1 : noise.noisySlices(other);
     }
     double projected = (double) frame.widths.size() / frame.widths.length(mode) + adapted * adapted;
-    return Math.pow(Math.sqrt(frame.bases[mode].rows()) + Math.sqrt(Math.min(all, projected)), 2);
+    return Math.pow(Math.sqrt(noise.noisySlices(mode)) + Math.sqrt(Math.min(all, projected)), 2);
   }
 
   /** How much noisier than usual the slices are that a mode's columns lie in. */
