@@ -80,10 +80,12 @@ final class SliceVariances {
     double[] before = Arrays.stream(old.mode(mode)).map(Math::log).toArray();
     double drift = middle(logs) - middle(before);
     double quiet = middle(logs) - QUIET;
+    double usualSize = Math.min(0, middle(data.logSizes[mode]));
     for (int i = 0; i < length; i++) {
       double lowest = spent ? Double.NEGATIVE_INFINITY : Math.min(before[i] + drift, quiet);
-      // What is not zero in a slice of zeros may all be outliers, so its size stands in.
-      double guessed = (1 - says[i]) * data.logSizes[mode][i];
+      // What is not zero in a slice of zeros may all be outliers, so its size stands in. A guess
+      // must not weigh a slice above the usual one.
+      double guessed = (1 - says[i]) * Math.max(usualSize, data.logSizes[mode][i]);
       logs[i] = Math.max(Math.log(least), says[i] * Math.max(logs[i], lowest) + guessed);
     }
     return logs;
