@@ -39,6 +39,11 @@ class RecoveryTest {
     "571481, three spikes in a row of nine",
     "583631, a spike at the highest level of a small table",
     "600841, counts with a spike that a restart would give a direction",
+    "700735, sparse factors whose background sets the first noise",
+    "900517, a faint direction that lives on spikes",
+    "900119, directions that flicker among gaps",
+    "900076, a last direction that is far below the quietest slices' tolerance",
+    "701188, short modes whose directions stay at the edge",
     "520580, slices that outliers of one sign have captured"
   })
   void hardProblemsAreSolved(long seed, String kind) {
@@ -59,6 +64,8 @@ class RecoveryTest {
     "120468, most entries raised a little",
     "120184, most entries moved a little either way",
     "130200, too few entries to show two components",
+    "1101014, a component that too few entries show",
+    "701320, a large residual beside many outliers",
     "210325, a component that is zero almost everywhere"
   })
   void hopelessProblemsAreDoubted(long seed, String kind) {

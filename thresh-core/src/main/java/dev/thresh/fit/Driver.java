@@ -136,7 +136,7 @@ final class Driver<M extends Model> {
     if (leaps(move, searched)) {
       leap = new Leap<>(fraction -> tangent.move(step, fraction, rule).iterate(), misfit.levels());
       iterate = move.iterate();
-      pace = move.resized() || found.isExact() ? pace : pace.leapt();
+      pace = move.shrank() || found.isExact() ? pace : pace.leapt();
     } else {
       descend(descent);
       iterate = tangent.move(descent.coordinates(), 1, EdgeRule.keeping(rule.most())).iterate();
@@ -166,14 +166,20 @@ final class Driver<M extends Model> {
 
   /** A patch has rank 1, so it must be rejected before the ranks are let grow to learn it. */
   private EdgeRule rule() {
-    EdgeRule rule =
-        (noise.cutoff().centre() == 0 ? phase : Phase.KEEP)
-            .rule(pace.inTransit(), job.limits().most());
+    boolean linear = noise.cutoff().centre() == 0 && !pace.isErratic();
+    EdgeRule rule = (linear ? phase : Phase.KEEP).rule(pace.inTransit(), job.limits().most());
     if (phase != Phase.SEARCH) {
       return rule;
     }
+    if (noise.isExact() && noise.cutoff().lag() > 0) {
+      // All that is left to learn is the outliers inside the lagging cutoff.
+      return rule.withoutEntry();
+    }
     if (!job.limits().patchy()) {
-      return validation.isClimbing() && idle == 0 ? rule.eager() : rule;
+      if (validation.isClimbing() && idle == 0) {
+        return rule.eager();
+      }
+      return idle > 0 && !fit().isDear() && validation.hasPaid(fit()) ? rule.withoutMargin() : rule;
     }
     return pace.drift() > PATCH_DRIFT
         ? rule.raised(PATCH_EDGE).withoutEntry()

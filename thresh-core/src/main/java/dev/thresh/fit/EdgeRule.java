@@ -56,6 +56,11 @@ public record EdgeRule(double entry, double exit, double inTransit, double along
     return new EdgeRule(entry / ENTRY, exit, ALONG * inTransit, ALONG * along, most);
   }
 
+  /** The same with no margin past the edge. */
+  EdgeRule withoutMargin() {
+    return new EdgeRule(entry / ENTRY, exit, inTransit, along, most);
+  }
+
   /** The same with the edge taken so many times higher. */
   EdgeRule raised(double factor) {
     return new EdgeRule(factor * entry, factor * exit, inTransit, along, most);

@@ -77,7 +77,7 @@ record Pace(
     Misfit misfit = descent.misfit();
     double energy = descent.promise();
     double relative = Math.sqrt(energy / Math.max(tangent.squares(), misfit.squares()));
-    double within = tolerance.energy(tangent.squares());
+    double within = tolerance.energy(tangent.squares(), misfit, found);
     Leverage leverage = tangent.leverage();
     // Where the prior holds nearly every row, the slices' variances still move by chance.
     int slices = Arrays.stream(leverage.slices().shape().lengths()).sum();
@@ -119,6 +119,11 @@ record Pace(
 
   private boolean isFast() {
     return !overshot && share > FAST;
+  }
+
+  /** Whether a large step follows one that overshot: the energies that it predicts mean little. */
+  boolean isErratic() {
+    return overshot && share > FAST;
   }
 
   /** Whether the step is larger than the error that noise leaves in the model. */

@@ -38,6 +38,9 @@ final class Restarts<M extends Model> {
    */
   private static final double SMALL = 0.02;
 
+  /** With fewer, a restart costs too little to be left out. */
+  private static final double FEW_PARAMETERS = 2000;
+
   /** For each parameter; a direction at the noise edge gains about 1. */
   private static final double NATS_IF_REAL = 2;
 
@@ -69,9 +72,10 @@ final class Restarts<M extends Model> {
   private boolean supported = true;
 
   /** Runs whichever restarts the first attempt calls for. */
-  Restarts(Job job, Attempt<M> first) {
+  Restarts(Job job, Iterate<M> start, Attempt<M> first) {
     this.job = job;
     best = first;
+    repeat(1, () -> !first.fit().isDear() && (!isExact() || isClustered()) && startWide(start));
     repeat(MOST_REHEATS, () -> !isExact() && cool());
     repeat(MOST_REHEATS, () -> mayHaveLostSignal() && reheat());
     if (isOpen() && isClustered()) {
@@ -98,6 +102,19 @@ final class Restarts<M extends Model> {
       // It chased huge outliers until its numbers overflowed, and the best fit is untouched.
       return false;
     }
+  }
+
+  /**
+   * Where most entries are background, the first noise was already far narrower than the signal, so
+   * nothing annealed the fit. This starts again with noise as wide as the model has proved.
+   */
+  private boolean startWide(Iterate<M> start) {
+    Fit<M> fit = best.fit();
+    return job.tolerance()
+        .size()
+        .widerThan(fit.misfit().levels())
+        .filter(wide -> challenge(annealed(start, wide, roomier()), PRICE))
+        .isPresent();
   }
 
   /** A slice that the model misses between its inliers and its outliers passes for noisy. */
@@ -155,6 +172,7 @@ final class Restarts<M extends Model> {
       if (supported || round == MOST_PRUNINGS || job.limits().given() || !prune()) {
         break;
       }
+      supported = true;
     }
   }
 
@@ -201,7 +219,7 @@ final class Restarts<M extends Model> {
   /** A faint direction may owe its energy to an outlier or two of high leverage. */
   private boolean mayFitOutliers() {
     Fit<M> fit = best.fit();
-    boolean alone = fit.prospect() < CLEAR && !fit.hasGap() && !fit.isDear();
+    boolean alone = fit.prospect() < CLEAR && !fit.isDear();
     return !job.limits().given() && fit.margin() < FAINT && (isSmall() || alone);
   }
 
@@ -214,7 +232,8 @@ final class Restarts<M extends Model> {
   }
 
   private boolean isSmall() {
-    return best.fit().leverage().parameters() < SMALL * best.fit().misfit().weight();
+    Fit<M> fit = best.fit();
+    return fit.leverage().parameters() < Math.max(FEW_PARAMETERS, SMALL * fit.misfit().weight());
   }
 
   private boolean mayBeUnsupported() {
@@ -236,7 +255,7 @@ final class Restarts<M extends Model> {
   private boolean reheat() {
     Fit<M> fit = best.fit();
     Separable precisions =
-        job.tolerance().size().slices().inverse().times(fit.leverage().levelling());
+        job.tolerance().size().noise().slices().inverse().times(fit.leverage().levelling());
     return fit.noise()
         .reheated(precisions, fit.misfit().levels())
         .filter(this::pulls)
@@ -265,16 +284,23 @@ final class Restarts<M extends Model> {
 
   private boolean anneal(NoiseEstimate hot) {
     Fit<M> fit = best.fit();
-    int[] ranks = fit.iterate().ranks();
-    int[] more = isExact() && !isClustered() ? ranks : job.limits().near(ranks).most();
-    Separable shares = job.objective().shares();
-    var wide = new Driver<>(job.upTo(more, false), fit.iterate(), hot, shares);
-    wide.convergeRoughly(Phase.HOT);
-    var driver = new Driver<>(job, wide.fit().iterate(), hot.holdingOut(true), shares);
-    Attempt<M> rival = Attempt.of(job, driver);
+    int[] most = isExact() && !isClustered() ? fit.iterate().ranks() : roomier();
+    Attempt<M> rival = annealed(fit.iterate(), hot, most);
     // A leverage that leaps to 1 is the mark of a direction that was fitted to a spike or two.
     boolean forced = rival.fit().leverage().bound() > Math.max(1, 2 * fit.leverage().bound());
     return challenge(rival, forced ? PRICE_IF_FORCED : PRICE);
+  }
+
+  private int[] roomier() {
+    return job.limits().near(best.fit().iterate().ranks()).most();
+  }
+
+  /** Fits up to some ranks with the noise held wide, and then lets both find their own size. */
+  private Attempt<M> annealed(Iterate<M> start, NoiseEstimate hot, int[] most) {
+    Separable shares = job.objective().shares();
+    var wide = new Driver<>(job.upTo(most, false), start, hot, shares);
+    wide.convergeRoughly(Phase.HOT);
+    return Attempt.of(job, new Driver<>(job, wide.fit().iterate(), hot.holdingOut(true), shares));
   }
 
   /** A bounded loss hardly sees a faint direction that is real, but the likelihood does. */

@@ -105,7 +105,7 @@ public final class RobustFit {
       Fit<M> chosen = preferred.fit();
       job = job.upTo(chosen.iterate().ranks(), true);
       var driver = new Driver<>(job, chosen.iterate(), chosen.noise(), chosen.misfit().shares());
-      restarts = new Restarts<>(job, Attempt.of(job, driver));
+      restarts = new Restarts<>(job, start, Attempt.of(job, driver));
     }
     Attempt<M> best = restarts.best().polished(job);
     M model = finish.apply(best.fit().iterate().model(survey.unit(), job.objective().algebra()));
@@ -125,6 +125,6 @@ public final class RobustFit {
     var objective = Objective.start(sweeper, survey, noise.weighting(), shrinks, run);
     var tolerance = new Tolerance(run.tolerance(), data, noise);
     var job = new Job(run, data, objective, tolerance, limits);
-    return new Restarts<>(job, Attempt.of(job, Driver.from(job, start, noise)));
+    return new Restarts<>(job, start, Attempt.of(job, Driver.from(job, start, noise)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.thresh.fit;
 
+import dev.thresh.noise.Misfit;
 import dev.thresh.noise.Noise;
 import dev.thresh.noise.NoiseEstimate;
 import dev.thresh.noise.Observations;
@@ -37,9 +38,14 @@ final class Tolerance {
     resolution = WORST_ENTRY * Math.min(relative, LOOSEST) * contrast / Noise.OUTLIER;
   }
 
-  /** The energy of a step that is within the tolerance, for a model of this energy. */
-  double energy(double squares) {
-    return Math.pow(relative * contrast, 2) * squares;
+  /**
+   * The energy of a step that is within the tolerance, for a model of this energy. Under uneven
+   * noise that energy is the quietest entries' alone, so the typical entry's bounds it.
+   */
+  double energy(double squares, Misfit misfit, NoiseEstimate noise) {
+    double typical = misfit.squares() * Math.pow(noise.narrowingFrom(size), 2);
+    return Math.pow(relative * contrast, 2)
+        * (noise.isExact() ? squares : Math.min(squares, 4 * typical));
   }
 
   /** The noise as found, or the resolution if it is below that everywhere. */
@@ -48,7 +54,7 @@ final class Tolerance {
   }
 
   /** The noise of the zero model, which says how large the data is in each slice. */
-  Noise size() {
-    return size.noise();
+  NoiseEstimate size() {
+    return size;
   }
 }

@@ -63,6 +63,11 @@ final class Validation<M extends Model> {
     return idle < PATIENCE && (!fit.isDear() || grows || gain > BROAD || !fit.isTapering());
   }
 
+  /** Whether the last rise has paid well by now. */
+  boolean hasPaid(Fit<M> fit) {
+    return best != null && held.length > 0 && -mean(losses(fit, best)) > BROAD;
+  }
+
   /** Whether rise after rise has paid well, as it does on a spectrum that decays with no gap. */
   boolean isClimbing() {
     return broadRises > PATIENCE && held.length > 0;

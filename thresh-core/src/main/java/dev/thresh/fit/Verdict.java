@@ -144,7 +144,7 @@ final class Verdict {
     if (isConstant(fit)) {
       run.doubt(
           Doubt.Kind.NO_STRUCTURE, "the observed entries show no structure beyond a constant");
-    } else if (!exact && signal < FAINT * fit.misfit().weight()) {
+    } else if (!exact && contrast() < FAINT) {
       run.doubt(
           Doubt.Kind.NO_STRUCTURE, "the noise is far larger than the model, and may hide more");
     } else if (!exact && hidesStructure(fit)) {
@@ -171,7 +171,7 @@ final class Verdict {
   }
 
   private Optional<String> ruinedSlice(Noise noise) {
-    Separable relative = noise.slices().times(job.tolerance().size().slices().inverse());
+    Separable relative = noise.slices().times(job.tolerance().size().noise().slices().inverse());
     for (int mode = 0; mode < data.shape().order(); mode++) {
       double[] plain = noise.slices().mode(mode);
       double plainUsual = median(plain);
@@ -194,19 +194,18 @@ final class Verdict {
     return magnitudes.quantile(0.5);
   }
 
-  private boolean hasGaps() {
-    return data.survey().finite() < data.shape().size();
+  private double seenShare() {
+    return (double) data.survey().finite() / (double) data.shape().size();
   }
 
   /**
    * A constant that is exact and complete is an answer, unless its outliers are all that there is.
    */
   private boolean isConstant(Fit<?> fit) {
-    double seen = (double) data.survey().finite() / (double) data.shape().size();
     boolean allSparse =
         standardised.shareBelow(Noise.OUTLIER) < MOST_OUTLIERS && outlierShare > MANY_OUTLIERS / 2;
     return signal < LEAST_SIGNAL * Math.max(1, fit.leverage().parameters())
-        && (!fit.noise().isExact() || seen < 1 - MANY_OUTLIERS / 2 || allSparse);
+        && (!fit.noise().isExact() || seenShare() < 1 - MANY_OUTLIERS / 2 || allSparse);
   }
 
   private boolean isUnchecked(Fit<?> fit) {
@@ -214,10 +213,12 @@ final class Verdict {
     double usual = Magnitudes.NORMAL_MEDIAN / Math.max(0.3, 1 - 2 * outlierShare);
     boolean overfit = data.held().length > 20 && attempt.heldOut().deviations() > OVERFIT * usual;
     boolean noisy = plainContrast < NOISY || outlierShare > 3 * MANY_OUTLIERS;
-    double each =
-        plainContrast < 1 ? INLIERS_IF_DROWNED : noisy ? INLIERS_IF_NOISY : INLIERS_PER_PARAMETER;
+    // Gaps act as noise on the search for a direction, by one over the share that is seen.
+    boolean drowned = plainContrast * seenShare() < 1;
+    double each = drowned ? INLIERS_IF_DROWNED : noisy ? INLIERS_IF_NOISY : INLIERS_PER_PARAMETER;
     double needed = (exact ? INLIERS_IF_EXACT : each) * fit.leverage().parameters();
-    return overfit || (fit.misfit().weight() < needed && (hasGaps() || outlierShare > 0 || !exact));
+    return overfit
+        || (fit.misfit().weight() < needed && (seenShare() < 1 || outlierShare > 0 || !exact));
   }
 
   /** The larger the residual is beside the model, the less evidence of more in it is a doubt. */
@@ -225,7 +226,7 @@ final class Verdict {
     double contrast = signal / fit.misfit().weight();
     return contrast < 1
         ? fit.prospect() > 1 || outlierShare > MANY_OUTLIERS
-        : leavesMuch() && fit.prospect() > PLAIN;
+        : leavesMuch() && (fit.prospect() > PLAIN || outlierShare > 3 * MANY_OUTLIERS);
   }
 
   private boolean mayHaveRejectedAComponent(Fit<?> fit) {
@@ -246,7 +247,12 @@ final class Verdict {
   }
 
   boolean leavesMuch() {
-    return Math.min(signal / attempt.fit().misfit().weight(), plainContrast) < LARGE_RESIDUAL;
+    return contrast() < LARGE_RESIDUAL;
+  }
+
+  /** The model's variance over the noise's, with the weights or without, whichever is less. */
+  private double contrast() {
+    return Math.min(signal / attempt.fit().misfit().weight(), plainContrast);
   }
 
   /**

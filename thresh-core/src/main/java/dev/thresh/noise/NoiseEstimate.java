@@ -99,8 +99,9 @@ public final class NoiseEstimate {
     var weighting =
         new Weighting(
             noise,
-            slices.inverse(),
+            data.precisions(slices),
             new Cutoff(patchy ? PATCH_CUTOFF : FIRST_CUTOFF, 0, 0, patchy),
+            data.units,
             data.hasZeros,
             sampled,
             data.heldOut);
@@ -164,7 +165,7 @@ public final class NoiseEstimate {
   }
 
   /** The geometric mean of another estimate's deviations over these. */
-  private double narrowingFrom(NoiseEstimate other) {
+  public double narrowingFrom(NoiseEstimate other) {
     return Math.exp(data.mean(slot -> Math.log(other.variances[slot] / variances[slot])) / 2);
   }
 
@@ -223,7 +224,8 @@ public final class NoiseEstimate {
   }
 
   private double typicalWidth() {
-    return cutoff().deviations() * Math.exp(data.mean(slot -> Math.log(variances[slot])) / 2);
+    double log = data.mean(slot -> Math.log(variances[slot] / data.unitsAt[slot]));
+    return cutoff().deviations() * Math.exp(log / 2);
   }
 
   /** Whether this is no noise of the data's, but only the resolution of an exact fit. */
@@ -286,6 +288,30 @@ public final class NoiseEstimate {
   }
 
   /**
+   * For the zero model's estimate: even noise that is wider than these levels, if most of the data
+   * is background. That is zeros, or noise whose cutoff the levels' root mean square passes.
+   */
+  public Optional<NoiseEstimate> widerThan(double[] levels) {
+    if (data.survey().median() != 0
+        && meanSquare(levels, variances) < FIRST_CUTOFF * FIRST_CUTOFF) {
+      return Optional.empty();
+    }
+    Noise n = noise();
+    Separable slices = data.units == null ? Separable.ones(data.shape()) : data.units;
+    Curve curve = Curve.flat(LOUD * meanSquare(levels, data.unitsAt) + n.curve().constant());
+    var wide = new Noise(n.unit(), slices, curve, n.floor(), n.rounding());
+    Weighting next = weighting.with(wide, slices.inverse(), cutoff());
+    return Optional.of(new NoiseEstimate(data, next, byLevel, data.variances(levels, wide)));
+  }
+
+  private static double meanSquare(double[] levels, double[] variances) {
+    return IntStream.range(0, levels.length)
+        .mapToDouble(slot -> levels[slot] * levels[slot] / variances[slot])
+        .average()
+        .orElse(0);
+  }
+
+  /**
    * With narrower noise in the slices that may have taken their outliers for noise, if there are
    * any: those that are loud, and are short or have under half the usual share of outliers.
    */
@@ -334,7 +360,8 @@ public final class NoiseEstimate {
           double was = data.values[slot] - before[slot];
           double is = data.values[slot] - after[slot];
           double scale =
-              Math.pow(cutoff().deviations(), 2) * variances[slot] + Math.pow(cutoff().lag(), 2);
+              Math.pow(cutoff().deviations(), 2) * variances[slot]
+                  + Math.pow(cutoff().lag(), 2) * data.unitsAt[slot];
           return data.isFitted(slot) ? Math.log((scale + is * is) / (scale + was * was)) : 0;
         });
     return !(rise < WILD + 1.0 / variances.length);

@@ -84,7 +84,7 @@ final class NoiseUpdate {
     double variance = Math.max(Math.pow(inliers.deviation() / free, 2), 1e-6 * floor / curve.at(1));
     return used.with(
         noise(slices, curve.times(variance)),
-        margins.inverse(),
+        data.precisions(margins),
         new Cutoff(inliers.cutoff(), shifted ? centre : 0, 0, false));
   }
 

@@ -10,6 +10,7 @@ import dev.thresh.tensor.modes.Separable;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.function.IntToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The survey of the data as the noise model needs it, in the survey's unit. Immutable. */
 public final class Observations {
@@ -29,6 +30,12 @@ public final class Observations {
 
   /** So many slots are enough for a mean. */
   private static final int PROBES = 1024;
+
+  /** In the logarithm of the square: a slice 12 times the usual size has a unit of its own. */
+  private static final double OTHER_UNIT = 5;
+
+  /** In usual weights, where nearly all is missing. */
+  private static final double MOST_WEIGHT = 3;
 
   private final Survey survey;
   private final Shape shape;
@@ -54,6 +61,11 @@ public final class Observations {
 
   /** The logarithm of each slice's usual square, by mode. */
   final double[][] logSizes;
+
+  /** The square of each slice's unit, unless they all have the same; and that at each slot. */
+  final @Nullable Separable units;
+
+  final double[] unitsAt;
 
   private final double[] limits;
 
@@ -97,6 +109,17 @@ public final class Observations {
     }
     logSizes = additiveFit(logs);
     limits = SliceVariances.limits(logSizes);
+    double[][] apart = Arrays.stream(logSizes).map(Observations::apart).toArray(double[][]::new);
+    boolean mixed = Arrays.stream(apart).flatMapToDouble(Arrays::stream).anyMatch(log -> log != 0);
+    units = mixed ? factors(apart) : null;
+    unitsAt = at(factors(apart));
+  }
+
+  private static double[] apart(double[] logs) {
+    double usual = SliceVariances.middle(logs);
+    return Arrays.stream(logs)
+        .map(log -> Math.abs(log - usual) > OTHER_UNIT ? log - usual : 0)
+        .toArray();
   }
 
   /** What one look at the data found. */
@@ -208,6 +231,22 @@ public final class Observations {
       away.add(values[slot] == commonest ? Double.NaN : residuals[slot]);
     }
     return away;
+  }
+
+  /**
+   * The weights for these variances. Gaps leave a few heavy entries to stand for many, and the
+   * separable curvature then fails; so the more is missing, the less a slice may outweigh the usual
+   * one, its unit aside.
+   */
+  Separable precisions(Separable variances) {
+    double missing = 1 - (double) survey.finite() / (double) shape.size();
+    double most = MOST_WEIGHT / Math.pow(missing, 4);
+    Separable unit = units == null ? Separable.ones(shape) : units;
+    Separable plain = variances.times(unit.inverse());
+    double[] least = new double[shape.order()];
+    Arrays.setAll(least, mode -> SliceVariances.middle(plain.mode(mode)) / most);
+    return Separable.of(
+        shape, (k, i) -> 1 / Math.max(variances.get(k, i), least[k] * unit.get(k, i)));
   }
 
   /** The separable tensor with these logarithms, by mode, as far as single precision holds it. */

@@ -9,6 +9,7 @@ import dev.thresh.sweep.summary.ModeSums;
 import dev.thresh.sweep.summary.SliceAdder;
 import dev.thresh.tensor.Box;
 import dev.thresh.tensor.TensorSource;
+import dev.thresh.tensor.modes.Separable;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.function.LongFunction;
@@ -102,7 +103,7 @@ public final class Weigher {
     weighting.noise().variances(tile, levels, squares);
     kernels.subtract(values, scale, levels, count);
     tile.forEachRun(data.shape(), (offset, at, length) -> holdOut(levels, offset, at, length));
-    kernels.weights(levels, squares, weighting.cutoff(), weights, count);
+    setWeights(tile, levels);
     kernels.bound(levels, weighting.cutoff().centre(), weights, squares, count);
 
     kernels.pull(levels, weights, pull, levels, count);
@@ -115,6 +116,20 @@ public final class Weigher {
     }
 
     slices.add(SPREAD, tile, squares);
+  }
+
+  private void setWeights(Box tile, Buffer residuals) {
+    NoiseKernels.Cutoff cutoff = weighting.cutoff();
+    Separable units = weighting.units();
+    int count = tile.count();
+    if (units == null || cutoff.lag() == 0) {
+      kernels.weights(residuals, squares, cutoff, weights, count);
+      return;
+    }
+    units.read(tile, weights);
+    weights.scale(Math.pow(cutoff.lag() / cutoff.deviations(), 2), count);
+    weights.add(1, squares, count);
+    kernels.weights(residuals, weights, cutoff.at(cutoff.deviations()), weights, count);
   }
 
   private void sample(Buffer levels, long offset, int at, int length) {

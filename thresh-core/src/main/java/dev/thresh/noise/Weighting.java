@@ -4,6 +4,7 @@ import dev.thresh.linalg.kernel.NoiseKernels;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.modes.Separable;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a sweep weighs the residual r of each entry: by {@code precisions} times {@code w = (2 + u^2)
@@ -13,6 +14,8 @@ import java.io.Serializable;
  *
  * @param precisions the separable part of 1 / variance, up to a constant. Weights of that form keep
  *     a Gauss-Newton step as cheap as with none.
+ * @param units what the square of the cutoff's lag is multiplied by, if slices differ in their
+ *     units
  * @param hasZeros whether so many entries are exactly 0 that they must be counted apart
  * @param sampled the offsets of the entries at which the model is to be reported, ascending
  * @param heldOut the share of those that get no weight
@@ -22,6 +25,7 @@ public record Weighting(
     Noise noise,
     Separable precisions,
     NoiseKernels.Cutoff cutoff,
+    @Nullable Separable units,
     boolean hasZeros,
     long[] sampled,
     double heldOut)
@@ -30,11 +34,11 @@ public record Weighting(
   public static Weighting none(Shape shape, double largest) {
     var wide = new Noise(largest, Separable.ones(shape), NoiseKernels.Curve.flat(1e24), 0, 0);
     return new Weighting(
-        wide, wide.slices(), new NoiseKernels.Cutoff(1, 0, 0, false), false, new long[0], 0);
+        wide, wide.slices(), new NoiseKernels.Cutoff(1, 0, 0, false), null, false, new long[0], 0);
   }
 
   Weighting with(Noise newNoise, Separable newPrecisions, NoiseKernels.Cutoff newCutoff) {
-    return new Weighting(newNoise, newPrecisions, newCutoff, hasZeros, sampled, heldOut);
+    return new Weighting(newNoise, newPrecisions, newCutoff, units, hasZeros, sampled, heldOut);
   }
 
   /** The same with the cutoff so many times further out, and past a multiple of the level. */
@@ -46,7 +50,7 @@ public record Weighting(
   }
 
   Weighting holdingOut(double share) {
-    return new Weighting(noise, precisions, cutoff, hasZeros, sampled, share);
+    return new Weighting(noise, precisions, cutoff, units, hasZeros, sampled, share);
   }
 
   /** Whether an entry of the sample is among those held out at some share. */

@@ -34,7 +34,7 @@ public final class Slopes {
     Separable variances = Separable.of(shape, (_, _) -> random.nextDouble(0.5, 2));
     var noise = new Noise(1, variances, NoiseKernels.Curve.flat(1), 0, 0);
     var cutoff = new NoiseKernels.Cutoff(2, 0, 0, false);
-    var weighting = new Weighting(noise, variances.inverse(), cutoff, false, new long[0], 0);
+    var weighting = new Weighting(noise, variances.inverse(), cutoff, null, false, new long[0], 0);
     Sweeper sweeper = Sweeper.of(data, Workers.all());
     var run = new Run("test", Settings.defaults(), shape, data.type());
     Objective objective = Objective.start(sweeper, Survey.of(sweeper), weighting, false, run);

@@ -78,6 +78,32 @@ class UnequalSlicesTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"0.7, 90", "0.88, 90", "0.88, 91"})
+  void spikesInTheOtherSlicesCostNoComponent(double empty, long seed) {
+    var random = new SplittableRandom(seed);
+    double[] columns = random.doubles(2 * 6, 0.3, 1.5).toArray();
+    double[] rows = random.doubles(2 * 4, 0.3, 1.5).toArray();
+    double[] clean = new double[300 * 4 * 6];
+    double[] data = new double[clean.length];
+    for (int i = 0; i < clean.length; ) {
+      double[] scores = random.doubles(2, 0.2, 1).toArray();
+      boolean off = random.nextDouble() < empty;
+      for (int end = i + 4 * 6; i < end; i++) {
+        for (int term = off ? 2 : 0; term < 2; term++) {
+          clean[i] += scores[term] * columns[2 * (i % 6) + term] * rows[2 * (i / 6 % 4) + term];
+        }
+        data[i] = clean[i] * random.nextGaussian(1, 0.05) + (random.nextDouble() < 0.01 ? 5 : 0);
+        data[i] *= i % 6 == 3 ? 1e6 : 1;
+      }
+    }
+    double[] fitted =
+        SOLVERS.getFirst().decompose(Tensor.wrap(data, 300, 4, 6)).lowRank().toArray();
+    Arrays.setAll(fitted, i -> i % 6 == 3 ? fitted[i] / 1e6 : fitted[i]);
+    assertThat(Planted.error(Tensor.wrap(clean, 300, 4, 6), Tensor.wrap(fitted, 300, 4, 6)))
+        .isLessThan(NOISE);
+  }
+
   private static Tensor truth(int order) {
     var planted = new Planted(1);
     return order == 2

@@ -38,6 +38,13 @@ class RobustCpTest {
   private final Tensor truth = model.toTensor();
 
   @ParameterizedTest
+  @ValueSource(longs = {0, 1, 5, 7})
+  void aComponentThatWasPrunedLeavesNoDoubt(long seed) {
+    Tensor lowRank = new PlantedCp(seed).correlated(SHAPE, 8, 0.5).toTensor();
+    assertRecovers(RobustCp.defaults().decompose(damage.spikes(lowRank, 0.1)), lowRank, 8);
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "20 25 30, 8",
     "8 9 10 11, 3",
