@@ -55,6 +55,9 @@ final class LowRankPart {
   /** A fit that takes longer is chasing details, which local windows predict better. */
   private static final int MAX_ITERATIONS = 300;
 
+  /** A small table can afford the restarts that sparse components need: it may sweep so much. */
+  private static final int AFFORDABLE_ENTRIES = 30_000_000;
+
   private final Canvas canvas;
   private final Grid grid;
   private final List<Doubt> doubts;
@@ -101,7 +104,9 @@ final class LowRankPart {
           RobustTucker.defaults()
               .withThreads(canvas.workers.threads())
               .withPatches(false)
-              .withMaxIterations(MAX_ITERATIONS)
+              .withMaxIterations(
+                  Math.clamp(
+                      AFFORDABLE_ENTRIES / grid.entries(), MAX_ITERATIONS, 4 * MAX_ITERATIONS))
               .decompose(Tensor.wrap(values, data.shape()));
       values = fit.lowRank().toBuffer(values.precision());
       noise = Objects.requireNonNullElse(fit.model().calibration().noise(), noise);

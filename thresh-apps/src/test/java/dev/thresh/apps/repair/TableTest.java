@@ -41,10 +41,12 @@ class TableTest {
     };
   }
 
-  @Test
-  void sparseComponentsAreNotTakenForDamage() {
+  @ParameterizedTest
+  @ValueSource(longs = {4, 5, 10, 24})
+  void sparseComponentsAreNotTakenForDamage(long seed) {
+    var own = new SplittableRandom(seed);
     double[] loadings =
-        random.doubles(5 * 75).map(draw -> draw < 0.3 ? random.nextExponential() : 0).toArray();
+        own.doubles(5 * 75).map(draw -> draw < 0.3 ? own.nextExponential() : 0).toArray();
     Tensor table =
         tabulate(
             SHAPE,
