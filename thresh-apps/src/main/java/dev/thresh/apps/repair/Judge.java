@@ -104,7 +104,9 @@ final class Judge {
   private void allowForTies() {
     for (int channel = 0; channel < grid.channels; channel++) {
       for (int i = 0; i < strip.count; i++) {
-        double least = canvas.ties.leastDeviation(start(channel) + i) / canvas.span;
+        int entry = start(channel) + i;
+        double least =
+            (canvas.convicted > 0 ? canvas.ties.leastDeviation(entry) : canvas.ties.leastLocalDeviation(entry)) / canvas.span;
         strip.variance[i] += (float) (least * least / grid.channels);
       }
     }

@@ -47,6 +47,12 @@ record Levels(
 
   /** Samples one slice of the mode that has the given length and stride. */
   static Levels ofSlice(Tensor data, int length, int stride, int slice, int wanted) {
+    double[] sample = sample(data, length, stride, slice, wanted);
+    return sample.length == 0 ? NONE : describe(sample);
+  }
+
+  /** Up to so many finite values of such a slice. */
+  static double[] sample(Tensor data, int length, int stride, int slice, int wanted) {
     int size = (int) (data.shape().size() / length);
     boolean all = size <= wanted;
     var random = new SplittableRandom(slice);
@@ -61,7 +67,7 @@ record Levels(
       sample[count] = value.get(0);
       count += Double.isFinite(sample[count]) && drawn.add(i) ? 1 : 0;
     }
-    return count == 0 ? NONE : describe(Arrays.copyOf(sample, count));
+    return Arrays.copyOf(sample, count);
   }
 
   private static Levels describe(double[] values) {
@@ -92,7 +98,7 @@ record Levels(
             .map(value -> Math.clamp(value - centre, -Double.MAX_VALUE, Double.MAX_VALUE)));
   }
 
-  private static double commonest(double[] sorted, int from, int to, double otherwise) {
+  static double commonest(double[] sorted, int from, int to, double otherwise) {
     double commonest = otherwise;
     for (int i = from, run = MIN_STUCK; i + run < to; i++) {
       for (; i + run < to && sorted[i + run] == sorted[i]; run++) {

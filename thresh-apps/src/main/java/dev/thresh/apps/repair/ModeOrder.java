@@ -31,13 +31,14 @@ final class ModeOrder {
 
   /**
    * Where noise hides all order, it shows at values far out: all of them in a scanned drawing, and
-   * in a picture of stars those that are not salt or pepper, or too near to be mostly outliers.
+   * in a picture of stars those that are not salt or pepper, or too near to be mostly outliers. Under much salt and pepper it shows at all other values.
    */
   private static final List<Band> FAR =
       List.of(
           new Band(6, Float.MAX_VALUE, true),
           new Band(6, Float.MAX_VALUE, false),
-          new Band(4, 32, false));
+          new Band(4, 32, false),
+          new Band(0, Float.MAX_VALUE, false));
 
   private static final List<Band> ALL = List.of(new Band(0, Float.MAX_VALUE, true));
 

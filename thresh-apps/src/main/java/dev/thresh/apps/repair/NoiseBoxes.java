@@ -69,13 +69,20 @@ final class NoiseBoxes {
             .mapToInt(Box::count)
             .sum();
     boolean many = small > TELLING && small > COMMON * boxes.stream().mapToInt(Box::count).sum();
-    if (many || (!canvas.drawing && telling.stream().anyMatch(noise::isEven))) {
+    if (many || (!canvas.drawing && noise.isConvincing(telling, boxes, rough))) {
       noise.forget(boxes);
       noise.forget(new RoughBoxes(canvas, COARSER * alike).find(SOFTER, noise::isNoise));
       rough.find(SOFTER, rough::strays).stream()
           .flatMapToInt(canvas.grid::entries)
           .forEach(canvas.suspects::set);
     }
+  }
+
+  /** Among many smaller boxes that do not stray, a large one is a long word, unless it strays. */
+  private boolean isConvincing(List<Box> telling, List<Box> all, RoughBoxes rough) {
+    double large = telling.stream().mapToInt(Box::count).sum();
+    boolean few = large < COMMON * all.stream().mapToInt(Box::count).sum();
+    return telling.stream().anyMatch(box -> isEven(box) && (!few || rough.strays(box)));
   }
 
   private void forget(List<Box> boxes) {

@@ -196,13 +196,25 @@ public final class Repair {
     return canvas;
   }
 
+  /** In a field, one common value that stands apart is its background. */
+  private Canvas loadWithoutCodes(Tensor data, KnownDamage damage, boolean field) {
+    Canvas first = load(data, damage);
+    if (field || first.grid.orderedAxes() > 1) {
+      return first;
+    }
+    var codes = new Codes(data);
+    Canvas canvas = codes.sure.isEmpty() ? first : load(codes.removed(), damage);
+    codes.possible.stream().map(canvas.grid::entry).forEach(canvas.suspects::set);
+    return canvas;
+  }
+
   private Repaired restore(
       Tensor data,
       KnownDamage damage,
       List<Integer> ordered,
       Box counted,
       DoubleConsumer progress) {
-    Canvas canvas = load(data, damage);
+    Canvas canvas = loadWithoutCodes(data, damage, ordered.size() > 1);
     Grid grid = canvas.grid;
     for (int axis = 0; axis < grid.axes(); axis++) {
       grid.setOrdered(axis, grid.isOrdered(axis) || ordered.contains(grid.mode(axis)));

@@ -240,7 +240,7 @@ final class Restoration {
     int[] kept = canvas.suspects.stream().filter(i -> Kind.isUsable(canvas.kinds[i])).toArray();
     if (kept.length > FRINGE * canvas.suspects.cardinality()) {
       String finding =
-          "%d entries stand apart in lines or blocks, and may be damage or data; the first is at %s"
+          "%d entries stand apart in lines, blocks or one value, and may be damage or data; the first is at %s"
               .formatted(kept.length, Arrays.toString(grid.indices(kept[0])));
       doubts.add(new Doubt(Doubt.Kind.TOO_MANY_OUTLIERS, finding));
     }

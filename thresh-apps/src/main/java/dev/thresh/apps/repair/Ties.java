@@ -9,7 +9,7 @@ import java.util.function.IntUnaryOperator;
  * holds between the jumps of a machine that switches, or of an angle that wraps.
  */
 final class Ties {
-  static final Ties NONE = new Ties(new double[1], new double[1], _ -> 0);
+  static final Ties NONE = new Ties(new double[1], new double[1], new double[1], _ -> 0);
 
   /** A series stands still often if this share of its changes are 0. */
   private static final double OFTEN = 0.125;
@@ -25,15 +25,22 @@ final class Ties {
 
   private static final int MIN_JUMPS = 4;
 
+  /** The tallest peak of a sound series is this many deviations, and so is no witness of damage. */
+  private static final double PEAK_DEVIATIONS = 2.5;
+
   /** For each series, in standard values: its usual move if it often stands still, or else 0. */
   private final double[] moves;
 
   /** The same for its {@link #jump}, if most series have one; a few are likelier to be damaged. */
   private final double[] jumps;
 
+  /** The same for its tallest peak, if the peaks thin out as showers do, with no hump of damage. */
+  private final double[] peaks;
+
   private final IntUnaryOperator seriesOf;
 
-  private Ties(double[] moves, double[] jumps, IntUnaryOperator seriesOf) {
+  private Ties(double[] moves, double[] jumps, double[] peaks, IntUnaryOperator seriesOf) {
+    this.peaks = peaks;
     this.moves = moves;
     this.jumps = jumps;
     this.seriesOf = seriesOf;
@@ -47,25 +54,48 @@ final class Ties {
     }
     double[] moves = new double[grid.fibres(axis)];
     double[] jumps = new double[moves.length];
-    canvas.inParallel(
-        moves.length,
-        Math.ceilDiv(Canvas.RUN, grid.length(axis)),
-        (from, to) -> {
-          for (int fibre = from; fibre < to; fibre++) {
-            double[] series =
-                grid.fibre(axis, fibre).mapToDouble(i -> canvas.observed[i]).toArray();
-            double[] changes = new double[series.length - 1];
-            Arrays.setAll(changes, i -> Math.abs(series[i + 1] - series[i]));
-            double ties = (double) Arrays.stream(changes).filter(change -> change == 0).count();
-            moves[fibre] = ties > OFTEN * changes.length ? usualMove(changes) : 0;
-            jumps[fibre] = jump(series, changes);
-          }
-        });
+    double[] peaks = new double[moves.length];
+    Tail heights =
+        canvas.reduce(
+            moves.length,
+            Math.ceilDiv(Canvas.RUN, grid.length(axis)),
+            (from, to) -> {
+              var tail = new Tail();
+              for (int fibre = from; fibre < to; fibre++) {
+                double[] series =
+                    grid.fibre(axis, fibre).mapToDouble(i -> canvas.observed[i]).toArray();
+                double[] changes = new double[series.length - 1];
+                Arrays.setAll(changes, i -> Math.abs(series[i + 1] - series[i]));
+                double ties = (double) Arrays.stream(changes).filter(change -> change == 0).count();
+                moves[fibre] = ties > OFTEN * changes.length ? usualMove(changes) : 0;
+                jumps[fibre] = jump(series, changes);
+                peaks[fibre] = moves[fibre] > 0 ? countPeaks(series, moves[fibre], tail) : 0;
+              }
+              return tail;
+            },
+            Tail::plus);
     boolean switching = Ranks.medianSize(Arrays.stream(jumps)) > 0;
+    boolean hump = Double.isFinite(heights.cutoff(Tail.EVIDENCE));
+    double[] none = new double[moves.length];
     return switching || Arrays.stream(moves).anyMatch(move -> move > 0)
         ? new Ties(
-            moves, switching ? jumps : new double[jumps.length], entry -> grid.fibreOf(axis, entry))
+            moves, switching ? jumps : none, hump ? none : peaks, entry -> grid.fibreOf(axis, entry))
         : NONE;
+  }
+
+  /** Counts how far each entry that moves is above or below both neighbours; returns the most. */
+  private static double countPeaks(double[] series, double move, Tail heights) {
+    double tallest = 0;
+    for (int i = 1; i < series.length - 1; i++) {
+      double before = series[i] - series[i - 1];
+      double after = series[i] - series[i + 1];
+      if (Math.abs(before * after) > 0) {
+        double height = before * after > 0 ? Math.min(Math.abs(before), Math.abs(after)) : 0;
+        heights.add(height / move, 1);
+        tallest = Math.max(tallest, height);
+      }
+    }
+    return tallest;
   }
 
   /**
@@ -108,6 +138,11 @@ final class Ties {
   double leastDeviation(int entry) {
     int series = seriesOf.applyAsInt(entry);
     return LEAST * Math.max(moves[series], jumps[series]);
+  }
+
+  /** The same for an entry that only its neighbours predict. */
+  double leastLocalDeviation(int entry) {
+    return Math.max(leastDeviation(entry), peaks[seriesOf.applyAsInt(entry)] / PEAK_DEVIATIONS);
   }
 
   /** Whether an entry's series has jumps of its own. */
