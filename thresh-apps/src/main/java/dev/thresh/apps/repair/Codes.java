@@ -83,7 +83,11 @@ final class Codes {
     Column[] columns = new Column[length];
     Arrays.setAll(columns, i -> Column.of(Levels.sample(data, length, stride, i, SAMPLE)));
     double[] codes =
-        Arrays.stream(columns).filter(Column::holdsCode).mapToDouble(Column::value).sorted().toArray();
+        Arrays.stream(columns)
+            .filter(Column::holdsCode)
+            .mapToDouble(Column::value)
+            .sorted()
+            .toArray();
     if (Arrays.stream(columns).anyMatch(Codes::isSuspect)) {
       mark(columns, stride, codes);
     }

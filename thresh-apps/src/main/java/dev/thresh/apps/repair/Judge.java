@@ -85,10 +85,10 @@ final class Judge {
     strip.count = Math.min(Strip.CELLS, to - from);
     readResiduals(brief);
     localVariance.measure(brief.tightening(), beliefs.minVariance(), beliefs.maxVariance());
+    System.arraycopy(strip.variance, 0, strip.tolerance, 0, strip.count);
     if (canvas.ties != Ties.NONE) {
       allowForTies();
     }
-    System.arraycopy(strip.variance, 0, strip.tolerance, 0, strip.count);
     if (!canvas.hasStreaks()) {
       neighbours.compare();
     }
@@ -105,9 +105,11 @@ final class Judge {
     for (int channel = 0; channel < grid.channels; channel++) {
       for (int i = 0; i < strip.count; i++) {
         int entry = start(channel) + i;
-        double least =
-            (canvas.convicted > 0 ? canvas.ties.leastDeviation(entry) : canvas.ties.leastLocalDeviation(entry)) / canvas.span;
+        double least = canvas.ties.leastDeviation(entry) / canvas.span;
+        double peak = canvas.convicted > 0 ? 0 : canvas.ties.peakDeviation(entry) / canvas.span;
         strip.variance[i] += (float) (least * least / grid.channels);
+        strip.tolerance[i] =
+            Math.max(strip.tolerance[i], Math.max(strip.variance[i], (float) (peak * peak)));
       }
     }
   }

@@ -15,6 +15,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -233,6 +234,7 @@ final class LowRankPart {
         }
       }
 
+      spareDiagonal(convicted);
       boolean component = isGathered(convicted);
       boolean sure = !isState(convicted);
       convicted.stream()
@@ -306,6 +308,18 @@ final class LowRankPart {
     }
   }
 
+  /** So is the diagonal of a square table, as of correlations: it holds each item's own part. */
+  private void spareDiagonal(BitSet convicted) {
+    for (int axis = 1; axis < grid.axes(); axis++) {
+      int column = axis;
+      IntPredicate diagonal = i -> grid.coordinate(i, column - 1) == grid.coordinate(i, column);
+      if (grid.length(axis - 1) == grid.length(axis)
+          && 4 * convicted.stream().filter(diagonal).count() > grid.fibres(axis)) {
+        IntStream.range(0, grid.entries()).filter(diagonal).forEach(convicted::clear);
+      }
+    }
+  }
+
   /**
    * The entries past a cutoff. Damage of one size is fewer deviations where the noise is larger,
    * and meets the sound tail sooner there.
@@ -348,7 +362,9 @@ final class LowRankPart {
         int inner = grid.neighbour(entry, side, distance - 1);
         float moved = canvas.observed[inner] - canvas.observed[other];
         float modelled = canvas.estimate[inner] - canvas.estimate[other];
-        return Math.abs(modelled) > 2 * Math.abs(moved) ? 0 : 1;
+        // Nor is it a break if only the deviation grows, as where a flood rises on a falling one.
+        float kept = 1 - (moved - modelled) / (canvas.observed[inner] - canvas.estimate[inner]);
+        return Math.abs(modelled) > 2 * Math.abs(moved) || kept > 1 - ABRUPT ? 0 : 1;
       }
       last = share;
       height = Math.max(height, share);

@@ -31,7 +31,8 @@ final class ModeOrder {
 
   /**
    * Where noise hides all order, it shows at values far out: all of them in a scanned drawing, and
-   * in a picture of stars those that are not salt or pepper, or too near to be mostly outliers. Under much salt and pepper it shows at all other values.
+   * in a picture of stars those that are not salt or pepper, or too near to be mostly outliers.
+   * Under much salt and pepper it shows at all other values.
    */
   private static final List<Band> FAR =
       List.of(
@@ -74,15 +75,15 @@ final class ModeOrder {
     double[] leads = new double[grid.axes()];
     double best = measure(canvas, ALL, SIGNIFICANCE, leads);
     boolean plain = MIN_RELATIVE_LEAD * best >= MIN_LEAD;
-    if (!plain) {
+    if (!plain || canvas.drawing) {
       best = measure(canvas, FAR, SIGNIFICANCE, leads);
       // The far values are few, so once they show order along one axis, less will do for another.
       best = best < MIN_LEAD ? best : measure(canvas, FAR, SIGNIFICANCE / 2, leads);
     }
 
     for (int axis = 0; axis < leads.length; axis++) {
-      // The strokes of a drawing are too thin for the test to be trusted one axis at a time.
-      boolean drawn = canvas.drawing && !isColumns(grid.shape, grid.mode(axis));
+      // The strokes of a drawing are too thin for a large lead. A table of zeros has none across.
+      boolean drawn = canvas.drawing && leads[axis] > 0;
       grid.setOrdered(
           axis, (drawn ? best : leads[axis]) >= Math.max(MIN_LEAD, MIN_RELATIVE_LEAD * best));
     }
@@ -95,7 +96,10 @@ final class ModeOrder {
     double best = 0;
     for (int axis = 0; axis < leads.length; axis++) {
       for (Band band : bands) {
-        leads[axis] = Math.max(leads[axis], lead(canvas, axis, band, significance));
+        // An oblique stroke goes on in the fibre beside its own.
+        for (int beside : canvas.drawing ? new int[] {0, -1, 1} : new int[1]) {
+          leads[axis] = Math.max(leads[axis], lead(canvas, axis, beside, band, significance));
+        }
       }
       best = Math.max(best, leads[axis]);
     }
@@ -106,7 +110,7 @@ final class ModeOrder {
    * A sign test, which outliers cannot sway: how much more often the next entry is closer than a
    * distant one than the reverse, from 0 to 1.
    */
-  private static double lead(Canvas canvas, int axis, Band band, double significance) {
+  private static double lead(Canvas canvas, int axis, int beside, Band band, double significance) {
     Grid grid = canvas.grid;
     int length = grid.length(axis);
     if (length < 4 || isColumns(grid.shape, grid.mode(axis))) {
@@ -118,17 +122,19 @@ final class ModeOrder {
     int decided = 0;
     int reach = Math.clamp(length / 8, 1, MAX_STEP);
     for (int draw = 0; draw < Math.min(MAX_DRAWS, grid.entries()) && decided < TRIALS; draw++) {
-      int start = grid.fibreStart(axis, random.nextInt(grid.fibres(axis)));
+      int fibre = random.nextInt(grid.fibres(axis));
+      int start = grid.fibreStart(axis, fibre);
+      int other = grid.fibreStart(axis, Math.floorMod(fibre + beside, grid.fibres(axis)));
       int index = nextKnown(canvas, start, axis, random.nextInt(length - 1), 2 * reach);
-      int next = index < 0 ? -1 : nextKnown(canvas, start, axis, index + 1, reach);
+      int next = index < 0 ? -1 : nextKnown(canvas, other, axis, index + 1, reach);
       int from = (int) ((index + random.nextLong(2, length - 1)) % length);
-      int distant = next < 0 ? -1 : nextKnown(canvas, start, axis, from, length);
+      int distant = next < 0 ? -1 : nextKnown(canvas, other, axis, from, length);
       float value = distant < 0 ? Float.NaN : canvas.observed[start + index * grid.stride(axis)];
       if (distant >= 0
           && distant != index
           && band.holds(value, canvas.kinds[start + index * grid.stride(axis)])) {
-        float near = band.distance(value, canvas.observed[start + next * grid.stride(axis)]);
-        float far = band.distance(value, canvas.observed[start + distant * grid.stride(axis)]);
+        float near = band.distance(value, canvas.observed[other + next * grid.stride(axis)]);
+        float far = band.distance(value, canvas.observed[other + distant * grid.stride(axis)]);
         int vote = (int) Math.signum(far - near);
         surplus[index % GROUPS] += vote;
         trials[index % GROUPS] += vote * vote;

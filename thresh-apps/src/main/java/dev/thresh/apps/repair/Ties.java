@@ -2,6 +2,8 @@ package dev.thresh.apps.repair;
 
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /**
  * The least noise of series that often stand still. Their ties are a limit or a rest, as in rain or
@@ -25,7 +27,7 @@ final class Ties {
 
   private static final int MIN_JUMPS = 4;
 
-  /** The tallest peak of a sound series is this many deviations, and so is no witness of damage. */
+  /** The tallest peak of a sound series is tolerated as so many deviations. */
   private static final double PEAK_DEVIATIONS = 2.5;
 
   /** For each series, in standard values: its usual move if it often stands still, or else 0. */
@@ -34,7 +36,7 @@ final class Ties {
   /** The same for its {@link #jump}, if most series have one; a few are likelier to be damaged. */
   private final double[] jumps;
 
-  /** The same for its tallest peak, if the peaks thin out as showers do, with no hump of damage. */
+  /** For each series, its tallest peak before any hump of damage in the {@link Tail} of all. */
   private final double[] peaks;
 
   private final IntUnaryOperator seriesOf;
@@ -54,6 +56,7 @@ final class Ties {
     }
     double[] moves = new double[grid.fibres(axis)];
     double[] jumps = new double[moves.length];
+    double[] usual = new double[moves.length];
     double[] peaks = new double[moves.length];
     Tail heights =
         canvas.reduce(
@@ -62,40 +65,46 @@ final class Ties {
             (from, to) -> {
               var tail = new Tail();
               for (int fibre = from; fibre < to; fibre++) {
-                double[] series =
-                    grid.fibre(axis, fibre).mapToDouble(i -> canvas.observed[i]).toArray();
+                double[] series = series(canvas, axis, fibre);
                 double[] changes = new double[series.length - 1];
                 Arrays.setAll(changes, i -> Math.abs(series[i + 1] - series[i]));
                 double ties = (double) Arrays.stream(changes).filter(change -> change == 0).count();
-                moves[fibre] = ties > OFTEN * changes.length ? usualMove(changes) : 0;
+                usual[fibre] = usualMove(changes);
+                moves[fibre] = ties > OFTEN * changes.length ? usual[fibre] : 0;
                 jumps[fibre] = jump(series, changes);
-                peaks[fibre] = moves[fibre] > 0 ? countPeaks(series, moves[fibre], tail) : 0;
+                double move = usual[fibre];
+                heights(series).forEach(height -> tail.add(height / move, move > 0 ? 1 : 0));
               }
               return tail;
             },
             Tail::plus);
     boolean switching = Ranks.medianSize(Arrays.stream(jumps)) > 0;
-    boolean hump = Double.isFinite(heights.cutoff(Tail.EVIDENCE));
-    double[] none = new double[moves.length];
-    return switching || Arrays.stream(moves).anyMatch(move -> move > 0)
-        ? new Ties(
-            moves, switching ? jumps : none, hump ? none : peaks, entry -> grid.fibreOf(axis, entry))
-        : NONE;
+    double valley = heights.cutoff(Tail.EVIDENCE);
+    Arrays.setAll(
+        peaks,
+        i ->
+            heights(series(canvas, axis, i))
+                .filter(height -> height < valley * usual[i])
+                .max()
+                .orElse(0));
+    return new Ties(
+        moves, switching ? jumps : new double[jumps.length], peaks, i -> grid.fibreOf(axis, i));
   }
 
-  /** Counts how far each entry that moves is above or below both neighbours; returns the most. */
-  private static double countPeaks(double[] series, double move, Tail heights) {
-    double tallest = 0;
-    for (int i = 1; i < series.length - 1; i++) {
-      double before = series[i] - series[i - 1];
-      double after = series[i] - series[i + 1];
-      if (Math.abs(before * after) > 0) {
-        double height = before * after > 0 ? Math.min(Math.abs(before), Math.abs(after)) : 0;
-        heights.add(height / move, 1);
-        tallest = Math.max(tallest, height);
-      }
-    }
-    return tallest;
+  private static double[] series(Canvas canvas, int axis, int fibre) {
+    return canvas.grid.fibre(axis, fibre).mapToDouble(i -> canvas.observed[i]).toArray();
+  }
+
+  /** How far each entry that differs from both neighbours is above both, or below; or else 0. */
+  private static DoubleStream heights(double[] series) {
+    return IntStream.range(1, series.length - 1)
+        .mapToDouble(i -> height(series[i] - series[i - 1], series[i] - series[i + 1]))
+        .filter(Double::isFinite);
+  }
+
+  private static double height(double before, double after) {
+    double product = before * after;
+    return product > 0 ? Math.min(Math.abs(before), Math.abs(after)) : product < 0 ? 0 : Double.NaN;
   }
 
   /**
@@ -140,9 +149,9 @@ final class Ties {
     return LEAST * Math.max(moves[series], jumps[series]);
   }
 
-  /** The same for an entry that only its neighbours predict. */
-  double leastLocalDeviation(int entry) {
-    return Math.max(leastDeviation(entry), peaks[seriesOf.applyAsInt(entry)] / PEAK_DEVIATIONS);
+  /** The deviation at which an entry's series' own peaks pass for sound. */
+  double peakDeviation(int entry) {
+    return peaks[seriesOf.applyAsInt(entry)] / PEAK_DEVIATIONS;
   }
 
   /** Whether an entry's series has jumps of its own. */

@@ -118,7 +118,7 @@ record ValueRange(double span, float low, float high, float step) {
       top = isTrue(agreeing, members[octave], octave) ? octave : top;
     }
     // A tail that thins out with no gap is the data's own: outliers grow more common further out.
-    while (top + 1 < OCTAVES && members[top + 1] > 0 && 2 * members[top + 1] <= members[top]) {
+    while (top + 1 < OCTAVES && members[top + 1] > 0 && 4 * members[top + 1] <= 3 * members[top]) {
       top++;
     }
     return top + Float.MIN_EXPONENT;

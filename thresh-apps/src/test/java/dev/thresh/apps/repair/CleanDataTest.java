@@ -35,6 +35,14 @@ class CleanDataTest {
   }
 
   @Test
+  void diagonalHatchingStays() {
+    Scenes.assertLeftAlone(
+        Scenes.tabulate(
+            Shape.of(120, 140),
+            i -> (i / 140 + i % 140) % 17 == 0 ? (i / 140 + i % 140) % 200 : 255));
+  }
+
+  @Test
   void printOnPaper() {
     assertUnchanged(
         tabulate(SQUARE, i -> i / SIDE % 16 < 11 && i % SIDE % 5 < 2 ? random.nextInt(200) : 255));

@@ -49,6 +49,16 @@ class RestorationTest {
   }
 
   @Test
+  void halfSaltAndPepperHidesNoOrderOfARoughPicture() {
+    Tensor clean = waves(120, 130);
+    double[] values = clean.toArray();
+    Tensor rough = overwrite(clean, _ -> true, i -> random.nextGaussian(values[i], 20));
+    Tensor damaged =
+        overwrite(rough, _ -> random.nextDouble() < 0.5, _ -> random.nextBoolean() ? -100 : 355);
+    assertThat(Repair.defaults().repair(damaged).unorderedModes()).isEmpty();
+  }
+
+  @Test
   void saltAndPepperOnAMostlyEmptyScan() {
     Tensor scan = overwrite(waves(30, 40, 40), i -> i / 40 % 40 > 12, _ -> 0);
     Tensor damaged =

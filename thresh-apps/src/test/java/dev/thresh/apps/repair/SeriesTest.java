@@ -6,6 +6,7 @@ import static dev.thresh.apps.repair.Scenes.overwrite;
 import static dev.thresh.apps.repair.Scenes.tabulate;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.thresh.model.Doubt;
 import dev.thresh.tensor.Shape;
 import dev.thresh.tensor.Tensor;
 import java.util.SplittableRandom;
@@ -44,7 +45,32 @@ class SeriesTest {
               int hour = i / stations;
               return reading(kind, hour, 0.9 * weather[hour] + 0.4 * local[i % stations][hour]);
             });
-    assertThat(Repair.defaults().repair(clean).replaced()).isLessThan(HOURS * stations / 500);
+    assertThat(Repair.defaults().repair(clean).replaced())
+        .isLessThan(kind.equals("rain") ? 1 : HOURS * stations / 500);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"bursts, 1", "bursts, 3", "delays, 1", "delays, 3", "steps, 40", "floods, 6"})
+  void skewedSeriesStay(String kind, int stations) {
+    double[] state = drift(0.95);
+    double[] flow = new double[stations];
+    Tensor clean =
+        tabulate(
+            Shape.of(HOURS, stations),
+            i -> {
+              double now = state[i / stations];
+              flow[i % stations] = 0.85 * flow[i % stations] + reading("rain", 0, now);
+              return switch (kind) {
+                case "bursts" -> Math.rint(10 * Math.exp(now) * random.nextExponential());
+                case "delays" -> 20 + 3 * now + 5 / Math.sqrt(random.nextDouble());
+                case "steps" ->
+                    random.nextDouble() < 0.6 && now > 0.3
+                        ? Math.rint(60 * random.nextExponential())
+                        : 0;
+                default -> 2 + i % stations + flow[i % stations];
+              };
+            });
+    assertThat(Repair.defaults().repair(clean).replaced()).isLessThan(HOURS * stations / 1000 + 2);
   }
 
   private double reading(String kind, int hour, double state) {
@@ -91,6 +117,27 @@ class SeriesTest {
         clean,
         overwrite(clean, _ -> random.nextDouble() < 0.01, _ -> random.nextDouble(1500, 3000)),
         60);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-999, 1, 0.3", "-99, 40, 0.25", "9999, 5, 0.6"})
+  void aCommonCodeIsFilled(double code, int length, double share) {
+    double[] level = drift(0.99);
+    Tensor clean =
+        tabulate(Shape.of(HOURS, 6), i -> random.nextGaussian(20 + i % 6 + 3 * level[i / 6], 0.2));
+    double[] draws = random.doubles(6L * HOURS).toArray();
+    Tensor coded =
+        overwrite(clean, i -> i % 6 < 2 && draws[i / 6 / length * 6 + i % 6] < share, _ -> code);
+    assertRepaired(clean, coded, 1);
+  }
+
+  @Test
+  void aCommonTimeOutIsKeptAndDoubted() {
+    Tensor latency =
+        tabulate(Shape.of(HOURS, 1), i -> i / 50 % 3 == 0 ? 60 : random.nextDouble(1, 10));
+    Repaired repaired = Repair.defaults().repair(latency);
+    assertThat(repaired.replaced()).isZero();
+    assertThat(repaired.doubts()).extracting(Doubt::kind).contains(Doubt.Kind.TOO_MANY_OUTLIERS);
   }
 
   @Test

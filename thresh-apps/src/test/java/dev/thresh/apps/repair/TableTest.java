@@ -41,6 +41,21 @@ class TableTest {
     };
   }
 
+  @Test
+  void theDiagonalOfCorrelationsStays() {
+    double[] loadings = random.doubles(2 * 60, -0.6, 0.6).toArray();
+    Tensor correlations =
+        tabulate(
+            Shape.of(60, 60),
+            i ->
+                i / 60 == i % 60
+                    ? 1
+                    : loadings[i / 60] * loadings[i % 60]
+                        + loadings[60 + i / 60] * loadings[60 + i % 60]
+                        + 0.01 * Math.sin(i / 60 * (i % 60 + 0.0)));
+    assertThat(Repair.defaults().repair(correlations).replaced()).isZero();
+  }
+
   @ParameterizedTest
   @ValueSource(longs = {4, 5, 10, 24})
   void sparseComponentsAreNotTakenForDamage(long seed) {
