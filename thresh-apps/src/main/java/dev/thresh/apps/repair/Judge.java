@@ -21,6 +21,9 @@ final class Judge {
 
   private static final float DETAIL_TRUST = 1e4f;
 
+  /** The tallest sound peak of a series is tolerated as so many deviations. */
+  private static final double PEAK_DEVIATIONS = 2.5;
+
   /**
    * What all the strips of a round share.
    *
@@ -106,7 +109,8 @@ final class Judge {
       for (int i = 0; i < strip.count; i++) {
         int entry = start(channel) + i;
         double least = canvas.ties.leastDeviation(entry) / canvas.span;
-        double peak = canvas.convicted > 0 ? 0 : canvas.ties.peakDeviation(entry) / canvas.span;
+        double peak =
+            canvas.convicted > 0 ? 0 : canvas.ties.peak(entry) / canvas.span / PEAK_DEVIATIONS;
         strip.variance[i] += (float) (least * least / grid.channels);
         strip.tolerance[i] =
             Math.max(strip.tolerance[i], Math.max(strip.variance[i], (float) (peak * peak)));

@@ -29,9 +29,6 @@ final class LowRankPart {
   /** No deviation is below this share of the data's unit, so that exact data keeps small parts. */
   private static final double LEAST_DEVIATION = 1e-3;
 
-  /** Damage ends abruptly: in one step it loses half its height, or all but this share. */
-  private static final float ABRUPT = 0.2f;
-
   /**
    * With this share of the suspects abrupt on both sides, a gentle side is other damage beside it.
    */
@@ -66,6 +63,7 @@ final class LowRankPart {
   /** The residuals in deviations, 0 at gaps; they live in the canvas's spare array. */
   private final float[] residuals;
 
+  private final Breaks breaks;
   private final BitSet zeros = new BitSet();
 
   /** Whether the model predicts entries that it has not seen better than their median does. */
@@ -84,6 +82,7 @@ final class LowRankPart {
     this.canvas = canvas;
     grid = canvas.grid;
     residuals = canvas.spare;
+    breaks = new Breaks(canvas, residuals);
     Buffer values = data.toBuffer(data.type().precision());
     var unseen = new BitSet();
     canvas.blocks.stream().flatMapToInt(grid::entries).forEach(unseen::set);
@@ -196,7 +195,7 @@ final class LowRankPart {
         Ranks.size(known.stream().mapToDouble(i -> canvas.observed[i] - canvas.estimate[i]), 0.5);
 
     boolean apart =
-        knows && deviations > Noise.OUTLIER && 2 * abrupt(known, 2).cardinality() > count;
+        knows && deviations > Noise.OUTLIER && 2 * breaks.select(known, 2).cardinality() > count;
     // In a series, a stuck block that does not stand apart is a limit.
     if (apart || (stuck && grid.orderedAxes() == 0 && deviations > Noise.OUTLIER / 2)) {
       boolean sure = stuck || error * canvas.span > Noise.OUTLIER;
@@ -221,12 +220,12 @@ final class LowRankPart {
     if (!knows && !isHump(suspects)) {
       return;
     }
-    BitSet convicted = abrupt(suspects, 2);
+    BitSet convicted = breaks.select(suspects, 2);
     // If most suspects are details that the model lacks, the others are the fringes of those.
     if (2 * convicted.cardinality() > suspects.cardinality()) {
       convicted =
           convicted.cardinality() > NEARLY_ALL * suspects.cardinality()
-              ? abrupt(suspects, 1)
+              ? breaks.select(suspects, 1)
               : convicted;
       for (int axis = 0; axis < grid.axes() && grid.entries() > grid.length(axis); axis++) {
         if (!grid.isOrdered(axis)) {
@@ -290,7 +289,7 @@ final class LowRankPart {
   private long countLasting(BitSet entries, int stride) {
     return entries.stream()
         .filter(i -> entries.get(i + stride))
-        .filter(i -> Math.abs(residuals[i + stride] / residuals[i] - 1) < ABRUPT)
+        .filter(i -> Math.abs(residuals[i + stride] / residuals[i] - 1) < Breaks.ABRUPT)
         .count();
   }
 
@@ -335,41 +334,6 @@ final class LowRankPart {
       }
     }
     return suspects;
-  }
-
-  /** Those that break off on so many sides along the ordered axis, if any. A peak does on none. */
-  private BitSet abrupt(BitSet suspects, int sides) {
-    var abrupt = (BitSet) suspects.clone();
-    for (int axis = 0; axis < grid.axes(); axis++) {
-      for (int entry : grid.isOrdered(axis) ? suspects.stream().toArray() : new int[0]) {
-        abrupt.set(entry, breaks(entry, 2 * axis) + breaks(entry, 2 * axis + 1) >= sides);
-      }
-    }
-    return abrupt;
-  }
-
-  private int breaks(int entry, int side) {
-    float last = 1;
-    float height = 1;
-    for (int distance = 1; distance <= Canvas.RUN && last > ABRUPT * height; distance++) {
-      int other = grid.neighbour(entry, side, distance);
-      if (other < 0) {
-        return 1;
-      }
-      float share = residuals[other] / residuals[entry];
-      if (share < Math.max(last - height / 2, ABRUPT * last)) {
-        // The break must be the data's: beside a sensor at its limit, it is the model that moves.
-        int inner = grid.neighbour(entry, side, distance - 1);
-        float moved = canvas.observed[inner] - canvas.observed[other];
-        float modelled = canvas.estimate[inner] - canvas.estimate[other];
-        // Nor is it a break if only the deviation grows, as where a flood rises on a falling one.
-        float kept = 1 - (moved - modelled) / (canvas.observed[inner] - canvas.estimate[inner]);
-        return Math.abs(modelled) > 2 * Math.abs(moved) || kept > 1 - ABRUPT ? 0 : 1;
-      }
-      last = share;
-      height = Math.max(height, share);
-    }
-    return 0;
   }
 
   /** The model, plus the {@link Details} that it lacks along each mode. */

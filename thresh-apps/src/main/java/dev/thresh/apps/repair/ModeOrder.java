@@ -78,14 +78,13 @@ final class ModeOrder {
     if (!plain || canvas.drawing) {
       best = measure(canvas, FAR, SIGNIFICANCE, leads);
       // The far values are few, so once they show order along one axis, less will do for another.
-      best = best < MIN_LEAD ? best : measure(canvas, FAR, SIGNIFICANCE / 2, leads);
+      // A drawing has many, and may be a table of zeros whose columns are in no order.
+      best =
+          best < MIN_LEAD || canvas.drawing ? best : measure(canvas, FAR, SIGNIFICANCE / 2, leads);
     }
 
     for (int axis = 0; axis < leads.length; axis++) {
-      // The strokes of a drawing are too thin for a large lead. A table of zeros has none across.
-      boolean drawn = canvas.drawing && leads[axis] > 0;
-      grid.setOrdered(
-          axis, (drawn ? best : leads[axis]) >= Math.max(MIN_LEAD, MIN_RELATIVE_LEAD * best));
+      grid.setOrdered(axis, leads[axis] >= Math.max(MIN_LEAD, MIN_RELATIVE_LEAD * best));
     }
     return plain;
   }

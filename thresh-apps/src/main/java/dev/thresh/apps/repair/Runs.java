@@ -40,7 +40,9 @@ final class Runs {
     List<Step> steps = new ArrayList<>();
     for (int fibre = 0; fibre < grid.fibres(axis); fibre++) {
       double[] series = grid.fibre(axis, fibre).mapToDouble(i -> canvas.observed[i]).toArray();
-      find(series, least, fibre, steps);
+      // A step that the series' own peaks reach shows nothing.
+      double peak = canvas.ties.peak(grid.fibreStart(axis, fibre));
+      find(series, (float) Math.max(least, peak / SHARPNESS), fibre, steps);
     }
     List<Step> runs = steps.stream().filter(step -> step.length > TAPS).toList();
     double sharpness = Ranks.medianSize(runs.stream().mapToDouble(Step::sharpness));

@@ -6,9 +6,10 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
- * The least noise of series that often stand still. Their ties are a limit or a rest, as in rain or
- * solar power, and a variance that was learned from ties would make every move an outlier. The same
- * holds between the jumps of a machine that switches, or of an angle that wraps.
+ * The least noise of series. Where they often stand still, their ties are a limit or a rest, as in
+ * rain or solar power, and a variance that was learned from ties would make every move an outlier.
+ * The same holds between the jumps of a machine that switches or of an angle that wraps, and
+ * between the peaks of skewed data.
  */
 final class Ties {
   static final Ties NONE = new Ties(new double[1], new double[1], new double[1], _ -> 0);
@@ -26,9 +27,6 @@ final class Ties {
   private static final double ACROSS = 0.6;
 
   private static final int MIN_JUMPS = 4;
-
-  /** The tallest peak of a sound series is tolerated as so many deviations. */
-  private static final double PEAK_DEVIATIONS = 2.5;
 
   /** For each series, in standard values: its usual move if it often stands still, or else 0. */
   private final double[] moves;
@@ -149,9 +147,9 @@ final class Ties {
     return LEAST * Math.max(moves[series], jumps[series]);
   }
 
-  /** The deviation at which an entry's series' own peaks pass for sound. */
-  double peakDeviation(int entry) {
-    return peaks[seriesOf.applyAsInt(entry)] / PEAK_DEVIATIONS;
+  /** The tallest sound peak of an entry's series. */
+  double peak(int entry) {
+    return peaks[seriesOf.applyAsInt(entry)];
   }
 
   /** Whether an entry's series has jumps of its own. */
