@@ -11,7 +11,7 @@ final class Peaks {
   /** Most neighbours of any part of it have this share. */
   private static final float FLANK = 1f / 8;
 
-  /** A peak is believed only if outliers would pile up into fewer than this many by chance. */
+  /** Peaks are believed only if outliers would pile up into under this share of them by chance. */
   private static final double MAX_BY_CHANCE = 0.1;
 
   private Peaks() {}
@@ -21,6 +21,7 @@ final class Peaks {
     float[] values = canvas.observed;
     var spikes = new Spikes(canvas);
     int beyond = 0;
+    int found = 0;
     float highest = 0;
     for (int i = 0; i < values.length; i++) {
       float size = Math.abs(values[i]);
@@ -28,10 +29,9 @@ final class Peaks {
         canvas.kinds[i] = Kind.WILD;
         beyond++;
         float foot = Math.max(FOOT, FLANK * fence / size);
-        if (size > highest
-            && spikes.shareReaching(i, foot) == 1
-            && spikes.shareReaching(i, 1) == 0) {
-          highest = size;
+        if (spikes.shareReaching(i, foot) == 1 && spikes.shareReaching(i, 1) == 0) {
+          highest = Math.max(highest, size);
+          found++;
         }
       }
     }
@@ -39,10 +39,12 @@ final class Peaks {
         beyond
             * Math.pow(
                 (double) beyond / values.length, Grid.ring(canvas.grid.orderedStrides(2)).length);
-    for (int i = 0; highest > 0 && byChance < MAX_BY_CHANCE && i < values.length; i++) {
+    // In a series, a flank has the peak on one side and nothing on the other.
+    double most = canvas.grid.orderedAxes() == 1 ? 0 : 0.5;
+    for (int i = 0; byChance < MAX_BY_CHANCE * found && i < values.length; i++) {
       if (canvas.kinds[i] == Kind.WILD
           && FLANK * Math.abs(values[i]) < highest
-          && spikes.shareReaching(i, FLANK) > 0.5) {
+          && spikes.shareReaching(i, FLANK) > most) {
         canvas.kinds[i] = Kind.ORDINARY;
       }
     }

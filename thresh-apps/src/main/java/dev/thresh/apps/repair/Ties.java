@@ -2,7 +2,6 @@ package dev.thresh.apps.repair;
 
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
@@ -27,6 +26,9 @@ final class Ties {
   private static final double ACROSS = 0.6;
 
   private static final int MIN_JUMPS = 4;
+
+  /** The step below a true peak's last one is at least this share of it. */
+  private static final double FLANK = 0.25;
 
   /** For each series, in standard values: its usual move if it often stands still, or else 0. */
   private final double[] moves;
@@ -71,20 +73,17 @@ final class Ties {
                 moves[fibre] = ties > OFTEN * changes.length ? usual[fibre] : 0;
                 jumps[fibre] = jump(series, changes);
                 double move = usual[fibre];
-                heights(series).forEach(height -> tail.add(height / move, move > 0 ? 1 : 0));
+                moving(series)
+                    .forEach(i ->
+                        tail.add(
+                            hasFlanks(series, i) ? 0 : height(series, i) / move, move > 0 ? 1 : 0));
               }
               return tail;
             },
             Tail::plus);
     boolean switching = Ranks.medianSize(Arrays.stream(jumps)) > 0;
     double valley = heights.cutoff(Tail.EVIDENCE);
-    Arrays.setAll(
-        peaks,
-        i ->
-            heights(series(canvas, axis, i))
-                .filter(height -> height < valley * usual[i])
-                .max()
-                .orElse(0));
+    Arrays.setAll(peaks, i -> tallest(series(canvas, axis, i), valley * usual[i]));
     return new Ties(
         moves, switching ? jumps : new double[jumps.length], peaks, i -> grid.fibreOf(axis, i));
   }
@@ -93,16 +92,33 @@ final class Ties {
     return canvas.grid.fibre(axis, fibre).mapToDouble(i -> canvas.observed[i]).toArray();
   }
 
-  /** How far each entry that differs from both neighbours is above both, or below; or else 0. */
-  private static DoubleStream heights(double[] series) {
+  /** The entries that differ from both neighbours. */
+  private static IntStream moving(double[] series) {
     return IntStream.range(1, series.length - 1)
-        .mapToDouble(i -> height(series[i] - series[i - 1], series[i] - series[i + 1]))
-        .filter(Double::isFinite);
+        .filter(i -> Math.abs((series[i] - series[i - 1]) * (series[i] - series[i + 1])) > 0);
   }
 
-  private static double height(double before, double after) {
-    double product = before * after;
-    return product > 0 ? Math.min(Math.abs(before), Math.abs(after)) : product < 0 ? 0 : Double.NaN;
+  private static double tallest(double[] series, double limit) {
+    return moving(series)
+        .mapToDouble(i -> height(series, i))
+        .filter(h -> h < limit)
+        .max()
+        .orElse(0);
+  }
+
+  /** How far an entry is above both neighbours, or below both; or else 0. */
+  private static double height(double[] series, int i) {
+    double before = series[i] - series[i - 1];
+    double after = series[i] - series[i + 1];
+    return before * after > 0 ? Math.min(Math.abs(before), Math.abs(after)) : 0;
+  }
+
+  /** Whether both neighbours rise towards it, as at a heartbeat or a spectral line. */
+  private static boolean hasFlanks(double[] series, int i) {
+    return i > 1
+        && i < series.length - 2
+        && (series[i - 1] - series[i - 2]) / (series[i] - series[i - 1]) > FLANK
+        && (series[i + 1] - series[i + 2]) / (series[i] - series[i + 1]) > FLANK;
   }
 
   /**

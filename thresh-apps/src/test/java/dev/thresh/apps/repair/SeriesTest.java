@@ -141,6 +141,15 @@ class SeriesTest {
   }
 
   @Test
+  void heartbeatsStay() {
+    Tensor leads =
+        tabulate(
+            Shape.of(HOURS, 3),
+            i -> random.nextGaussian((1 + i % 3) * Math.exp(-Math.pow(i / 3 % 71 - 30, 2)), 0.02));
+    assertThat(Repair.defaults().repair(leads).replaced()).isZero();
+  }
+
+  @Test
   void aMarketThatClosesStays() {
     double[] price = drift(0.99);
     assertLeftAlone(tabulate(Shape.of(HOURS), i -> 90 + price[i - Math.max(0, i % 24 - 8)]));

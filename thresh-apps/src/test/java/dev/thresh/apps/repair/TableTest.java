@@ -52,7 +52,7 @@ class TableTest {
                     ? 1
                     : loadings[i / 60] * loadings[i % 60]
                         + loadings[60 + i / 60] * loadings[60 + i % 60]
-                        + 0.01 * Math.sin(i / 60 * (i % 60 + 0.0)));
+                        + 0.01 * Math.sin(Math.multiplyExact(i / 60, i % 60)));
     assertThat(Repair.defaults().repair(correlations).replaced()).isZero();
   }
 
