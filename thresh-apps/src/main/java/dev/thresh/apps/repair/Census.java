@@ -154,7 +154,12 @@ final class Census {
   boolean showsStrokes() {
     return pairs >= MIN_PAIRS
         && (double) alikePairs > ALIKE_IN_STROKES * (double) pairs
-        && (double) company / (double) corrected > 8 * share((double) corrected) + CLUSTERED;
+        && showsClusters();
+  }
+
+  /** Whether corrected entries touch far more often than by chance. */
+  boolean showsClusters() {
+    return (double) company > (double) corrected * (8 * share((double) corrected) + CLUSTERED);
   }
 
   /** The mean deviation of the residuals. */

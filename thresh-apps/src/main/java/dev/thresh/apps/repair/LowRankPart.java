@@ -15,7 +15,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
-import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -233,7 +233,7 @@ final class LowRankPart {
         }
       }
 
-      spareDiagonal(convicted);
+      spareMirrored(convicted);
       boolean component = isGathered(convicted);
       boolean sure = !isState(convicted);
       convicted.stream()
@@ -307,14 +307,27 @@ final class LowRankPart {
     }
   }
 
-  /** So is the diagonal of a square table, as of correlations: it holds each item's own part. */
-  private void spareDiagonal(BitSet convicted) {
+  /**
+   * So are entries of a square table that agree with their mirror images: the diagonal of
+   * correlations, or the flows between two near places. Those off the diagonal are doubted.
+   */
+  private void spareMirrored(BitSet convicted) {
     for (int axis = 1; axis < grid.axes(); axis++) {
       int column = axis;
-      IntPredicate diagonal = i -> grid.coordinate(i, column - 1) == grid.coordinate(i, column);
-      if (grid.length(axis - 1) == grid.length(axis)
-          && 4 * convicted.stream().filter(diagonal).count() > grid.fibres(axis)) {
-        IntStream.range(0, grid.entries()).filter(diagonal).forEach(convicted::clear);
+      int step = grid.stride(axis - 1) - grid.stride(axis);
+      IntUnaryOperator mirror =
+          i -> i + step * (grid.coordinate(i, column) - grid.coordinate(i, column - 1));
+      if (grid.length(axis - 1) == grid.length(axis)) {
+        int[] mirrored =
+            convicted.stream()
+                .filter(i -> residuals[mirror.applyAsInt(i)] / residuals[i] > Breaks.ABRUPT)
+                .toArray();
+        if (mirrored.length > 2 && 2 * mirrored.length > convicted.cardinality()) {
+          Arrays.stream(mirrored).forEach(convicted::clear);
+          Arrays.stream(mirrored)
+              .filter(i -> mirror.applyAsInt(i) != i)
+              .forEach(canvas.suspects::set);
+        }
       }
     }
   }

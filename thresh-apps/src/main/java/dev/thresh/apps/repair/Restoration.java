@@ -221,6 +221,10 @@ final class Restoration {
     rounds = local.count();
     heldOut.write(predictions, canvas.estimate);
     heldOut.hide();
+    if (local.foundClumps()) {
+      String finding = "the damage comes in clumps, and parts of them may have stayed";
+      doubts.add(new Doubt(Doubt.Kind.TOO_MANY_OUTLIERS, finding));
+    }
     if (!settled) {
       doubts.add(new Doubt(Doubt.Kind.UNFINISHED, "the new values had not settled"));
     }

@@ -65,6 +65,9 @@ final class Rounds {
   /** Progress is shown as approaching 1 with this many rounds to the half. */
   private static final double HALFWAY_ROUNDS = 7;
 
+  /** So many corrections that touch others are no chance. */
+  private static final int MIN_COMPANY = 10;
+
   private static final int PREVIEW_STRIPS = 16;
   private static final int CELLS_PER_TASK = 2 * Strip.CELLS;
 
@@ -85,6 +88,7 @@ final class Rounds {
   private double fall = 1;
   private double growth;
   private boolean rough;
+  private boolean clustered;
 
   /** Whether the data has thin strokes. It stays true, since acting on it changes the evidence. */
   private boolean print;
@@ -156,6 +160,11 @@ final class Rounds {
     }
   }
 
+  /** Whether outliers were found in clumps, whose other entries they may have hidden. */
+  boolean foundClumps() {
+    return clustered && grid.orderedAxes() > 1;
+  }
+
   int count() {
     return round;
   }
@@ -213,6 +222,7 @@ final class Rounds {
     double share = beliefs.damage().share();
     // The first rounds have corrected only the most extreme values, which are alike even in noise.
     print |= round >= MIN_STAGE - 1 && census.showsStrokes();
+    clustered = !print && census.showsClusters() && census.company >= MIN_COMPANY;
     beliefs = new Beliefs(grid, range, census, stage, print);
     growth = (beliefs.damage().share() - share) / Math.max(NOTABLE_SHARE, share);
   }

@@ -42,6 +42,20 @@ class TableTest {
   }
 
   @Test
+  void largeFlowsBothWaysStayAndAreDoubted() {
+    double[] sizes = random.doubles(60, 1, 10).toArray();
+    Tensor flows =
+        tabulate(
+            Shape.of(60, 60),
+            i ->
+                sizes[i / 60] * sizes[i % 60] * random.nextGaussian(1, 0.05)
+                    + ((i / 60 + i % 60) % 60 == 7 ? 900 : 0));
+    Repaired repaired = Repair.defaults().repair(flows);
+    assertThat(repaired.replaced()).isZero();
+    assertThat(repaired.doubts()).isNotEmpty();
+  }
+
+  @Test
   void theDiagonalOfCorrelationsStays() {
     double[] loadings = random.doubles(2 * 60, -0.6, 0.6).toArray();
     Tensor correlations =
