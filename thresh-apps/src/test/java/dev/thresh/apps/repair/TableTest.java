@@ -44,12 +44,15 @@ class TableTest {
   @Test
   void largeFlowsBothWaysStayAndAreDoubted() {
     double[] sizes = random.doubles(60, 1, 10).toArray();
+    double[] near = random.doubles(60 * 60).toArray();
     Tensor flows =
         tabulate(
             Shape.of(60, 60),
             i ->
                 sizes[i / 60] * sizes[i % 60] * random.nextGaussian(1, 0.05)
-                    + ((i / 60 + i % 60) % 60 == 7 ? 900 : 0));
+                    + (near[Math.min(i / 60, i % 60) * 60 + Math.max(i / 60, i % 60)] < 0.02
+                        ? 900
+                        : 0));
     Repaired repaired = Repair.defaults().repair(flows);
     assertThat(repaired.replaced()).isZero();
     assertThat(repaired.doubts()).isNotEmpty();
