@@ -241,7 +241,10 @@ final class Restoration {
   }
 
   private void doubtSuspects() {
-    int[] kept = canvas.suspects.stream().filter(i -> Kind.isUsable(canvas.kinds[i])).toArray();
+    int[] kept =
+        canvas.suspects.stream()
+            .filter(i -> Kind.isUsable(canvas.kinds[i]) || canvas.kinds[i] == Kind.WILD)
+            .toArray();
     if (kept.length > FRINGE * canvas.suspects.cardinality()) {
       String finding =
           "%d entries stand apart in lines, blocks or one value, and may be damage or data; the first is at %s"
